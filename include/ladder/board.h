@@ -1,0 +1,152 @@
+// A board: members ordered by score, and the calls that read and write it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ladder/score.h"
+#include "ladder/status.h"
+#include "ladder/write.h"
+
+namespace ladder {
+
+// One row of a board. The examples are for the scores 90, 80, 80, 70.
+struct Standing {
+  std::string member;
+  Score score;
+  uint64_t rank = 0;              // 1 + the members with a better score: 1, 2, 2, 4.
+  uint64_t position = 0;          // The place once ties are broken: 1, 2, 3, 4.
+  std::optional<uint64_t> dense;  // 1 + the distinct better scores: 1, 2, 2, 3. Dense boards only.
+  uint64_t total = 0;             // Out of how many members.
+  std::string metadata;
+
+  friend bool operator==(const Standing&, const Standing&) = default;
+};
+
+struct FriendStanding : Standing {
+  uint64_t local_rank = 0;  // The shared rank among the listed members.
+};
+
+// The rows next to one member. At an edge of the board the other side grows to keep it full.
+struct Window {
+  std::size_t above = 5;
+  std::size_t below = 5;
+};
+
+struct LeaderboardScreen {
+  std::vector<Standing> top;
+  std::optional<Standing> me;
+  std::vector<Standing> around;  // Includes `me`. Empty if the member is not ranked.
+  uint64_t total = 0;
+};
+
+// Rows, best first, with the cursors that continue from them. A cursor is URL-safe text that marks
+// a place in one board's order. It holds no resources and outlives writes and restarts.
+struct CursorPage {
+  std::vector<Standing> rows;
+  std::string previous;  // For PageBefore.
+  std::string next;      // For PageAfter.
+  bool has_previous = false;
+  bool has_next = false;
+};
+
+// The scores from `best` down to `worst`, in the board's order. An end left out is open. It is an
+// error if `best` is the worse of the two.
+struct ScoreRange {
+  std::optional<Score> best{};
+  std::optional<Score> worst{};
+  bool exclude_best = false;
+  bool exclude_worst = false;
+};
+
+// The reads of a board. Each call sees one consistent state, which includes every write that was
+// acknowledged before it, and costs O(log n + rows). A read of what is in memory never waits for
+// the disk, neither its own nor another thread's. A call that would return more than kMaxRows rows
+// is refused. After the board is dropped, every call fails with kNotFound.
+class BoardView {
+ public:
+  const std::string& name() const;
+  const BoardOptions& options() const;
+
+  // A score as text: its columns as FormatValue writes them, with commas between.
+  std::string FormatScore(const Score& score) const;
+  Result<Score> ParseScore(std::string_view text) const;
+
+  Result<uint64_t> Size() const;
+
+  // These three give nullopt for a member that is not on the board. Each does more than the last.
+  Result<std::optional<Score>> ScoreOf(std::string_view member) const;
+  Result<std::optional<uint64_t>> Rank(std::string_view member) const;
+  Result<std::optional<Standing>> Find(std::string_view member) const;
+
+  // The rank that `score` would get.
+  Result<uint64_t> RankOfScore(const Score& score) const;
+
+  Result<std::vector<Standing>> Top(std::size_t count) const;
+  // Skips `offset` rows, at no cost, and takes up to `count`.
+  Result<std::vector<Standing>> Page(uint64_t offset, std::size_t count) const;
+
+  // Paging that neither repeats nor skips a member whose score stays the same, whatever else is
+  // written meanwhile. An empty cursor starts at the top (PageAfter) or the bottom (PageBefore).
+  Result<CursorPage> PageAfter(std::string_view cursor, std::size_t count) const;
+  Result<CursorPage> PageBefore(std::string_view cursor, std::size_t count) const;
+
+  // The member and its neighbours. Empty if the member is not on the board.
+  Result<std::vector<Standing>> Around(std::string_view member, Window window = {}) const;
+  // The top `top_count`, the member, its neighbours and the total.
+  Result<LeaderboardScreen> Screen(std::string_view member, std::size_t top_count = 10,
+                                   Window window = {}) const;
+
+  Result<uint64_t> CountInRange(const ScoreRange& range) const;
+  // Skips `offset` rows of the range and takes up to `count`.
+  Result<std::vector<Standing>> PageInRange(const ScoreRange& range, uint64_t offset,
+                                            std::size_t count) const;
+
+  // A friends' board, best first. Repeated and unknown ids are ignored. O(log n) for each id.
+  Result<std::vector<FriendStanding>> Among(const std::vector<std::string>& members) const;
+
+ private:
+  friend struct detail::Access;
+  friend class Board;
+  BoardView() = default;
+
+  std::shared_ptr<detail::StoreState> store_;
+  std::shared_ptr<detail::BoardCell> cell_;
+  std::shared_ptr<detail::TransactionLink> transaction_;
+  bool nonblocking_ = false;
+};
+
+// Each write here is one commit, costs O(log n), and is durable as WriteOptions describes when it
+// returns. A Batch commits many at once, several times faster.
+class Board : public BoardView {
+ public:
+  Result<Change> Submit(std::string_view member, const Score& score,
+                        const SubmitOptions& options = {}, const WriteOptions& write = {}) const;
+  Result<Change> Submit(std::string_view member, const Score& score, Op op) const;
+
+  // Both are Outcome::kSkipped for a member that is not on the board.
+  Result<Change> Remove(std::string_view member, const WriteOptions& write = {}) const;
+  // Keeps the score and the position. Empty metadata is the same as none.
+  Result<Change> SetMetadata(std::string_view member, std::string_view metadata,
+                             const WriteOptions& write = {}) const;
+
+  // The same board for a thread that may never wait for the disk. A read that would fails with
+  // kNotInMemory and is fetched in the background, so that the same call succeeds a little later.
+  BoardView Nonblocking() const;
+
+  // Calls `visit` for every standing of one consistent state, best first, until it returns false.
+  // Streams from the disk in constant memory while writers go on.
+  Status Scan(const std::function<bool(const Standing&)>& visit) const;
+
+ private:
+  friend struct detail::Access;
+  Board() = default;
+};
+
+}  // namespace ladder

@@ -1,0 +1,25 @@
+// Input past one of these limits is refused with Code::kInvalidArgument, and nothing changes.
+#pragma once
+
+#include <cstddef>
+
+namespace ladder {
+
+inline constexpr std::size_t kMaxMemberBytes = 1024;
+inline constexpr std::size_t kMaxMetadataBytes = std::size_t{64} << 10;
+// For the name of a board or of a column.
+inline constexpr std::size_t kMaxNameBytes = 1024;
+inline constexpr std::size_t kMaxColumns = 5;
+inline constexpr int kMaxDecimals = 18;
+
+// One commit: a batch or a transaction. The bytes are those of its ids, scores and metadata.
+// A Loader has neither limit.
+inline constexpr std::size_t kMaxCommitOperations = 100'000;
+inline constexpr std::size_t kMaxCommitBytes = std::size_t{16} << 20;
+
+// Rows that one read returns, and ids given to Among. Board::Scan has no limit.
+inline constexpr std::size_t kMaxRows = 100'000;
+
+inline constexpr std::size_t kMinMemoryBudgetBytes = std::size_t{1} << 20;
+
+}  // namespace ladder

@@ -1,0 +1,154 @@
+// Scores, and the options that say how a board orders them. These are plain values.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "ladder/limits.h"
+#include "ladder/status.h"
+
+namespace ladder {
+
+template <typename T>
+concept Number = (std::integral<T> && !std::same_as<T, bool> && !std::same_as<T, char> &&
+                  sizeof(T) <= sizeof(int64_t)) ||
+                 std::same_as<T, float> || std::same_as<T, double>;
+
+// One column of a score, in raw units: an int64 or a double. A board converts it to the column's
+// type, and refuses it if that would lose value (12.7 into an int64).
+class Value {
+ public:
+  constexpr Value() = default;
+  template <Number T>
+  constexpr Value(T number) {
+    if constexpr (std::floating_point<T>) {
+      kind_ = Kind::kDouble;
+      bits_ = std::bit_cast<int64_t>(static_cast<double>(number));
+    } else {
+      kind_ = std::in_range<int64_t>(number) ? Kind::kInt64 : Kind::kTooLarge;
+      bits_ = static_cast<int64_t>(number);
+    }
+  }
+
+  constexpr bool is_int() const { return kind_ == Kind::kInt64; }
+  // If neither this nor is_int(), it was made from an unsigned number that no board accepts.
+  constexpr bool is_double() const { return kind_ == Kind::kDouble; }
+  // Exact if is_int(). A double is cut toward zero and clamped.
+  int64_t AsInt() const { return is_int() ? bits_ : Truncated(); }
+  // Exact if is_double(). An integer is rounded to the nearest double.
+  constexpr double AsDouble() const {
+    if (is_double()) return std::bit_cast<double>(bits_);
+    return is_int() ? static_cast<double>(bits_)
+                    : static_cast<double>(static_cast<uint64_t>(bits_));
+  }
+
+  // By exact numeric value: 3 equals 3.0.
+  friend bool operator==(Value a, Value b);
+
+ private:
+  friend class Score;
+  enum class Kind : uint8_t { kInt64, kDouble, kTooLarge };
+
+  int64_t Truncated() const;
+
+  int64_t bits_ = 0;
+  Kind kind_ = Kind::kInt64;
+};
+
+// One value for each of a board's columns: `1200`, or `{3, 87.5}`.
+class Score {
+ public:
+  constexpr Score() = default;
+  template <Number T>
+  constexpr Score(T number) {
+    Append(number);
+  }
+  constexpr Score(Value value) { Append(value); }
+  constexpr Score(std::initializer_list<Value> values) {
+    for (const Value value : values) Append(value);
+  }
+
+  // Values past kMaxColumns are counted but not kept, so that a board can refuse the score.
+  constexpr void Append(Value value) {
+    if (size_ < kMaxColumns) {
+      bits_[size_] = value.bits_;
+      kinds_[size_] = value.kind_;
+    }
+    if (size_ < std::numeric_limits<uint16_t>::max()) ++size_;
+  }
+
+  constexpr std::size_t size() const { return size_; }
+  // Zero for a column that the score does not have.
+  constexpr Value operator[](std::size_t column) const {
+    Value value;
+    if (column < kMaxColumns) {
+      value.bits_ = bits_[column];
+      value.kind_ = kinds_[column];
+    }
+    return value;
+  }
+
+  friend bool operator==(const Score& a, const Score& b);
+
+ private:
+  std::array<int64_t, kMaxColumns> bits_{};
+  std::array<Value::Kind, kMaxColumns> kinds_{};
+  uint16_t size_ = 0;
+};
+
+// kDecimal and kTime are int64 columns with a display form. Only text uses the form: the API deals
+// in raw units, which are 10^-decimals and milliseconds.
+enum class ColumnType : uint8_t { kInt64, kDouble, kDecimal, kTime };
+
+enum class Order : uint8_t { kHighFirst, kLowFirst };
+
+struct Column {
+  std::string name = "score";
+  ColumnType type = ColumnType::kInt64;
+  Order order = Order::kHighFirst;
+  int decimals = 0;  // 1 to kMaxDecimals for kDecimal, else 0.
+
+  friend bool operator==(const Column&, const Column&) = default;
+};
+
+// Reads one value as FormatValue writes it: "-12", "12.50", "1e-3", "inf", or a time as
+// [[h:]m:]s[.fff]. Text that an int64 column cannot hold exactly is an error. Ignores the locale.
+Result<Value> ParseValue(const Column& column, std::string_view text);
+// ParseValue gives the same value back.
+std::string FormatValue(const Column& column, Value value);
+
+// Who comes first among equal scores. It decides positions, never ranks.
+enum class Ties : uint8_t {
+  kFirst,   // Whoever reached the score first.
+  kLast,    // Whoever reached it last.
+  kId,      // The smaller id, compared as unsigned bytes.
+  kIdDesc,  // The larger id.
+};
+
+// How a submitted score combines with the member's current one. A new member just gets the score.
+enum class Op : uint8_t {
+  kSet,
+  kBest,  // Keeps the better whole score. If the new one is not better, nothing changes.
+  kAdd,   // Adds column by column. Overflow is an error.
+};
+
+// Fixed when a board is created.
+struct BoardOptions {
+  std::vector<Column> columns = {Column{}};  // 1 to kMaxColumns, compared in order.
+  Op op = Op::kSet;                          // For a submit that names none.
+  Ties ties = Ties::kFirst;
+  bool dense = false;  // Also keep dense ranks (1, 2, 2, 3), at up to three times the write cost.
+
+  friend bool operator==(const BoardOptions&, const BoardOptions&) = default;
+};
+
+}  // namespace ladder
