@@ -1,0 +1,37 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+include(GoogleTest)
+
+# Test code compiles several times faster without optimisation. The library under test keeps its own.
+set(unoptimized -O0)
+
+# GoogleTest's header, precompiled once for every test program.
+file(CONFIGURE OUTPUT precompiled.cc CONTENT "")
+add_library(ladder_test_header OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cc)
+target_link_libraries(ladder_test_header PRIVATE GTest::gtest Threads::Threads)
+target_compile_options(ladder_test_header PRIVATE ${unoptimized})
+target_precompile_headers(ladder_test_header PRIVATE
+  <gtest/gtest.h> <algorithm> <chrono> <filesystem> <fstream> <random> <thread>)
+
+# ladder_add_test(NAME SOURCES file... [LIBRARIES target...] [OPTIMIZED])
+#
+# A GoogleTest program that can include from lib/ and tests/. Each case runs in a process of its
+# own, beside others. OPTIMIZED is for a program whose own code takes most of its running time.
+function(ladder_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMIZED" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name} PRIVATE
+    ${arg_LIBRARIES} ladder::ladder GTest::gtest_main Threads::Threads)
+  if(NOT arg_OPTIMIZED)
+    target_compile_options(${name} PRIVATE ${unoptimized})
+    target_precompile_headers(${name} REUSE_FROM ladder_test_header)
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endfunction()
+
+foreach(folder support engine cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
