@@ -1,0 +1,305 @@
+#include "rows.h"
+
+#include <benchmark/benchmark.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <future>
+#include <vector>
+
+#include "process.h"
+#include "usage.h"
+
+namespace ladder::bench {
+namespace {
+
+// Rows that write go on for longer than those that read, to span checkpoints and compactions.
+double SustainedSeconds(const Rig& rig) { return 4 * rig.job.row_seconds; }
+
+// Reads the id, as a caller would, so that no design gets away with a pointer to it.
+void ConsumeRow(std::string_view member, int64_t score) {
+  int64_t sum = member.back() + score;
+  benchmark::DoNotOptimize(sum);
+}
+
+Figures TimeOnce(uint64_t operations, const std::function<void()>& work) {
+  const Clock::time_point start = Clock::now();
+  work();
+  return {{"seconds", SecondsSince(start)}, {"operations", static_cast<double>(operations)}};
+}
+
+// The job's own workload, or the skewed one on the same members.
+Workload Usual(const Rig& rig) { return rig.job.workload; }
+Workload Skewed(const Rig& rig) { return {Pattern::kVotes, rig.job.workload.members()}; }
+using Choice = Workload (*)(const Rig&);
+
+// Whole-board work. An operation is one member.
+
+Figures BulkLoadRow(Rig& rig) {
+  return TimeOnce(Usual(rig).members(), [&] { rig.Load(Usual(rig)); });
+}
+
+Figures WarmRow(Rig& rig) {
+  return TimeOnce(Usual(rig).members(), [&] { rig.contender->Warm(Usual(rig)); });
+}
+
+Figures VerifyRow(Rig& rig) {
+  return TimeOnce(Usual(rig).members(), [&] { rig.contender->Verify(); });
+}
+
+Figures ExportRow(Rig& rig) {
+  return TimeOnce(Usual(rig).members(), [&] {
+    uint64_t rows = 0;
+    rig.contender->Export([&](std::string_view, int64_t) { ++rows; });
+    if (rows != Usual(rig).members()) throw std::runtime_error("the export has the wrong size");
+  });
+}
+
+// Writes.
+
+Figures ChurnRow(Rig& rig) {
+  return Repeat({rig.job.churn_seconds}, rig.BatchWriter(Usual(rig))).ToFigures(kBatchSize);
+}
+
+template <Choice Choose>
+Figures BatchRow(Rig& rig) {
+  return Repeat({SustainedSeconds(rig)}, rig.BatchWriter(Choose(rig))).ToFigures(kBatchSize);
+}
+
+Figures UpdateRow(Rig& rig) {
+  const Timing timing = Repeat({SustainedSeconds(rig)}, rig.SingleWriter(Usual(rig)));
+  rig.update_us = timing.seconds * 1e6 / static_cast<double>(timing.latency.count());
+  return timing.ToFigures();
+}
+
+// At half the rate that the update row sustained, with the disk's fsync time to compare.
+Figures PacedRow(Rig& rig) {
+  if (rig.update_us == 0) UpdateRow(rig);
+  Figures figures =
+      RepeatPaced(SustainedSeconds(rig), 2 * rig.update_us, rig.SingleWriter(Usual(rig)))
+          .ToFigures();
+  figures["fsync_us"] = rig.fsync_us;
+  return figures;
+}
+
+template <int Threads>
+Figures SyncRow(Rig& rig) {
+  const auto make_writer = [&]() -> Call {
+    return [&rig, client = rig.contender->Connect(Sharing::kWithOtherThreads)](uint64_t) {
+      client->WriteSynced(rig.job.workload.UpdateAt(rig.step++));
+    };
+  };
+  return RepeatOnThreads(Threads, rig.job.row_seconds, make_writer).ToFigures();
+}
+
+// Times the top 10 after each batch. Compares twentieths of the run for latency, and halves for
+// disk.
+Figures EnduranceRow(Rig& rig) {
+  constexpr int kStages = 20;
+  const uint64_t batches = std::max<uint64_t>(1, rig.job.endurance_updates / kStages / kBatchSize);
+  const Call write = rig.BatchWriter(Usual(rig));
+  const std::shared_ptr<Client> client = rig.contender->Connect(Sharing::kAlone);
+  const RowVisitor consume = ConsumeRow;
+  Figures figures;
+  const auto keep_most = [&](const char* name, double value) {
+    figures[name] = std::max(figures[name], value);
+  };
+  for (int stage = 0; stage < kStages; ++stage) {
+    Histogram top;
+    figures["seconds"] += Repeat({.calls = batches}, [&](uint64_t number) {
+                            write(number);
+                            const Clock::time_point start = Clock::now();
+                            client->Page(0, 10, consume);
+                            top.Add(Clock::now() - start);
+                          }).seconds;
+    figures["operations"] += static_cast<double>(batches * kBatchSize);
+    if (stage == 0) figures["first_top_us"] = top.Microseconds(0.5);
+    figures["last_top_us"] = top.Microseconds(0.5);
+    keep_most("slowest_top_us", top.Microseconds(0.5));
+    keep_most(stage < kStages / 2 ? "early_disk_mib" : "late_disk_mib",
+              ReadDisk(rig.setting.folder)["disk_mib"]);
+  }
+  return figures;
+}
+
+// Reads.
+
+using Read = void (*)(Client&, const Workload&, uint64_t number);
+
+void ReadRank(Client& client, const Workload& workload, uint64_t number) {
+  client.Rank(workload.ReadAt(number).view());
+}
+
+void ReadPlace(Client& client, const Workload& workload, uint64_t number) {
+  client.Find(workload.ReadAt(number).view());
+}
+
+void ReadPage(Client& client, const Workload& workload, uint64_t number) {
+  client.Page(Mix(number) % (workload.members() - 19), 20, ConsumeRow);
+}
+
+void ReadTop(Client& client, const Workload& /*workload*/, uint64_t /*number*/) {
+  client.Page(0, 10, ConsumeRow);
+}
+
+void ReadManyRanks(Client& client, const Workload& workload, uint64_t number) {
+  std::array<MemberId, kBatchSize> members;
+  number *= kBatchSize;
+  for (MemberId& member : members) member = workload.ReadAt(number++);
+  client.SumOfRanks(members);
+}
+
+Call Reader(Rig& rig, Read read, const Workload& workload, Sharing sharing) {
+  return [read, workload, client = rig.contender->Connect(sharing)](uint64_t number) {
+    read(*client, workload, number);
+  };
+}
+
+template <Read Kind, Choice Choose = Usual, uint64_t PerCall = 1>
+Figures ReadRow(Rig& rig) {
+  return Repeat({rig.job.row_seconds}, Reader(rig, Kind, Choose(rig), Sharing::kAlone))
+      .ToFigures(PerCall);
+}
+
+// Several threads.
+
+Figures TwoReadersRow(Rig& rig) {
+  const auto make_reader = [&] {
+    return Reader(rig, ReadPlace, Usual(rig), Sharing::kWithOtherThreads);
+  };
+  return RepeatOnThreads(2, rig.job.row_seconds, make_reader).ToFigures();
+}
+
+Figures BesideWriterRow(Rig& rig) {
+  const Limit limit = {SustainedSeconds(rig)};
+  const Call read = Reader(rig, ReadPlace, Usual(rig), Sharing::kWithOtherThreads);
+  std::future<Timing> writer = std::async(std::launch::async, Repeat, limit,
+                                          rig.SingleWriter(Usual(rig), Sharing::kWithOtherThreads));
+  Figures figures = Repeat(limit, read).ToFigures();
+  figures["writes"] = static_cast<double>(writer.get().latency.count());
+  return figures;
+}
+
+// Four threads. One operation in five is an update, and the rest ask for a rank.
+Figures MixedRow(Rig& rig) {
+  const auto make_player = [&]() -> Call {
+    return [read = Reader(rig, ReadRank, Usual(rig), Sharing::kWithOtherThreads),
+            write = rig.SingleWriter(Usual(rig), Sharing::kWithOtherThreads)](uint64_t number) {
+      (number % 5 == 0 ? write : read)(number);
+    };
+  };
+  return RepeatOnThreads(4, rig.job.row_seconds, make_player).ToFigures();
+}
+
+// A new process.
+
+double ProbeRank(Rig& rig) {
+  const MemberId member = Usual(rig).Id(Usual(rig).members() / 3);
+  return static_cast<double>(rig.contender->Connect(Sharing::kAlone)->Rank(member.view()));
+}
+
+Figures WriteUntilKilled(Rig& rig) {
+  Repeat({rig.job.row_seconds}, rig.BatchWriter(Usual(rig)));
+  return {{"rank", ProbeRank(rig)}};
+}
+
+Figures CloseCleanly(Rig& rig) {
+  const double rank = ProbeRank(rig);
+  rig.Stop();
+  return {{"rank", rank}};
+}
+
+Figures RestartRow(Rig& rig) {
+  double rank = 0;
+  Figures figures = TimeOnce(1, [&] {
+    rig.Start();
+    rank = ProbeRank(rig);
+  });
+  if (rank != rig.handed_over.at("rank")) {
+    // Redis may hold acknowledged writes back while an fsync is slow. Ladder promises not to.
+    if (rig.job.contender.start == StartLadder) throw std::runtime_error("a rank changed");
+    figures["rank_changed_by"] = rank - rig.handed_over.at("rank");
+  }
+  return figures;
+}
+
+template <int Percent>
+Figures PickMemberAndClose(Rig& rig) {
+  double index = 0;
+  rig.contender->Connect(Sharing::kAlone)
+      ->Page((Usual(rig).members() - 1) * Percent / 100, 1, [&](std::string_view member, int64_t) {
+        index = std::stod(std::string(member.substr(member.find(':') + 1))) - 1;
+      });
+  rig.Stop();
+  return {{"index", index}};
+}
+
+Figures CommandRow(Rig& rig) {
+  const MemberId member = Usual(rig).Id(static_cast<uint64_t>(rig.handed_over.at("index")));
+  const std::vector<std::string> command = {
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("ladder"), "rank",
+      rig.setting.folder, kBoardName, std::string(member.view())};
+  return Repeat({.calls = 15}, [&](uint64_t) { Process(command, rig.setting.log).Wait(); })
+      .ToFigures();
+}
+
+constexpr auto kRows = std::to_array<Row>({
+    {"load", BulkLoadRow, Needs::kNothing},
+    {"warm", WarmRow, Needs::kLoad},
+    {"churn", ChurnRow, Needs::kLoad},
+    {"batch", BatchRow<Usual>},
+    {"update", UpdateRow},
+    {"paced", PacedRow},
+    {"rank", ReadRow<ReadRank>},
+    {"rank_batch", ReadRow<ReadManyRanks, Usual, kBatchSize>},
+    {"find", ReadRow<ReadPlace>},
+    {"find_2_threads", TwoReadersRow},
+    {"page", ReadRow<ReadPage>},
+    {"top", ReadRow<ReadTop>},
+    {"find_beside_writer", BesideWriterRow},
+    {"mixed", MixedRow},
+    {"sync", SyncRow<1>},
+    {"sync_16_threads", SyncRow<16>},
+    {"skewed_batch", BatchRow<Skewed>},
+    {"skewed_rank", ReadRow<ReadRank, Skewed>},
+    {"skewed_find", ReadRow<ReadPlace, Skewed>},
+    {"endurance", EnduranceRow},
+    {"verify", VerifyRow, Needs::kChurn},
+    {"export", ExportRow, Needs::kChurn},
+    {"restart_killed", RestartRow, Needs::kChurn, WriteUntilKilled},
+    {"restart_clean", RestartRow, Needs::kChurn, CloseCleanly, 5},
+    {"command_first", CommandRow, Needs::kChurn, PickMemberAndClose<0>},
+    {"command_middle", CommandRow, Needs::kChurn, PickMemberAndClose<50>},
+    {"command_last", CommandRow, Needs::kChurn, PickMemberAndClose<100>},
+});
+
+pid_t ServerOf(const Rig& rig) { return rig.contender ? rig.contender->Server() : 0; }
+
+}  // namespace
+
+std::span<const Row> AllRows() { return kRows; }
+
+const Row& FindRow(std::string_view name) { return *std::ranges::find(kRows, name, &Row::name); }
+
+Figures Measure(Step step, Rig& rig) {
+  Figures counters = rig.contender ? rig.contender->Counters() : Figures{};
+  const Usage before = ReadUsage(ServerOf(rig));
+  Figures figures = step(rig);
+  const Usage after = ReadUsage(ServerOf(rig));
+
+  const double operations = figures.at("operations");
+  figures["mean_us"] = figures.at("seconds") * 1e6 / operations;
+  figures["cpu_us"] = (after.cpu_us - before.cpu_us) / operations;
+  figures["written_bytes"] = (after.written_bytes - before.written_bytes) / operations;
+  figures["read_bytes"] = (after.read_bytes - before.read_bytes) / operations;
+  if (rig.contender) {
+    for (const auto& [name, total] : rig.contender->Counters()) {
+      figures[name] = total - counters[name];
+    }
+    figures.merge(ReadMemory(ServerOf(rig) != 0 ? ServerOf(rig) : getpid()));
+  }
+  figures.merge(ReadDisk(rig.setting.folder));
+  return figures;
+}
+
+}  // namespace ladder::bench

@@ -1,0 +1,202 @@
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "report.h"
+#include "usage.h"
+
+namespace ladder::bench {
+namespace {
+
+enum class Bound { kAtLeast, kAtMost, kNone };
+
+struct Target {
+  std::string what;
+  double measured = NAN;
+  Bound bound = Bound::kNone;
+  double limit = 0;
+  std::string unit;
+};
+
+Target AtLeast(std::string what, double measured, double limit, std::string unit) {
+  return {std::move(what), measured, Bound::kAtLeast, limit, std::move(unit)};
+}
+
+Target AtMost(std::string what, double measured, double limit, std::string unit) {
+  return {std::move(what), measured, Bound::kAtMost, limit, std::move(unit)};
+}
+
+Target Reported(std::string what, double measured, std::string unit) {
+  return {std::move(what), measured, Bound::kNone, 0, std::move(unit)};
+}
+
+// Prints nothing if the run measured none of them.
+void PrintTargetTable(std::ostream& out, const std::string& title,
+                      const std::vector<Target>& targets) {
+  const auto unmeasured = [](const Target& target) { return std::isnan(target.measured); };
+  if (std::ranges::all_of(targets, unmeasured)) return;
+  out << "\n### " << title << "\n\n| | measured | target | |\n|---|---:|---|---|\n";
+  for (const Target& target : targets) {
+    out << "| " << target.what << " | ";
+    if (!unmeasured(target)) out << FormatNumber(target.measured) << ' ' << target.unit;
+    out << " | ";
+    const bool at_least = target.bound == Bound::kAtLeast;
+    if (target.bound != Bound::kNone) out << (at_least ? "at least " : "at most ") << target.limit;
+    out << " | ";
+    if (unmeasured(target)) {
+      out << "not measured";
+    } else if (target.bound != Bound::kNone) {
+      const bool met = at_least ? target.measured >= target.limit : target.measured <= target.limit;
+      out << (met ? "met" : "**missed**");
+    }
+    out << " |\n";
+  }
+}
+
+// One job's figures. All are NaN if the run had no such job.
+class JobFigures {
+ public:
+  JobFigures(const Plan& plan, const Results& results, const Workload& workload,
+             std::string_view contender)
+      : results_(results) {
+    const std::string name = Job{.workload = workload, .contender = {contender}}.Name();
+    const auto found = std::ranges::find(plan.jobs, name, &Job::Name);
+    if (found != plan.jobs.end()) job_ = &*found;
+  }
+
+  double operator()(std::string_view row, const std::string& name = "mean_us") const {
+    return results_.Figure(job_, row, name);
+  }
+  double Tail(std::string_view row) const {
+    return (*this)(row, "p999_us") / (*this)(row, "p50_us");
+  }
+  double PeakOverBudget(std::string_view row) const {
+    if (job_ == nullptr) return NAN;
+    return (*this)(row, "peak_rss_mib") * kMebibyte / static_cast<double>(job_->memory_bytes);
+  }
+  double DiskPerMember() const {
+    if (job_ == nullptr) return NAN;
+    return (*this)("churn", "disk_mib") * kMebibyte / static_cast<double>(job_->workload.members());
+  }
+
+ private:
+  const Results& results_;
+  const Job* job_ = nullptr;
+};
+
+std::vector<Target> SpeedTargets(const Plan& plan, const Results& results) {
+  const Workload workload(Pattern::kUniform, plan.members);
+  const JobFigures ours(plan, results, workload, kLadder);
+  const JobFigures pbds(plan, results, workload, "pbds");
+  const JobFigures server(plan, results, workload, plan.server);
+  const auto beside_pbds = [&](const char* what, const char* row, double limit) {
+    return AtLeast(what, pbds(row) / ours(row), limit, "x pb_ds");
+  };
+  const auto beside_server = [&](const char* what, const char* row, double limit) {
+    return AtLeast(what, server(row) / ours(row), limit, "x " + plan.server);
+  };
+  return {
+      beside_pbds("rank of a random member", "rank", 3),
+      beside_pbds("rank and position of a random member", "find", 3),
+      beside_pbds("a page of 20 at a random offset", "page", 4),
+      beside_pbds("updates, 100 a batch", "batch", 2.5),
+      beside_server("updates, 100 a batch or pipeline", "batch", 4),
+      beside_pbds("single updates", "update", 1),
+      beside_server("single updates", "update", 5),
+      AtMost("p99.9 of single updates", ours.Tail("update"), 20, "x the median"),
+      AtMost("p99.9 of hot reads beside a writer", ours.Tail("find_beside_writer"), 20,
+             "x the median"),
+      AtMost("the worst update at half the sustained rate",
+             ours("paced", "worst_us") / ours("paced", "fsync_us"), 100, "fsyncs"),
+      AtLeast("hot reads on 2 threads", ours("find") / ours("find_2_threads"), 1.7, "x one thread"),
+      AtLeast("`sync` updates on 16 threads", ours("sync") / ours("sync_16_threads"), 5,
+              "x one thread"),
+      AtMost("resident memory", ours("update", "rss_mib") / server("update", "rss_mib"), 1,
+             "x " + plan.server),
+      beside_server("bulk load", "load", 5),
+      beside_server("start to first rank, after a clean close", "restart_clean", 100),
+      beside_server("start to first rank, after a kill", "restart_killed", 15),
+  };
+}
+
+std::vector<Target> LargeTargets(const Plan& plan, const Results& results) {
+  const JobFigures large(plan, results, {Pattern::kUniform, plan.large_members}, kLadderTight);
+  const JobFigures usual(plan, results, {Pattern::kUniform, plan.members}, kLadder);
+  const double trip =
+      JobFigures(plan, results, {Pattern::kUniform, plan.members}, plan.server)("update");
+  const std::string at_usual_size = "x that at " + std::to_string(plan.members);
+
+  // A peak is the highest since the process began, so each includes the rows before it.
+  std::vector<Target> targets;
+  for (const std::string row : {"load", "churn", "verify", "export"}) {
+    targets.push_back(
+        AtMost("peak resident memory through " + row, large.PeakOverBudget(row), 1.25, "x budget"));
+  }
+  targets.push_back(AtMost("disk after churn", large.DiskPerMember(), 50, "B a member"));
+  for (const uint64_t members : {plan.members, plan.large_members}) {
+    const double bytes =
+        JobFigures(plan, results, {Pattern::kRandomIds, members}, kLadderTight).DiskPerMember();
+    if (std::isnan(bytes)) continue;
+    targets.push_back(AtMost("disk with random 16-byte ids, at " + std::to_string(members), bytes,
+                             80, "B a member"));
+  }
+  targets.insert(
+      targets.end(),
+      {AtMost("restart after a clean close", large("restart_clean") / usual("restart_clean"), 2,
+              at_usual_size),
+       AtMost("restart after a kill", large("restart_killed") / usual("restart_killed"), 2,
+              at_usual_size),
+       AtMost("an update in a batch", large("batch") / trip, 0.67, "T"),
+       AtMost("rank", large("rank") / trip, 1, "T"),
+       AtMost("rank and position", large("find") / trip, 3, "T"),
+       Reported("skewed: an update in a batch", large("skewed_batch") / trip, "T"),
+       Reported("skewed: rank", large("skewed_rank") / trip, "T"),
+       Reported("skewed: rank and position", large("skewed_find") / trip, "T"),
+       Reported("the store in the page cache", large("rank", "page_cache_percent"), "%")});
+  return targets;
+}
+
+std::vector<Target> EnduranceTargets(const Plan& plan, const Results& results) {
+  const JobFigures ours(plan, results, {Pattern::kUniform, kEnduranceMembers}, kLadder);
+  const auto figure = [&](const char* name) { return ours("endurance", name); };
+  return {Reported("updates", figure("operations") / 1e6, "million"),
+          AtMost("median top 10, in the slowest twentieth of the run",
+                 figure("slowest_top_us") / figure("first_top_us"), 2, "x the first"),
+          AtMost("most disk in the second half", figure("late_disk_mib") / figure("early_disk_mib"),
+                 1.5, "x the first")};
+}
+
+std::vector<Target> StartupTargets(const Plan& plan, const Results& results) {
+  std::vector<Target> targets;
+  for (const Pattern pattern : {Pattern::kUniform, Pattern::kEqual}) {
+    const JobFigures small(plan, results, {pattern, kSmallStoreMembers}, kLadder);
+    const JobFigures big(plan, results, {pattern, plan.members}, kLadder);
+    for (const std::string place : {"first", "middle", "last"}) {
+      const std::string row = "command_" + place;
+      targets.push_back(
+          AtMost(std::string(PatternName(pattern)) + " scores, the " + place + " member",
+                 big(row, "p50_us") / small(row, "p50_us"), 2,
+                 "x that at " + std::to_string(kSmallStoreMembers)));
+    }
+  }
+  return targets;
+}
+
+}  // namespace
+
+void PrintTargets(std::ostream& out, const Plan& plan, const Results& results) {
+  const std::string members = std::to_string(plan.members);
+  PrintTargetTable(out, "A board of " + std::to_string(kEnduranceMembers) + " under long churn",
+                   EnduranceTargets(plan, results));
+  PrintTargetTable(out, "`ladder rank` in a new process, at " + members + " members",
+                   StartupTargets(plan, results));
+  PrintTargetTable(out,
+                   "Targets for 100 million members in 1 GiB, run at " +
+                       std::to_string(plan.large_members) + " (T is one " + plan.server +
+                       " update at " + members + ")",
+                   LargeTargets(plan, results));
+  PrintTargetTable(out, "Targets for 10 million members, run at " + members,
+                   SpeedTargets(plan, results));
+}
+
+}  // namespace ladder::bench
