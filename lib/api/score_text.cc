@@ -111,7 +111,7 @@ Magnitude ParseTime(std::string_view text) {
   const Magnitude seconds = ParseFixed(text, kTimePlaces);
   if (seconds.fault != Fault::kNone) return seconds;
   if (text.starts_with('.') || seconds.units >= kMinute) return {.fault = Fault::kSyntax};
-  total.MultiplyAdd(kSecond, seconds.units);
+  total.MultiplyAdd(kMinute, seconds.units);
   return total;
 }
 
