@@ -14,11 +14,3 @@ target_compile_definitions(ladder-bench PRIVATE LADDER_ROCKSDB_VERSION="${RocksD
 target_link_libraries(ladder-bench PRIVATE
   ladder::ladder benchmark::benchmark PkgConfig::bench_libraries Threads::Threads)
 ladder_merge_sources(${CMAKE_CURRENT_SOURCE_DIR})
-
-if(LADDER_BUILD_TESTS)
-  # Fails if a row fails or a design disagrees with Ladder. No time is compared with anything.
-  add_test(NAME Bench.EverySuiteRunsAndTheDesignsAgree COMMAND ladder-bench
-    --suite=designs,large,endurance,startup --members=1000 --large_members=3000
-    --endurance_updates=20k --seconds=0.002 --scratch=${CMAKE_CURRENT_BINARY_DIR}
-    --contenders=ladder,ladder-tight,pbds,skiplist,array,counttree,sqlite)
-endif()

@@ -81,7 +81,7 @@ class Planner {
       Names rows = {"load", "churn", "update", "rank", "find", "page", "top"};
       if (pattern != Pattern::kDrain) rows.insert(rows.end(), {"batch", "mixed"});
       if (pattern == Pattern::kUniform) {
-        rows.insert(rows.end(), {"rank_batch", "restart_killed", "restart_clean"});
+        rows.insert(rows.end(), {"restart_killed", "restart_clean"});
       }
       for (const ContenderType& contender : kContenders) {
         const bool spare = (contender.name == "valkey" || contender.name == "redis") &&
@@ -96,8 +96,8 @@ class Planner {
   void AddTargets() {
     for (const std::string_view contender : {kLadder, {"pbds"}, {plan_.server}}) {
       Add(Pattern::kUniform, plan_.members, contender,
-          {"load", "churn", "batch", "update", "rank", "find", "page", "restart_killed",
-           "restart_clean"});
+          {"load", "churn", "batch", "update", "rank", "rank_batch", "find", "page",
+           "restart_killed", "restart_clean"});
     }
     Add(Pattern::kUniform, plan_.members, kLadder,
         {"warm", "paced", "find_2_threads", "find_beside_writer", "sync", "sync_16_threads"});

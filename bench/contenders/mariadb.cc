@@ -129,6 +129,8 @@ class MariaDbServer final : public SqlContender {
 }  // namespace
 
 std::unique_ptr<Contender> StartMariaDb(const Setting& setting) {
+  // InnoDB cannot recover files that it created and has never flushed.
+  if (std::filesystem::is_empty(setting.folder)) MariaDbServer(setting).Stop();
   return std::make_unique<MariaDbServer>(setting);
 }
 
