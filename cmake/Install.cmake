@@ -1,0 +1,39 @@
+# The library, its headers, a CMake package, a pkg-config file and a .deb. All are relocatable.
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ladder)
+get_target_property(library_type ladder TYPE)
+
+set_target_properties(ladder PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+install(TARGETS ladder EXPORT ladder INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/ladder TYPE INCLUDE)
+
+install(EXPORT ladder NAMESPACE ladder:: FILE ladder-targets.cmake DESTINATION ${package_folder})
+configure_file(cmake/ladder-config.cmake.in ladder-config.cmake @ONLY)
+write_basic_package_version_file(ladder-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/ladder-config.cmake
+              ${PROJECT_BINARY_DIR}/ladder-config-version.cmake
+        DESTINATION ${package_folder})
+
+# A static library leaves its dependencies for the program to link.
+if(library_type STREQUAL "STATIC_LIBRARY")
+  set(pc_requires "rocksdb")
+  set(pc_libraries "-lboost_serialization -pthread")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "librocksdb-dev, libboost-serialization-dev")
+endif()
+file(RELATIVE_PATH pc_to_headers
+     ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/ladder.pc.in ladder.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/ladder.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The Ladder maintainers")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION database)
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The C++ library with its headers, and the ladder command.")
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  include(CPack)
+endif()

@@ -1,0 +1,19 @@
+# Outside projects that use Ladder in each of the ways it is offered.
+function(ladder_add_package_test name route)
+  add_test(NAME Package.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${route}
+           ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  # The cost starts these long tests first, so that the others run beside them.
+  set_tests_properties(Package.${name} PROPERTIES COST 100 ENVIRONMENT
+    "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR};WITH_COMMAND=${LADDER_BUILD_TOOLS}")
+endfunction()
+
+ladder_add_package_test(FetchContentBuildsOnlyTheLibrary fetch_content)
+ladder_add_package_test(InstalledWorksWithCMakeAndPkgConfig installed)
+find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(DPKG_SHLIBDEPS AND LADDER_BUILD_TOOLS)
+  ladder_add_package_test(DebHasItsFilesAndDependencies deb)
+endif()
+
+# Never built here. It shows clang-tidy how to read the file.
+add_library(ladder_package_consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cc)
+target_link_libraries(ladder_package_consumer PRIVATE ladder::ladder)

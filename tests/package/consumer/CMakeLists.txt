@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+
+if(LADDER_URL)
+  include(FetchContent)
+  FetchContent_Declare(ladder GIT_REPOSITORY ${LADDER_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(ladder)
+else()
+  find_package(ladder 0.1 CONFIG REQUIRED)
+endif()
+
+# The target brings C++20 with it.
+add_executable(consumer main.cc)
+target_link_libraries(consumer PRIVATE ladder::ladder)
+target_compile_options(consumer PRIVATE -fno-exceptions -fno-rtti -Wall -Wextra -Werror)
