@@ -1,0 +1,43 @@
+#include "format/bytes.h"
+
+#include <bit>
+#include <boost/algorithm/hex.hpp>
+#include <iterator>
+
+#include "format/error.h"
+
+namespace ladder::detail {
+
+void PutOrdered(std::string& out, uint64_t number) {
+  const int count = (static_cast<int>(std::bit_width(number)) + 7) / 8;
+  PutByte(out, count);
+  for (int i = count - 1; i >= 0; --i) PutByte(out, number >> (8 * i));
+}
+
+std::string ToHex(std::string_view bytes) {
+  std::string hex;
+  boost::algorithm::hex_lower(bytes.begin(), bytes.end(), std::back_inserter(hex));
+  return hex;
+}
+
+std::optional<std::string> FromHex(std::string_view hex) {
+  try {
+    std::string bytes;
+    boost::algorithm::unhex(hex.begin(), hex.end(), std::back_inserter(bytes));
+    return bytes;
+  } catch (const boost::algorithm::hex_decode_error&) {
+    return std::nullopt;
+  }
+}
+
+uint64_t ByteReader::Ordered() {
+  const std::string_view digits = Bytes(Byte());
+  Require(digits.size() <= kWordBytes && !digits.starts_with('\0'));
+  uint64_t number = 0;
+  for (const char digit : digits) number = number << 8 | static_cast<uint8_t>(digit);
+  return number;
+}
+
+void ByteReader::Reject() const { Fail(Code::kDamaged, std::string(what_) + " is malformed"); }
+
+}  // namespace ladder::detail

@@ -1,0 +1,99 @@
+// The primitives of every stored format: big-endian words, varints and counted strings.
+#pragma once
+
+#include <boost/endian/conversion.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ladder::detail {
+
+inline constexpr std::size_t kWordBytes = 8;
+
+inline uint64_t LoadWord(const char* bytes) {
+  uint64_t word = 0;
+  std::memcpy(&word, bytes, kWordBytes);
+  return boost::endian::big_to_native(word);
+}
+
+inline void StoreWord(char* bytes, uint64_t word) {
+  word = boost::endian::native_to_big(word);
+  std::memcpy(bytes, &word, kWordBytes);
+}
+
+// The word at `offset`, reading zeros past the end. It orders as the bytes do, though not strictly.
+inline uint64_t PaddedWord(std::string_view bytes, std::size_t offset = 0) {
+  if (bytes.size() >= offset + kWordBytes) return LoadWord(bytes.data() + offset);
+  uint64_t word = 0;
+  for (std::size_t i = offset; i < bytes.size(); ++i) {
+    word |= uint64_t{static_cast<uint8_t>(bytes[i])} << (56 - 8 * (i - offset));
+  }
+  return word;
+}
+
+inline void PutByte(std::string& out, uint64_t byte) { out.push_back(static_cast<char>(byte)); }
+
+inline void PutWord(std::string& out, uint64_t word) {
+  word = boost::endian::native_to_big(word);
+  out.append(reinterpret_cast<const char*>(&word), kWordBytes);
+}
+
+inline void PutVarint(std::string& out, uint64_t number) {
+  for (; number >= 0x80; number >>= 7) PutByte(out, number | 0x80);
+  PutByte(out, number);
+}
+
+inline void PutString(std::string& out, std::string_view bytes) {
+  PutVarint(out, bytes.size());
+  out.append(bytes);
+}
+
+// A byte count and then that many big-endian bytes: short, and ordered as the numbers are.
+void PutOrdered(std::string& out, uint64_t number);
+
+std::string ToHex(std::string_view bytes);
+std::optional<std::string> FromHex(std::string_view hex);
+
+// Reads untrusted bytes. Whatever does not fit fails with kDamaged, naming `what` was being read.
+class ByteReader {
+ public:
+  ByteReader(std::string_view bytes, const char* what) : rest_(bytes), what_(what) {}
+
+  bool done() const { return rest_.empty(); }
+  std::size_t remaining() const { return rest_.size(); }
+
+  void Require(bool holds) const {
+    if (!holds) Reject();
+  }
+  std::string_view Bytes(uint64_t count) {
+    Require(count <= rest_.size());
+    const std::string_view taken(rest_.data(), count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+  std::string_view Rest() { return Bytes(rest_.size()); }
+  uint8_t Byte() { return static_cast<uint8_t>(Bytes(1)[0]); }
+  uint64_t Word() { return LoadWord(Bytes(kWordBytes).data()); }
+  uint64_t Varint() {
+    uint64_t number = 0;
+    for (int shift = 0;; shift += 7) {
+      const uint8_t byte = Byte();
+      Require(shift < 63 || byte <= 1);
+      number |= uint64_t{byte & 0x7fU} << shift;
+      if (byte < 0x80) return number;
+    }
+  }
+  std::string_view String() { return Bytes(Varint()); }
+  uint64_t Ordered();
+
+ private:
+  [[noreturn]] void Reject() const;
+
+  std::string_view rest_;
+  const char* what_;
+};
+
+}  // namespace ladder::detail

@@ -1,0 +1,45 @@
+// The framed records that describe a store: its head file, its checkpoint mark and its boards.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "format/entry.h"
+#include "format/journal_record.h"
+#include "ladder/score.h"
+
+namespace ladder::detail {
+
+// Kept outside RocksDB, which cannot tell a shortened log from a short one.
+struct Head {
+  bool created = false;        // False while the store is first being made.
+  uint64_t synced_commit = 0;  // A recovery that ends before this has lost data.
+};
+
+// Replaced as a whole when a board is rebuilt.
+struct BoardTrees {
+  TreeId entries;
+  // On a dense board, one entry for each distinct score: the id is the score's sort key, and the
+  // tie word is the number of members who have it.
+  TreeId distinct;
+};
+
+// The value of a RecordKind::kBoard record, whose key holds the name.
+struct BoardRecord {
+  uint64_t id = 0;
+  BoardOptions options;
+  BoardTrees trees;
+};
+
+std::string EncodeHead(const Head& head);
+Head DecodeHead(std::string_view frame);
+
+// The mark says that the data families are complete up to these counters.
+std::string EncodeMark(const Counters& counters);
+Counters DecodeMark(std::string_view frame);
+
+std::string EncodeBoard(const BoardRecord& board);
+BoardRecord DecodeBoard(std::string_view frame);
+
+}  // namespace ladder::detail

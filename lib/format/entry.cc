@@ -1,0 +1,87 @@
+#include "format/entry.h"
+
+#include <algorithm>
+
+#include "format/error.h"
+
+namespace ladder::detail {
+namespace {
+
+// Small int64 scores lie on both sides of this word, and tie words on both sides of zero.
+constexpr uint64_t kMiddleWord = uint64_t{1} << 63;
+
+uint64_t ZigZag(uint64_t word) { return word << 1 ^ (0 - (word >> 63)); }
+uint64_t UnZigZag(uint64_t number) { return number >> 1 ^ (0 - (number & 1)); }
+
+uint8_t ReadFlags(ByteReader& in) {
+  const uint8_t flags = in.Byte();
+  in.Require((flags & ~Place::kAllFlags) == 0);
+  return flags;
+}
+
+}  // namespace
+
+TreeId TreeId::FromBits(uint64_t bits) {
+  TreeId tree;
+  tree.bits_ = bits;
+  if (tree.columns() < 1 || tree.columns() > kMaxColumns) {
+    Fail(Code::kDamaged, "a tree id is malformed");
+  }
+  return tree;
+}
+
+std::optional<ScoreWords> NextScore(TreeId tree, ScoreWords score) {
+  for (std::size_t i = tree.columns(); i-- > 0;) {
+    if (++score[i] != 0) return score;
+  }
+  return std::nullopt;
+}
+
+std::string_view BoundaryBetween(TreeId tree, std::string_view left, std::string_view right) {
+  const std::size_t shared = std::ranges::mismatch(left, right).in2 - right.begin();
+  return right.substr(0, std::max(shared + 1, tree.score_bytes()));
+}
+
+void PutPlace(std::string& out, TreeId tree, const Place& place) {
+  PutByte(out, place.flags);
+  for (std::size_t i = 0; i < tree.columns(); ++i) {
+    PutVarint(out, ZigZag(place.score[i] ^ kMiddleWord));
+  }
+  if (tree.has_tie_word()) PutVarint(out, ZigZag(place.tie));
+}
+
+Place ReadPlace(ByteReader& in, TreeId tree) {
+  Place place;
+  place.flags = ReadFlags(in);
+  for (std::size_t i = 0; i < tree.columns(); ++i) {
+    place.score[i] = UnZigZag(in.Varint()) ^ kMiddleWord;
+  }
+  if (tree.has_tie_word()) place.tie = UnZigZag(in.Varint());
+  return place;
+}
+
+Place DecodePlace(TreeId tree, std::string_view value) {
+  ByteReader in(value, "a member's score");
+  const Place place = ReadPlace(in, tree);
+  in.Require(in.done());
+  return place;
+}
+
+void PutOrderValue(std::string& out, TreeId tree, const Entry& entry) {
+  PutByte(out, entry.place.flags);
+  if (tree.has_tie_word()) out.append(entry.id);
+}
+
+Entry DecodeOrderEntry(TreeId tree, std::string_view sort_key, std::string_view value) {
+  ByteReader key(sort_key, "an order key");
+  ByteReader rest(value, "an order value");
+  Entry entry;
+  for (std::size_t i = 0; i < tree.columns(); ++i) entry.place.score[i] = key.Word();
+  if (tree.has_tie_word()) entry.place.tie = key.Word();
+  entry.place.flags = ReadFlags(rest);
+  entry.id = tree.has_tie_word() ? rest.Rest() : key.Rest();
+  key.Require(key.done() && rest.done() && entry.id.size() <= kMaxIdBytes);
+  return entry;
+}
+
+}  // namespace ladder::detail

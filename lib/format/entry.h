@@ -1,0 +1,117 @@
+// Entries and their one ordering: sort keys, compared as bytes.
+//
+// Below the board layer there are no column types, directions or tie rules. score_codec.h folds
+// them into words and ids that sort ascending, best first.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "format/bytes.h"
+#include "ladder/limits.h"
+
+namespace ladder::detail {
+
+// Names one ranked set of entries, and is never reused. Its low bits give the shape of the set's
+// sort keys, so replay and checkpoints need no catalog.
+class TreeId {
+ public:
+  TreeId() = default;
+  TreeId(uint64_t serial, std::size_t columns, bool has_tie_word)
+      : bits_(serial << 4 | (has_tie_word ? 8 : 0) | columns) {}
+  // Fails with kDamaged for a shape that cannot be.
+  static TreeId FromBits(uint64_t bits);
+
+  uint64_t bits() const { return bits_; }
+  explicit operator bool() const { return bits_ != 0; }
+  std::size_t columns() const { return bits_ & 7; }
+  std::size_t score_bytes() const { return columns() * kWordBytes; }
+  // Whether Place::tie breaks ties. Otherwise the id does.
+  bool has_tie_word() const { return (bits_ & 8) != 0; }
+
+  friend auto operator<=>(TreeId, TreeId) = default;
+
+ private:
+  uint64_t bits_ = 0;
+};
+
+// Unused columns are zero.
+using ScoreWords = std::array<uint64_t, kMaxColumns>;
+
+// Everything a tree holds about one id.
+struct Place {
+  static constexpr uint8_t kHasMetadata = 1;
+  static constexpr uint8_t kAllFlags = kHasMetadata;
+
+  ScoreWords score{};
+  uint64_t tie = 0;
+  uint8_t flags = 0;
+
+  bool has_metadata() const { return (flags & kHasMetadata) != 0; }
+  friend bool operator==(const Place&, const Place&) = default;
+};
+
+struct Entry {
+  std::string_view id;
+  Place place;
+};
+
+// A descending id can double in length.
+inline constexpr std::size_t kMaxIdBytes = 2 * kMaxMemberBytes + 2;
+inline constexpr std::size_t kMaxSortKeyBytes = kMaxColumns * kWordBytes + kMaxIdBytes;
+
+// The score words and then the tie-break, built without allocating.
+class SortKey {
+ public:
+  // Sorts after every better score, and not after any entry with this one.
+  SortKey(TreeId tree, const ScoreWords& score) : size_(tree.score_bytes()) {
+    for (std::size_t i = 0; i < tree.columns(); ++i) StoreWord(&bytes_[i * kWordBytes], score[i]);
+  }
+  SortKey(TreeId tree, std::string_view id, const Place& place) : SortKey(tree, place.score) {
+    if (tree.has_tie_word()) {
+      StoreWord(&bytes_[size_], place.tie);
+      size_ += kWordBytes;
+    } else {
+      size_ += id.copy(&bytes_[size_], kMaxIdBytes);
+    }
+  }
+  SortKey(const SortKey&) = delete;
+  SortKey& operator=(const SortKey&) = delete;
+  ~SortKey() = default;
+
+  operator std::string_view() const { return {bytes_.data(), size_}; }
+
+ private:
+  std::size_t size_;
+  std::array<char, kMaxSortKeyBytes> bytes_;
+};
+
+// The score with which `key` begins.
+inline ScoreWords ScoreOfKey(TreeId tree, std::string_view key) {
+  ScoreWords score{};
+  for (std::size_t i = 0; i < tree.columns(); ++i) score[i] = PaddedWord(key, i * kWordBytes);
+  return score;
+}
+
+// The next worse score that words can express, if there is one.
+std::optional<ScoreWords> NextScore(TreeId tree, ScoreWords score);
+
+// A short key in (left, right] that holds a whole score. Between two scores it holds nothing else.
+std::string_view BoundaryBetween(TreeId tree, std::string_view left, std::string_view right);
+
+// The value of a member key, and a part of journal records.
+void PutPlace(std::string& out, TreeId tree, const Place& place);
+Place ReadPlace(ByteReader& in, TreeId tree);
+Place DecodePlace(TreeId tree, std::string_view value);
+
+// The value of an order key holds what the sort key does not.
+void PutOrderValue(std::string& out, TreeId tree, const Entry& entry);
+// The id points into one of the arguments.
+Entry DecodeOrderEntry(TreeId tree, std::string_view sort_key, std::string_view value);
+
+}  // namespace ladder::detail

@@ -1,0 +1,57 @@
+#include "format/keys.h"
+
+#include <utility>
+
+namespace ladder::detail {
+
+KeyRange PrefixRange(std::string prefix) {
+  std::string end = prefix;
+  while (end.ends_with('\xff')) end.pop_back();
+  if (!end.empty()) end.back() = static_cast<char>(static_cast<uint8_t>(end.back()) + 1);
+  return {std::move(prefix), std::move(end)};
+}
+
+void PutTreePrefix(std::string& out, TreeId tree) { PutOrdered(out, tree.bits()); }
+
+std::string TreeKey(TreeId tree, std::string_view rest) {
+  std::string key;
+  PutTreePrefix(key, tree);
+  key.append(rest);
+  return key;
+}
+
+TreeId ReadTreePrefix(ByteReader& key) { return TreeId::FromBits(key.Ordered()); }
+
+std::string RecordKey(RecordKind kind, std::string_view rest) {
+  std::string key(1, static_cast<char>(kind));
+  key.append(rest);
+  return key;
+}
+
+std::string RecordKey(RecordKind kind, TreeId tree, std::string_view rest) {
+  std::string key = RecordKey(kind);
+  PutTreePrefix(key, tree);
+  key.append(rest);
+  return key;
+}
+
+std::string NodeKey(TreeId tree, uint64_t node) {
+  std::string key = RecordKey(RecordKind::kCountNode, tree);
+  PutOrdered(key, node);
+  return key;
+}
+
+std::string JournalKey(uint64_t last_commit) {
+  std::string key;
+  PutWord(key, last_commit);
+  return key;
+}
+
+std::array<FamilyRange, 4> RangesOfTree(TreeId tree) {
+  return {{{Family::kMembers, PrefixRange(TreeKey(tree))},
+           {Family::kOrder, PrefixRange(TreeKey(tree))},
+           {Family::kRecords, PrefixRange(RecordKey(RecordKind::kCountNode, tree))},
+           {Family::kRecords, PrefixRange(RecordKey(RecordKind::kMetadata, tree))}}};
+}
+
+}  // namespace ladder::detail

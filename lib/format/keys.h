@@ -1,0 +1,59 @@
+// The layout of RocksDB's keys. docs/format.md describes each one.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "format/entry.h"
+
+namespace ladder::detail {
+
+// One column family each. A checkpoint changes the first three together.
+enum class Family : uint8_t { kRecords, kMembers, kOrder, kJournal };
+inline constexpr std::size_t kDataFamilies = 3;
+inline constexpr std::array<const char*, kDataFamilies + 1> kFamilyNames = {"default", "members",
+                                                                            "order", "journal"};
+
+// The first byte of a key in Family::kRecords.
+enum class RecordKind : char {
+  kBoard = 'b',
+  kCountNode = 'c',
+  kGarbage = 'g',
+  kMark = 'k',
+  kMetadata = 'm',
+};
+
+// From `begin` up to but not including `end`. An empty `end` is unbounded.
+struct KeyRange {
+  std::string begin;
+  std::string end;
+};
+
+KeyRange PrefixRange(std::string prefix);
+
+// A member key is this prefix and the id. An order key is this prefix and the sort key.
+void PutTreePrefix(std::string& out, TreeId tree);
+std::string TreeKey(TreeId tree, std::string_view rest = {});
+TreeId ReadTreePrefix(ByteReader& key);
+
+std::string RecordKey(RecordKind kind, std::string_view rest = {});
+std::string RecordKey(RecordKind kind, TreeId tree, std::string_view rest = {});
+inline bool IsRecordOf(RecordKind kind, std::string_view key) {
+  return key.starts_with(static_cast<char>(kind));
+}
+std::string NodeKey(TreeId tree, uint64_t node);
+
+std::string JournalKey(uint64_t last_commit);
+
+struct FamilyRange {
+  Family family;
+  KeyRange range;
+};
+
+// Every key that belongs to a tree.
+std::array<FamilyRange, 4> RangesOfTree(TreeId tree);
+
+}  // namespace ladder::detail
