@@ -1,0 +1,298 @@
+#include "storage/database.h"
+
+#include <rocksdb/convenience.h>
+#include <rocksdb/write_batch.h>
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "storage/rocks.h"
+#include "storage/table_writer.h"
+
+namespace ladder::detail {
+namespace {
+
+constexpr std::array<Family, kDataFamilies> kEveryDataFamily = {Family::kRecords, Family::kMembers,
+                                                                Family::kOrder};
+
+Folder::Access AccessFor(const DatabaseOptions& options) {
+  if (options.read_only) return Folder::Access::kRead;
+  return options.create_if_missing ? Folder::Access::kCreate : Folder::Access::kWrite;
+}
+
+bool FitsOneBatch(const Image& image, const DatabaseOptions& options) {
+  std::size_t keys = 0;
+  std::size_t bytes = 0;
+  for (const SortBuffer& family : image.families) {
+    keys += family.size();
+    bytes += family.bytes();
+  }
+  return keys <= options.largest_batched_image && bytes <= options.memtable_bytes;
+}
+
+void FillBatch(const RocksHandles& rocks, const Image& image, rocksdb::WriteBatch& batch) {
+  for (const Family family : kEveryDataFamily) {
+    for (std::size_t i = 0; i < image[family].size(); ++i) {
+      const auto [key, value] = image[family][i];
+      CheckRocks(value ? batch.Put(rocks[family], key, *value) : batch.Delete(rocks[family], key),
+                 "build a checkpoint");
+    }
+  }
+}
+
+}  // namespace
+
+Database::Use::Use(Database& database) : database_(database) {
+  ++database.users_;
+  if (!database.closed_) return;
+  --database.users_;
+  database.RequireOpen();
+}
+
+Database::Use::~Use() { --database_.users_; }
+
+Database::View::View(Database& database) : use_(database) {
+  const std::lock_guard lock(database.data_mutex_);
+  snapshot_ = use_.rocks().db->GetSnapshot();
+}
+
+Database::View::~View() { use_.rocks().db->ReleaseSnapshot(snapshot_); }
+
+template <typename Action>
+void Database::Mutate(Action action) {
+  const Use use(*this);
+  RequireWritable();
+  try {
+    action(use.rocks());
+  } catch (...) {
+    failure_.Trip(CurrentFailure());
+    throw;
+  }
+}
+
+Database::Database(const std::filesystem::path& path, const DatabaseOptions& options)
+    : options_(options),
+      folder_(path, AccessFor(options), options.env),
+      rocks_(std::make_unique<RocksHandles>(folder_.path(), options, !folder_.head().created,
+                                            failure_)),
+      synced_commit_(folder_.head().synced_commit),
+      head_commit_(folder_.head().synced_commit) {
+  if (folder_.head().created) return;
+  rocksdb::WriteOptions synced;
+  synced.sync = true;
+  CheckRocks(rocks_->db->Put(synced, RecordKey(RecordKind::kMark), EncodeMark({})),
+             "create the store");
+  data_in_memtables_ = true;
+  folder_.WriteHead({.created = true});
+}
+
+Database::~Database() = default;
+
+void Database::RequireOpen() const {
+  if (closed_) Fail(Code::kUnavailable, "the store is closed");
+}
+
+void Database::RequireWritable() const {
+  RequireOpen();
+  if (options_.read_only) Fail(Code::kUnavailable, "the store was opened read-only");
+  failure_.RefuseIfTripped();
+}
+
+std::optional<std::string> Database::Get(Family family, std::string_view key, const View* view) {
+  const Use use(*this);
+  rocksdb::ReadOptions options;
+  if (view != nullptr) options.snapshot = view->snapshot();
+  std::string value;
+  const rocksdb::Status status = rocks_->db->Get(options, (*rocks_)[family], key, &value);
+  if (status.IsNotFound()) return std::nullopt;
+  CheckRocks(status, "read the store");
+  return value;
+}
+
+void Database::AppendJournal(uint64_t last_commit, std::string_view record, bool sync) {
+  Mutate([&](RocksHandles& rocks) {
+    rocksdb::WriteOptions options;
+    options.sync = sync;
+    const Status status = Guard([&] {
+      CheckRocks(rocks.db->Put(options, rocks[Family::kJournal], JournalKey(last_commit), record),
+                 "write the journal");
+    });
+    if (status.ok()) return;
+    failure_.Trip(status);
+    Fail(Code::kOutcomeUnknown, "this write may or may not have landed: " + status.message());
+  });
+  appended_commit_.store(last_commit, std::memory_order_release);
+  if (sync) RaiseSynced(last_commit);
+}
+
+void Database::EraseJournal(uint64_t begin, uint64_t end) {
+  if (begin >= end) return;
+  Mutate([&](RocksHandles& rocks) {
+    CheckRocks(
+        rocks.db->DeleteRange({}, rocks[Family::kJournal], JournalKey(begin), JournalKey(end)),
+        "trim the journal");
+  });
+}
+
+void Database::SyncJournal() {
+  const uint64_t appended = appended_commit_;
+  if (appended <= synced_commit_) return;
+  Mutate([](RocksHandles& rocks) { CheckRocks(rocks.db->SyncWAL(), "sync the journal"); });
+  RaiseSynced(appended);
+}
+
+void Database::RaiseSynced(uint64_t commit) {
+  uint64_t synced = synced_commit_;
+  while (synced < commit && !synced_commit_.compare_exchange_weak(synced, commit)) {
+  }
+}
+
+void Database::UpdateHead() {
+  const std::lock_guard lock(head_mutex_);
+  const uint64_t synced = synced_commit_;
+  if (synced == head_commit_) return;
+  Mutate([&](RocksHandles& /*rocks*/) { folder_.WriteHead({true, synced}); });
+  head_commit_ = synced;
+}
+
+void Database::WriteImage(const Image& image) {
+  Mutate([&](RocksHandles& rocks) {
+    if (FitsOneBatch(image, options_)) {
+      rocksdb::WriteBatch batch;
+      FillBatch(rocks, image, batch);
+      SyncJournal();
+      const std::lock_guard lock(data_mutex_);
+      data_in_memtables_ = true;
+      CheckRocks(rocks.db->Write({}, &batch), "write a checkpoint");
+      return;
+    }
+    TableWriter records(*this, Family::kRecords);
+    TableWriter members(*this, Family::kMembers);
+    TableWriter order(*this, Family::kOrder);
+    const std::array tables = {&records, &members, &order};
+    for (TableWriter* table : tables) {
+      const SortBuffer& mutations = image[table->family()];
+      for (std::size_t i = 0; i < mutations.size(); ++i) table->Add(mutations[i]);
+    }
+    SyncJournal();
+    Ingest(tables);
+  });
+}
+
+void Database::Ingest(std::span<TableWriter* const> tables) {
+  std::vector<rocksdb::IngestExternalFileArg> arguments;
+  for (TableWriter* table : tables) {
+    rocksdb::IngestExternalFileArg argument;
+    argument.external_files = table->Finish();
+    argument.column_family = Use(*this).rocks()[table->family()];
+    argument.options.move_files = true;
+    argument.options.write_global_seqno = false;
+    if (!argument.external_files.empty()) arguments.push_back(std::move(argument));
+  }
+  if (arguments.empty()) return;
+  Mutate([&](RocksHandles& rocks) {
+    const std::lock_guard lock(data_mutex_);
+    // An ingest that overlaps a memtable stops the journal for a flush, and in RocksDB 7.8 it can
+    // misorder level 0.
+    FlushDataFamilies(rocks);
+    CheckRocks(rocks.db->IngestExternalFiles(arguments), "add sorted files to the store");
+  });
+}
+
+void Database::FlushDataFamilies(RocksHandles& rocks) {
+  if (!data_in_memtables_) return;
+  rocksdb::FlushOptions options;
+  options.allow_write_stall = true;
+  for (const Family family : kEveryDataFamily) {
+    CheckRocks(rocks.db->Flush(options, rocks[family]), "flush the store");
+  }
+  data_in_memtables_ = false;
+}
+
+double Database::Crowding() {
+  // While one round of files is being compacted, it is normal for the next to gather.
+  constexpr int kComfortable = 2 * kLevel0CompactionFiles - 2;
+  const Use use(*this);
+  int most = kComfortable;
+  for (const Family family : kEveryDataFamily) {
+    std::string files;
+    if (rocks_->db->GetProperty((*rocks_)[family], "rocksdb.num-files-at-level0", &files)) {
+      most = std::max(most, std::stoi(files));
+    }
+  }
+  return std::min(1.0, static_cast<double>(most - kComfortable) / kLevel0CompactionFiles);
+}
+
+void Database::AwaitCompaction() {
+  while (Crowding() >= 1) {
+    RequireWritable();
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
+
+void Database::EraseKeys(Family family, const std::vector<std::string>& keys) {
+  if (keys.empty()) return;
+  Mutate([&](RocksHandles& rocks) {
+    rocksdb::WriteBatch batch;
+    for (const std::string& key : keys) CheckRocks(batch.Delete(rocks[family], key), "delete keys");
+    const std::lock_guard lock(data_mutex_);
+    data_in_memtables_ = true;
+    CheckRocks(rocks.db->Write({}, &batch), "delete keys");
+  });
+}
+
+void Database::EraseRange(Family family, const KeyRange& range) {
+  Mutate([&](RocksHandles& rocks) {
+    constexpr std::string_view kDoing = "delete a range of keys";
+    // Deleting files goes past the WAL, so the checkpoint that freed them must be durable first.
+    CheckRocks(rocks.db->SyncWAL(), kDoing);
+    const rocksdb::Slice begin(range.begin);
+    const rocksdb::Slice end(range.end);
+    const std::lock_guard lock(data_mutex_);
+    // Dropping whole files is far quicker than compacting them away, but it ignores snapshots.
+    uint64_t snapshots = 0;
+    if (rocks.db->GetIntProperty("rocksdb.num-snapshots", &snapshots) && snapshots == 0) {
+      CheckRocks(rocksdb::DeleteFilesInRange(rocks.db.get(), rocks[family], &begin, &end, false),
+                 kDoing);
+    }
+    data_in_memtables_ = true;
+    CheckRocks(rocks.db->DeleteRange({}, rocks[family], begin, end), kDoing);
+  });
+  Compact(family, range);
+}
+
+void Database::Compact(Family family, const KeyRange& range, std::atomic<bool>* cancelled) {
+  Mutate([&](RocksHandles& rocks) {
+    rocksdb::CompactRangeOptions options;
+    options.exclusive_manual_compaction = false;
+    options.allow_write_stall = true;
+    // Tombstones that were moved to the last level as a whole file are otherwise kept.
+    options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+    options.canceled = cancelled;
+    const rocksdb::Slice begin(range.begin);
+    const rocksdb::Slice end(range.end);
+    const rocksdb::Status status =
+        rocks.db->CompactRange(options, rocks[family], &begin, end.empty() ? nullptr : &end);
+    if (!status.IsManualCompactionPaused()) CheckRocks(status, "compact the store");
+  });
+}
+
+void Database::Flush() {
+  Mutate([&](RocksHandles& rocks) {
+    const std::lock_guard lock(data_mutex_);
+    FlushDataFamilies(rocks);
+    CheckRocks(rocks.db->Flush({}, rocks[Family::kJournal]), "flush the journal");
+  });
+}
+
+void Database::Close() {
+  if (closed_.exchange(true)) return;
+  while (users_ != 0) std::this_thread::sleep_for(std::chrono::microseconds(200));
+  const rocksdb::Status status = rocks_->Close();
+  rocks_.reset();
+  folder_.Unlock();
+  CheckRocks(status, "close the store");
+}
+
+}  // namespace ladder::detail

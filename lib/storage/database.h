@@ -1,0 +1,155 @@
+// RocksDB as the engine needs it. Any thread may call anything. Failures are thrown as Error, and a
+// failure to write trips the latch.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "format/keys.h"
+#include "storage/failure_latch.h"
+#include "storage/folder.h"
+#include "storage/sort_buffer.h"
+
+namespace rocksdb {
+class Snapshot;
+}
+
+namespace ladder::detail {
+
+class TableWriter;
+struct RocksHandles;
+
+inline constexpr std::size_t kTableFileBytes = std::size_t{64} << 20;
+inline constexpr int kLevel0CompactionFiles = 8;
+
+struct DatabaseOptions {
+  bool read_only = false;
+  bool create_if_missing = true;
+  std::size_t block_cache_bytes = std::size_t{8} << 20;
+  std::size_t memtable_bytes = std::size_t{4} << 20;
+  // A larger image goes in as sorted files, beside which the journal hardly waits.
+  std::size_t largest_batched_image = 1000;
+  rocksdb::Env* env = nullptr;  // Replaces the file system. It must outlive the database.
+};
+
+// Sorted changes to the data families, with each key at most once.
+struct Image {
+  std::array<SortBuffer, kDataFamilies> families;
+
+  SortBuffer& operator[](Family family) { return families.at(static_cast<std::size_t>(family)); }
+  const SortBuffer& operator[](Family family) const {
+    return families.at(static_cast<std::size_t>(family));
+  }
+};
+
+class Database {
+ public:
+  // Keeps Close waiting while RocksDB is in use. Fails with kUnavailable once Close has begun.
+  class Use {
+   public:
+    explicit Use(Database& database);
+    ~Use();
+    Use(const Use&) = delete;
+    Use& operator=(const Use&) = delete;
+    RocksHandles& rocks() const { return *database_.rocks_; }
+
+   private:
+    Database& database_;
+  };
+
+  // The data families at one moment, never in the middle of an image.
+  class View {
+   public:
+    explicit View(Database& database);
+    ~View();
+    View(const View&) = delete;
+    View& operator=(const View&) = delete;
+    const rocksdb::Snapshot* snapshot() const { return snapshot_; }
+
+   private:
+    Use use_;
+    const rocksdb::Snapshot* snapshot_;
+  };
+
+  // A new store holds only a mark of zeros.
+  Database(const std::filesystem::path& path, const DatabaseOptions& options);
+  ~Database();
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+
+  Folder& folder() { return folder_; }
+  FailureLatch& failure() { return failure_; }
+  bool read_only() const { return options_.read_only; }
+  // Fail with kUnavailable, and say why.
+  void RequireOpen() const;
+  void RequireWritable() const;
+
+  std::optional<std::string> Get(Family family, std::string_view key, const View* view = nullptr);
+
+  // Fails with kOutcomeUnknown if the record may have been written.
+  void AppendJournal(uint64_t last_commit, std::string_view record, bool sync);
+  // Deletes the records whose last commit is in [begin, end).
+  void EraseJournal(uint64_t begin, uint64_t end);
+  // After recovery: the last commit that it found.
+  void ResumeJournalAt(uint64_t commit) { appended_commit_ = commit; }
+  // Makes every appended record durable.
+  void SyncJournal();
+  uint64_t synced_commit() const { return synced_commit_; }
+  // Copies synced_commit() into the head file.
+  void UpdateHead();
+
+  // Atomic. Syncs the journal first: ingested files must never be ahead of it after a power cut.
+  void WriteImage(const Image& image);
+  // Atomic and durable. Each writer is of a different family.
+  void Ingest(std::span<TableWriter* const> tables);
+  // How far compaction is behind, from 0 (not at all) to 1 (no room for another image).
+  double Crowding();
+  void AwaitCompaction();
+
+  // For keys that nothing will read or write again. Neither is atomic. The second returns the disk
+  // space before it returns, which takes a compaction.
+  void EraseKeys(Family family, const std::vector<std::string>& keys);
+  void EraseRange(Family family, const KeyRange& range);
+  // Clears the range of tombstones. Gives up when `cancelled` is set.
+  void Compact(Family family, const KeyRange& range, std::atomic<bool>* cancelled = nullptr);
+
+  // Writes out the memtables, so that the next open has no WAL to replay.
+  void Flush();
+  // Waits for every Use to end, and releases the folder.
+  void Close();
+
+ private:
+  template <typename Action>
+  void Mutate(Action action);
+  void FlushDataFamilies(RocksHandles& rocks);
+  void RaiseSynced(uint64_t commit);
+
+  const DatabaseOptions options_;
+  Folder folder_;
+  FailureLatch failure_;
+  std::unique_ptr<RocksHandles> rocks_;
+
+  std::atomic<bool> closed_ = false;
+  std::atomic<uint32_t> users_ = 0;
+
+  std::atomic<uint64_t> appended_commit_ = 0;
+  std::atomic<uint64_t> synced_commit_ = 0;
+  std::mutex head_mutex_;
+  uint64_t head_commit_ = 0;
+
+  // Held to change a data family or to take a View.
+  std::mutex data_mutex_;
+  bool data_in_memtables_ = false;
+};
+
+}  // namespace ladder::detail

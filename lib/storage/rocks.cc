@@ -1,0 +1,159 @@
+#include "storage/rocks.h"
+
+#include <rocksdb/cache.h>
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/listener.h>
+#include <rocksdb/memtablerep.h>
+#include <rocksdb/table.h>
+#include <rocksdb/version.h>
+
+#include <algorithm>
+
+namespace ladder::detail {
+namespace {
+
+constexpr std::size_t kKiB = 1 << 10;
+constexpr std::size_t kMiB = 1 << 20;
+
+// RocksDB would resume by itself after a full disk, behind a cache that no longer matches it.
+class FailureListener : public rocksdb::EventListener {
+ public:
+  explicit FailureListener(FailureLatch& failure) : failure_(failure) {}
+
+  void OnBackgroundError(rocksdb::BackgroundErrorReason /*reason*/,
+                         rocksdb::Status* error) override {
+    failure_.Trip(Guard([&] { CheckRocks(*error, "write the store's files"); }));
+  }
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
+                            bool* auto_recovery) override {
+    *auto_recovery = false;
+  }
+
+ private:
+  FailureLatch& failure_;
+};
+
+// RocksDB's LOG file would quote keys, which hold members' ids, and grow without bound.
+class SilentLogger : public rocksdb::Logger {
+ public:
+  SilentLogger() : Logger(rocksdb::HEADER_LEVEL) {}
+  using Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+rocksdb::DBOptions StoreWideOptions(const DatabaseOptions& settings, bool create,
+                                    FailureLatch& failure) {
+  rocksdb::DBOptions options;
+  if (settings.env != nullptr) options.env = settings.env;
+  options.create_if_missing = create;
+  options.create_missing_column_families = create;
+  // The default would silently drop everything after a damaged record.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  options.max_total_wal_size = 4 * settings.memtable_bytes;
+  options.max_bgerror_resume_count = 0;
+  options.listeners.push_back(std::make_shared<FailureListener>(failure));
+  options.info_log = std::make_shared<SilentLogger>();
+  options.info_log_level = rocksdb::HEADER_LEVEL;
+  options.stats_dump_period_sec = 0;
+  options.stats_persist_period_sec = 0;
+  // Opening must not take longer as a store grows, nor use up the host's file descriptors.
+  options.max_open_files = 512;
+  options.table_cache_numshardbits = 2;
+  options.skip_stats_update_on_db_open = true;
+  options.max_file_opening_threads = 1;
+  options.max_manifest_file_size = 4 * kMiB;
+  options.max_background_jobs = 3;
+  options.allow_concurrent_memtable_write = false;
+  options.allow_fallocate = false;
+  // Spreads a table's write-out, so that a sync of the journal does not queue behind all of it.
+  options.bytes_per_sync = kMiB;
+  options.writable_file_max_buffer_size = std::min(settings.memtable_bytes, kMiB);
+  options.compaction_readahead_size = 0;
+  return options;
+}
+
+rocksdb::BlockBasedTableOptions TableOptions(Family family,
+                                             const std::shared_ptr<rocksdb::Cache>& cache) {
+  rocksdb::BlockBasedTableOptions table;
+  // The newest that RocksDB 7.8 reads, so that a store can move between builds.
+  table.format_version = 5;
+  table.checksum = rocksdb::kXXH3;
+  table.block_cache = cache;
+  // Indexes and filters count against the budget, and are read a piece at a time.
+  table.cache_index_and_filter_blocks = true;
+  table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  if (family == Family::kMembers || family == Family::kRecords) {
+    table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+    table.partition_filters = true;
+  }
+  return table;
+}
+
+rocksdb::ColumnFamilyOptions FamilyOptions(Family family, const DatabaseOptions& settings,
+                                           const std::shared_ptr<rocksdb::Cache>& cache) {
+  rocksdb::ColumnFamilyOptions options;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(TableOptions(family, cache)));
+  const bool journal = family == Family::kJournal;
+  options.write_buffer_size = std::max(64 * kKiB, settings.memtable_bytes / (journal ? 1 : 8));
+  options.max_write_buffer_number = 3;
+  options.compression = journal ? rocksdb::kNoCompression : rocksdb::kLZ4Compression;
+  options.level_compaction_dynamic_level_bytes = true;
+  options.max_bytes_for_level_base = 256 * kMiB;
+  options.target_file_size_base = kTableFileBytes;
+  options.level0_file_num_compaction_trigger = kLevel0CompactionFiles;
+  // RocksDB's own stalls would stop the journal dead. Checkpoints wait for compaction instead, and
+  // writers slow down smoothly behind them.
+  options.level0_slowdown_writes_trigger = 1 << 20;
+  options.level0_stop_writes_trigger = 1 << 20;
+  options.soft_pending_compaction_bytes_limit = 0;
+  options.hard_pending_compaction_bytes_limit = 0;
+  return options;
+}
+
+}  // namespace
+
+Status FromRocks(const rocksdb::Status& status, std::string_view doing) {
+  if (status.ok()) return {};
+  return {status.IsCorruption() ? Code::kDamaged : Code::kIoError,
+          "could not " + std::string(doing) + ": " + Printable(status.ToString())};
+}
+
+RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
+                           FailureLatch& failure)
+    : options(StoreWideOptions(settings, create, failure)) {
+  const std::shared_ptr<rocksdb::Cache> cache = rocksdb::NewLRUCache(settings.block_cache_bytes);
+  for (std::size_t i = 0; i < kFamilyNames.size(); ++i) {
+    descriptors.emplace_back(kFamilyNames[i],
+                             FamilyOptions(static_cast<Family>(i), settings, cache));
+  }
+#if ROCKSDB_MAJOR >= 10
+  std::unique_ptr<rocksdb::DB> opened;
+#else
+  rocksdb::DB* opened = nullptr;
+#endif
+  const rocksdb::Status status =
+      settings.read_only
+          ? rocksdb::DB::OpenForReadOnly(options, path, descriptors, &families, &opened)
+          : rocksdb::DB::Open(options, path, descriptors, &families, &opened);
+  db = std::unique_ptr<rocksdb::DB>(std::move(opened));  // NOLINT(performance-move-const-arg)
+  // The head file says that there is a store here, so a part that is missing is damage.
+  if (!create && (status.IsPathNotFound() || status.IsNotFound() || status.IsInvalidArgument())) {
+    Fail(Code::kDamaged, "a part of the store is missing: " + Printable(status.ToString()));
+  }
+  CheckRocks(status, "open the store");
+}
+
+RocksHandles::~RocksHandles() { Close().PermitUncheckedError(); }
+
+rocksdb::Status RocksHandles::Close() {
+  if (!db) return rocksdb::Status::OK();
+  for (rocksdb::ColumnFamilyHandle* family : families) {
+    db->DestroyColumnFamilyHandle(family).PermitUncheckedError();
+  }
+  families.clear();
+  rocksdb::Status status = db->Close();
+  db.reset();
+  return status;
+}
+
+}  // namespace ladder::detail

@@ -1,0 +1,43 @@
+// What the files of this folder share about RocksDB: its options, its errors, and the differences
+// between its versions. No other folder includes this.
+#pragma once
+
+#include <rocksdb/db.h>
+#include <rocksdb/env.h>
+#include <rocksdb/options.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/database.h"
+
+namespace ladder::detail {
+
+// `doing` completes "could not ...".
+Status FromRocks(const rocksdb::Status& status, std::string_view doing);
+
+inline void CheckRocks(const rocksdb::Status& status, std::string_view doing) {
+  if (!status.ok()) throw Error(FromRocks(status, doing));
+}
+
+struct RocksHandles {
+  rocksdb::DBOptions options;
+  std::vector<rocksdb::ColumnFamilyDescriptor> descriptors;
+  std::unique_ptr<rocksdb::DB> db;
+  std::vector<rocksdb::ColumnFamilyHandle*> families;
+
+  RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
+               FailureLatch& failure);
+  ~RocksHandles();
+  RocksHandles(const RocksHandles&) = delete;
+  RocksHandles& operator=(const RocksHandles&) = delete;
+
+  rocksdb::Status Close();
+  rocksdb::ColumnFamilyHandle* operator[](Family family) const {
+    return families[static_cast<std::size_t>(family)];
+  }
+};
+
+}  // namespace ladder::detail
