@@ -1,0 +1,44 @@
+// The allocator behind cached entries. The system's would do, except that it keeps what one thread
+// frees away from the others, which breaks a budget, and does not ask for huge pages, without which
+// a random read also misses the TLB.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+
+namespace ladder::detail {
+
+// Free blocks sit in lists by size and merge with free neighbours, in constant time. One thread at
+// a time. Blocks are 8-byte aligned, and all are released with the arena.
+class Arena {
+ public:
+  Arena() = default;
+  ~Arena();
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+
+  void* Allocate(std::size_t bytes);
+  void Free(void* memory);
+
+  std::size_t used_bytes() const { return used_bytes_; }
+  std::size_t mapped_bytes() const { return mapped_bytes_; }
+
+ private:
+  struct Block;
+  static constexpr std::size_t kSizeClasses = 512;
+
+  Block* FindFree(std::size_t size) const;
+  Block* MapChunk(std::size_t size);
+  void Link(Block* block);
+  void Unlink(Block* block);
+
+  std::array<Block*, kSizeClasses> free_lists_{};
+  std::array<uint64_t, kSizeClasses / 64> occupied_lists_{};
+  std::map<void*, std::size_t> chunks_;
+  std::size_t used_bytes_ = 0;
+  std::size_t mapped_bytes_ = 0;
+};
+
+}  // namespace ladder::detail

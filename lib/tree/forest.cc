@@ -1,0 +1,228 @@
+#include "tree/forest.h"
+
+#include <iterator>
+
+#include "format/error.h"
+
+namespace ladder::detail {
+namespace {
+
+// The edge between two scores that is nearest the middle, or the middle if all are tied.
+std::size_t ChooseCut(const Leaf& leaf) {
+  const std::size_t middle = leaf.size() / 2;
+  const std::size_t begin = leaf.RunBegin(middle);
+  const std::size_t end = leaf.RunEnd(middle);
+  if (begin == 0) return end == leaf.size() ? middle : end;
+  return end == leaf.size() || middle - begin <= end - middle ? begin : end;
+}
+
+// A line of nodes, all in memory, that ends in one empty segment.
+bool IsBareStem(const Node& node) {
+  if (node.total() != 0 || node.size() != 1) return false;
+  return node.level == 0 || (node.children[0].node && IsBareStem(*node.children[0].node));
+}
+
+auto ChildPosition(std::vector<CountedChild>& children, std::size_t index) {
+  return children.begin() + static_cast<std::ptrdiff_t>(index);
+}
+
+// Starts the cache misses of a change some steps before it is applied.
+void PrefetchRoute(const Route& route, bool headers) {
+  for (const Branch& segment : {route.from, route.to}) {
+    const Leaf* leaf = segment ? segment.leaf() : nullptr;
+    if (leaf == nullptr) continue;
+    if (headers) {
+      leaf->PrefetchSlots();
+    } else {
+      leaf->PrefetchScores();
+      leaf->PrefetchFreeTail();
+    }
+  }
+}
+
+}  // namespace
+
+Route Forest::RouteOf(Tree& tree, const EntryChange& change) const {
+  Route route{.tree = &tree, .from = {}, .to = {}, .hash = leaves_.Hash(tree.id, change.id)};
+  if (change.before) route.from = tree.Holding(SortKey(tree.id, change.id, *change.before));
+  if (change.after) route.to = tree.Holding(SortKey(tree.id, change.id, *change.after));
+  return route;
+}
+
+void Forest::Apply(const std::vector<EntryChange>& changes, const std::vector<Route>& routes) {
+  routes_moved_ = false;
+  shrunk_.clear();
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    if (routes_moved_) {
+      ApplyOne(changes[i], RouteOf(*routes[i].tree, changes[i]));
+      continue;
+    }
+    if (i + 2 < routes.size()) PrefetchRoute(routes[i + 2], true);
+    if (i + 1 < routes.size()) PrefetchRoute(routes[i + 1], false);
+    ApplyOne(changes[i], routes[i]);
+  }
+  // Only now: a merge can join a complete segment to one that is not, which could not be split.
+  for (const auto& [tree, key] : shrunk_) Rebalance(*tree, key);
+}
+
+void Forest::ApplyOne(const EntryChange& change, const Route& route) {
+  if (route.from) {
+    leaves_.Erase(route.from, change.id, route.hash);
+    if (route.from.is_complete()) {
+      Fail(Code::kDamaged, "the journal moves an entry that the count tree does not hold");
+    }
+  }
+  MoveCount(route.from, route.to);
+  if (route.from && route.from.count() < shape_.min_entries()) {
+    shrunk_.emplace_back(route.tree, SortKey(change.tree, change.id, *change.before));
+  }
+  if (!route.to) return;
+  leaves_.Insert(route.to, SortKey(change.tree, change.id, *change.after),
+                 {{change.id, *change.after}, route.hash}, /*dirty=*/true);
+  if (route.to.count() > shape_.max_entries) SplitSegment(route.to);
+}
+
+// Both paths have the same length, and counts change only below the point where they meet.
+void Forest::MoveCount(Branch from, Branch to) {
+  const auto step = [this](Branch& branch, int64_t delta) {
+    if (!branch) return;
+    nodes_.Touch(*branch.node);
+    branch.node->AddToCount(branch.index, delta);
+    branch = branch.node->parent != nullptr ? Branch::Of(*branch.node) : Branch{};
+  };
+  while (from != to) {
+    step(from, -1);
+    step(to, 1);
+  }
+}
+
+void Forest::SplitSegment(Branch segment) {
+  routes_moved_ = true;
+  const Leaf& leaf = *segment.leaf();
+  const std::size_t cut = ChooseCut(leaf);
+  CountedChild right;
+  right.count = leaf.size() - cut;
+  right.child.boundary =
+      BoundaryBetween(leaf.tree(), SortKey(leaf.tree(), leaf.Id(cut - 1), leaf.PlaceAt(cut - 1)),
+                      SortKey(leaf.tree(), leaf.Id(cut), leaf.PlaceAt(cut)));
+  right.child.leaf = leaves_.SplitOff(segment, cut);
+
+  Node& node = *segment.node;
+  nodes_.Touch(node);
+  std::vector<CountedChild> children = node.TakeChildren();
+  children[segment.index].count = cut;
+  children.insert(ChildPosition(children, segment.index + 1), std::move(right));
+  nodes_.SetChildren(node, std::move(children));
+  if (node.size() > shape_.max_children) SplitNode(node);
+}
+
+void Forest::SplitNode(Node& node) {
+  Tree& tree = *node.tree;
+  // Before any children leave it, because a touch may encode the root as it stands.
+  nodes_.Touch(*tree.root);
+  std::vector<CountedChild> left = node.TakeChildren();
+  const auto middle = ChildPosition(left, left.size() / 2);
+  CountedChild right = nodes_.Create(
+      tree, node.level, {std::make_move_iterator(middle), std::make_move_iterator(left.end())});
+  left.erase(middle, left.end());
+
+  if (node.parent == nullptr) {
+    // The root keeps its id, so both halves move down.
+    std::vector<CountedChild> halves;
+    halves.push_back(nodes_.Create(tree, node.level, std::move(left)));
+    halves.push_back(std::move(right));
+    ++node.level;
+    nodes_.SetChildren(node, std::move(halves));
+    return;
+  }
+  nodes_.SetChildren(node, std::move(left));
+  Node& parent = *node.parent;
+  nodes_.Touch(parent);
+  std::vector<CountedChild> siblings = parent.TakeChildren();
+  siblings[node.index].count = node.total();
+  siblings.insert(ChildPosition(siblings, node.index + 1), std::move(right));
+  nodes_.SetChildren(parent, std::move(siblings));
+  if (parent.size() > shape_.max_children) SplitNode(parent);
+}
+
+void Forest::Rebalance(Tree& tree, std::string_view key) {
+  const Branch segment = tree.Holding(key);
+  // An earlier merge may have given this key to a neighbour that is not in memory.
+  if (!segment.is_segment() || segment.count() >= shape_.min_entries()) return;
+  MergeSegment(segment);
+  for (Node* node = segment.node; node->parent != nullptr;) {
+    const Branch branch = Branch::Of(*node);
+    MergeNode(branch);
+    node = branch.node;
+  }
+  CollapseRoot(tree);
+}
+
+// Neither segment has to be complete: the union of two subsets is a subset of the union.
+void Forest::MergeSegment(Branch segment) {
+  Node& node = *segment.node;
+  if (node.size() == 1) return;
+  const Branch left{&node, segment.index > 0 ? segment.index - 1 : 0};
+  const Branch right{&node, left.index + 1};
+  if (segment.count() > 0 && left.count() + right.count() > shape_.packed_entries()) return;
+  nodes_.Touch(node);
+  leaves_.Absorb(left, right);
+  std::vector<CountedChild> children = node.TakeChildren();
+  children[left.index].count += children[right.index].count;
+  children.erase(ChildPosition(children, right.index));
+  nodes_.SetChildren(node, std::move(children));
+}
+
+// It reads nothing, so a thin node between cold neighbours stays until it is empty.
+void Forest::MergeNode(Branch branch) {
+  Node& parent = *branch.node;
+  const Node& node = *branch.child().node;
+  if (parent.size() == 1 || node.size() >= shape_.min_children()) return;
+  if (IsBareStem(node)) {
+    nodes_.Touch(parent);
+    std::vector<CountedChild> children = parent.TakeChildren();
+    nodes_.Delete(std::move(children[branch.index].child.node));
+    children.erase(ChildPosition(children, branch.index));
+    nodes_.SetChildren(parent, std::move(children));
+    return;
+  }
+  const auto has_room = [&](std::size_t sibling) {
+    const Node* other = sibling < parent.size() ? parent.children[sibling].node.get() : nullptr;
+    return other != nullptr && other->size() + node.size() <= shape_.packed_children();
+  };
+  if (branch.index > 0 && has_room(branch.index - 1)) {
+    MergeNodes(parent, branch.index - 1);
+  } else if (has_room(branch.index + 1)) {
+    MergeNodes(parent, branch.index);
+  }
+}
+
+void Forest::MergeNodes(Node& parent, std::size_t left) {
+  Node& kept = *parent.children[left].node;
+  Node& emptied = *parent.children[left + 1].node;
+  for (Node* node : {&parent, &kept, &emptied}) nodes_.Touch(*node);
+  std::vector<CountedChild> siblings = parent.TakeChildren();
+  std::vector<CountedChild> joined = kept.TakeChildren();
+  std::vector<CountedChild> moved = emptied.TakeChildren();
+  moved.front().child.boundary = std::move(siblings[left + 1].child.boundary);
+  std::ranges::move(moved, std::back_inserter(joined));
+  nodes_.SetChildren(kept, std::move(joined));
+  nodes_.Delete(std::move(siblings[left + 1].child.node));
+  siblings[left].count = kept.total();
+  siblings.erase(ChildPosition(siblings, left + 1));
+  nodes_.SetChildren(parent, std::move(siblings));
+}
+
+void Forest::CollapseRoot(Tree& tree) {
+  Node& root = *tree.root;
+  while (root.size() == 1 && root.children[0].node) {
+    nodes_.Touch(root);
+    nodes_.Touch(*root.children[0].node);
+    std::unique_ptr<Node> only = std::move(root.children[0].node);
+    root.level = only->level;
+    nodes_.SetChildren(root, only->TakeChildren());
+    nodes_.Delete(std::move(only));
+  }
+}
+
+}  // namespace ladder::detail

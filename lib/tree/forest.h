@@ -1,0 +1,59 @@
+// The cached parts of all count trees, and the changes to them. It does no I/O and takes no locks.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "format/journal_record.h"
+#include "tree/leaf_cache.h"
+#include "tree/node_cache.h"
+#include "tree/tree_shape.h"
+
+namespace ladder::detail {
+
+// The segments that a change leaves and enters.
+struct Route {
+  Tree* tree = nullptr;
+  Branch from;
+  Branch to;
+  uint64_t hash = 0;
+};
+
+class Forest {
+ public:
+  Forest(const CacheClock& clock, TreeShape shape) : shape_(shape), nodes_(clock), leaves_(clock) {}
+
+  const TreeShape& shape() const { return shape_; }
+  NodeCache& nodes() { return nodes_; }
+  const NodeCache& nodes() const { return nodes_; }
+  LeafCache& leaves() { return leaves_; }
+  const LeafCache& leaves() const { return leaves_; }
+
+  // Either branch may stop short, at a node that is not in memory.
+  Route RouteOf(Tree& tree, const EntryChange& change) const;
+
+  // Requires that every route ends at segments, and that a segment which these changes could take
+  // past its maximum is complete. Fails with kDamaged if a change takes from an empty segment.
+  void Apply(const std::vector<EntryChange>& changes, const std::vector<Route>& routes);
+
+ private:
+  void ApplyOne(const EntryChange& change, const Route& route);
+  void MoveCount(Branch from, Branch to);
+  void SplitSegment(Branch segment);
+  void SplitNode(Node& node);
+  void Rebalance(Tree& tree, std::string_view key);
+  void MergeSegment(Branch segment);
+  void MergeNode(Branch branch);
+  void MergeNodes(Node& parent, std::size_t left);
+  void CollapseRoot(Tree& tree);
+
+  const TreeShape shape_;
+  NodeCache nodes_;
+  LeafCache leaves_;
+  std::vector<std::pair<Tree*, std::string>> shrunk_;
+  bool routes_moved_ = false;
+};
+
+}  // namespace ladder::detail

@@ -1,0 +1,68 @@
+#include "tree/member_index.h"
+
+#include <algorithm>
+
+namespace ladder::detail {
+namespace {
+
+constexpr uint32_t kSmallestShard = 8;
+
+// Half full. A shard grows at three quarters and shrinks at one quarter.
+uint32_t ShardCapacityFor(uint32_t size) { return std::max(kSmallestShard, 2 * size); }
+
+}  // namespace
+
+uint32_t MemberIndex::Shard::Locate(Slot slot) const {
+  uint32_t i = Home(slot.tag);
+  while (slots[i].tag != slot.tag || slots[i].leaf != slot.leaf) i = After(i);
+  return i;
+}
+
+void MemberIndex::Shard::Place(Slot slot) {
+  uint32_t i = Home(slot.tag);
+  while (slots[i].leaf != 0) i = After(i);
+  slots[i] = slot;
+  ++size;
+}
+
+void MemberIndex::Insert(uint64_t hash, uint32_t leaf) {
+  Shard& shard = shards_[ShardOf(hash)];
+  if (shard.size >= shard.capacity - shard.capacity / 4)
+    Resize(shard, ShardCapacityFor(shard.size));
+  shard.Place({TagOf(hash), leaf});
+}
+
+void MemberIndex::Erase(uint64_t hash, uint32_t leaf) {
+  Shard& shard = shards_[ShardOf(hash)];
+  uint32_t hole = shard.Locate({TagOf(hash), leaf});
+  // Pulls back each later slot that a probe could no longer reach past the hole.
+  for (uint32_t i = shard.After(hole); shard.slots[i].leaf != 0; i = shard.After(i)) {
+    const uint32_t home = shard.Home(shard.slots[i].tag);
+    if (hole < i ? (home <= hole || home > i) : (home <= hole && home > i)) {
+      shard.slots[hole] = shard.slots[i];
+      hole = i;
+    }
+  }
+  shard.slots[hole] = {};
+  --shard.size;
+  if (shard.capacity > kSmallestShard && shard.size < shard.capacity / 4) {
+    Resize(shard, ShardCapacityFor(shard.size));
+  }
+}
+
+void MemberIndex::Move(uint64_t hash, uint32_t from_leaf, uint32_t to_leaf) {
+  Shard& shard = shards_[ShardOf(hash)];
+  shard.slots[shard.Locate({TagOf(hash), from_leaf})].leaf = to_leaf;
+}
+
+void MemberIndex::Resize(Shard& shard, uint32_t capacity) {
+  Shard resized{static_cast<Slot*>(arena_.Allocate(capacity * sizeof(Slot))), capacity, 0};
+  std::fill_n(resized.slots, capacity, Slot{});
+  for (uint32_t i = 0; i < shard.capacity; ++i) {
+    if (shard.slots[i].leaf != 0) resized.Place(shard.slots[i]);
+  }
+  if (shard.slots != nullptr) arena_.Free(shard.slots);
+  shard = resized;
+}
+
+}  // namespace ladder::detail

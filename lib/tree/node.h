@@ -1,0 +1,113 @@
+// A count tree in memory, and the ways down it.
+//
+// Invariants:
+//  1. The children of a node divide its range of sort keys, and each count is the number of entries
+//     in that child's range. All segments are at the same depth.
+//  2. A node is in memory only if its parent is, and a leaf only if its node is.
+//  3. A leaf holds only current entries of its segment, so it is complete exactly when its size
+//     equals the segment's count.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "format/keys.h"
+#include "format/stored_node.h"
+#include "tree/cache_clock.h"
+#include "tree/leaf.h"
+
+namespace ladder::detail {
+
+struct Tree;
+
+struct Child {
+  Leaf* leaf = nullptr;        // At level 0, if any of the segment is in memory.
+  std::unique_ptr<Node> node;  // Above it, if the node is in memory.
+  std::string boundary;
+  uint64_t node_id = 0;
+};
+
+// A child on its way from one node to another.
+struct CountedChild {
+  Child child;
+  uint64_t count = 0;
+};
+
+struct Node {
+  Node* parent = nullptr;
+  uint32_t index = 0;  // Among the parent's children.
+  uint8_t level = 0;
+  std::vector<uint64_t> before;  // The entries left of each child, and then the total.
+  std::vector<Child> children;
+  std::vector<uint64_t> heads;  // The first word of each boundary, for a search in few cache lines.
+
+  UseStamp used;
+  uint64_t dirty_generation = 0;
+  Tree* tree = nullptr;
+  uint64_t id = kRootNodeId;
+  // NodeCache's bookkeeping.
+  std::size_t dirty_slot = 0;
+  std::size_t resident_slot = 0;
+  std::size_t bytes = 0;
+
+  std::size_t size() const { return children.size(); }
+  uint64_t total() const { return before.back(); }
+  uint64_t CountOf(std::size_t child) const { return before[child + 1] - before[child]; }
+  void AddToCount(std::size_t child, int64_t delta);
+
+  std::size_t ChildHolding(std::string_view key) const;
+  // Requires offset < total().
+  std::size_t ChildAt(uint64_t offset) const;
+
+  // Every change of shape takes the children out, edits the list and puts it back.
+  std::vector<CountedChild> TakeChildren();
+  void SetChildren(std::vector<CountedChild> counted);
+
+  StoredNode ToStored() const;
+};
+
+// One child of one node. A descent ends at a segment, or at a node that is not in memory.
+struct Branch {
+  Node* node = nullptr;
+  std::size_t index = 0;
+
+  static Branch Of(const Leaf& leaf) { return {leaf.parent, leaf.index}; }
+  static Branch Of(const Node& child) { return {child.parent, child.index}; }
+
+  explicit operator bool() const { return node != nullptr; }
+  Child& child() const { return node->children[index]; }
+  Leaf* leaf() const { return child().leaf; }
+  uint64_t count() const { return node->CountOf(index); }
+  bool is_segment() const { return node->level == 0; }
+  bool is_complete() const { return count() == (leaf() != nullptr ? leaf()->size() : 0); }
+
+  // The entries of the whole tree that are left of it.
+  uint64_t EntriesBefore() const {
+    uint64_t entries = 0;
+    for (Branch up = *this; up; up = Of(*up.node)) entries += up.node->before[up.index];
+    return entries;
+  }
+  // Its range of sort keys. Either end is empty at the edge of the tree.
+  std::string_view LowerBound() const;
+  std::string_view UpperBound() const;
+
+  friend auto operator<=>(const Branch&, const Branch&) = default;
+};
+
+struct Tree {
+  TreeId id;
+  std::unique_ptr<Node> root;
+  uint64_t last_node_id = kRootNodeId;
+  uint64_t cached_entries = 0;
+
+  uint64_t size() const { return root->total(); }
+  Branch Holding(std::string_view key) const;
+  // Requires offset < size().
+  Branch At(uint64_t offset) const;
+};
+
+}  // namespace ladder::detail

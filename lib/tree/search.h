@@ -1,0 +1,30 @@
+// Searching and prefetching flat arrays. A hot operation costs its cache misses and its
+// mispredicted branches, and little else.
+#pragma once
+
+#include <cstddef>
+
+namespace ladder::detail {
+
+inline constexpr std::size_t kCacheLineBytes = 64;
+
+inline void Prefetch(const void* begin, std::size_t bytes) {
+  for (std::size_t offset = 0; offset < bytes; offset += kCacheLineBytes) {
+    __builtin_prefetch(static_cast<const char*>(begin) + offset);
+  }
+}
+
+// How many of the indexes [0, size) satisfy `is_before`, which must hold for a prefix of them.
+template <typename IsBefore>
+std::size_t CountLeading(std::size_t size, IsBefore is_before) {
+  if (size == 0) return 0;
+  std::size_t base = 0;
+  while (size > 1) {
+    const std::size_t half = size / 2;
+    base += half * static_cast<std::size_t>(is_before(base + half - 1));
+    size -= half;
+  }
+  return base + static_cast<std::size_t>(is_before(base));
+}
+
+}  // namespace ladder::detail

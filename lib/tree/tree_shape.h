@@ -1,0 +1,27 @@
+// How large segments and nodes grow. Tests shrink them, so that a few keys force splits and merges.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "format/stored_node.h"
+
+namespace ladder::detail {
+
+struct TreeShape {
+  std::size_t max_entries = kMaxSegmentEntries;  // At least 4.
+  std::size_t max_children = kMaxNodeChildren;   // At least 4.
+
+  // Below these a segment or node joins a neighbour, if the two are within the next pair.
+  std::size_t min_entries() const { return std::max<std::size_t>(2, max_entries / 16); }
+  std::size_t min_children() const { return std::max<std::size_t>(2, max_children / 4); }
+  std::size_t packed_entries() const { return max_entries * 3 / 4; }
+  std::size_t packed_children() const { return max_children * 3 / 4; }
+
+  // A bulk load starts a segment at the first new score past this size, and at every run of ties
+  // as long as the next. The shared rank of a score that starts a segment needs only counts.
+  std::size_t usual_entries() const { return max_entries * 3 / 8; }
+  std::size_t long_run() const { return std::max<std::size_t>(2, max_entries / 8); }
+};
+
+}  // namespace ladder::detail
