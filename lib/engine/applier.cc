@@ -1,0 +1,43 @@
+#include "engine/applier.h"
+
+namespace ladder::detail {
+
+void Applier::Prepare(const JournalRecord& record) {
+  reader_.Read([&](CacheView& view) {
+    view.PlanRoutes(record.entries, routes_);
+    return true;
+  });
+}
+
+void Applier::Apply(const JournalRecord& record, std::string_view encoded) {
+  const std::size_t eviction = 256 + 32 * (record.entries.size() + record.records.size());
+  cache_.Change(eviction, [&](CacheContents& all) {
+    try {
+      ApplyTo(all, record);
+    } catch (const Error& error) {
+      cache_.Abandon(error.status());
+      throw;
+    }
+    checkpointer_.Note(all, record, encoded);
+  });
+  checkpointer_.StartIfDue();
+}
+
+void Applier::ApplyTo(CacheContents& all, const JournalRecord& record) {
+  all.forest.Apply(record.entries, routes_);
+  for (const EntryChange& change : record.entries) {
+    if (!change.after) {
+      all.absent.Write(TreeKey(change.tree, change.id), std::nullopt);
+    } else if (!change.before && !all.absent.empty()) {
+      all.absent.Forget(TreeKey(change.tree, change.id));
+    }
+  }
+  for (const RecordChange& change : record.records) {
+    all.records.Write(change.key, change.value);
+    if (IsRecordOf(RecordKind::kBoard, change.key)) {
+      boards_.OnRecordChanged(change.key.substr(1), change.value);
+    }
+  }
+}
+
+}  // namespace ladder::detail

@@ -1,0 +1,35 @@
+// Applies journal records to the cache. A commit and a replay go through here alike.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "engine/board_registry.h"
+#include "engine/checkpointer.h"
+#include "engine/reader.h"
+
+namespace ladder::detail {
+
+// One record at a time, with a Cache::Pin held from before Prepare until after Apply.
+class Applier {
+ public:
+  Applier(Cache& cache, Reader& reader, Checkpointer& checkpointer, BoardRegistry& boards)
+      : cache_(cache), reader_(reader), checkpointer_(checkpointer), boards_(boards) {}
+
+  // Reads all that Apply will need. It changes nothing, so it may fail.
+  void Prepare(const JournalRecord& record);
+  // Does no I/O. If it fails all the same, the cache is abandoned.
+  void Apply(const JournalRecord& record, std::string_view encoded);
+
+ private:
+  void ApplyTo(CacheContents& all, const JournalRecord& record);
+
+  Cache& cache_;
+  Reader& reader_;
+  Checkpointer& checkpointer_;
+  BoardRegistry& boards_;
+  std::vector<Route> routes_;
+};
+
+}  // namespace ladder::detail

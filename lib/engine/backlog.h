@@ -1,0 +1,41 @@
+// One generation's journal records, kept in memory for its checkpoint. A checkpoint works from
+// these and not from the cache, so it needs no latch and no frozen copy of any entry.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "format/journal_record.h"
+#include "storage/database.h"
+#include "tree/node_cache.h"
+
+namespace ladder::detail {
+
+class Backlog {
+ public:
+  // `encoded` is the same record as the journal holds it.
+  void Append(const JournalRecord& record, std::string_view encoded);
+
+  bool empty() const { return chunks_.empty(); }
+  std::size_t journal_bytes() const { return journal_bytes_; }
+  // About the memory that these changes take while their checkpoint is built.
+  std::size_t weight() const;
+  bool has_garbage() const { return has_garbage_; }
+  const Counters& counters() const { return counters_; }
+
+  // The net effect of the records, with the generation's count nodes and its mark. Many changes of
+  // one member make one write, and an entry that came and went makes none.
+  Image ToImage(std::vector<NodeImage> nodes) const;
+
+ private:
+  std::vector<std::string> chunks_;
+  std::size_t journal_bytes_ = 0;
+  std::size_t entry_changes_ = 0;
+  std::size_t record_changes_ = 0;
+  bool has_garbage_ = false;
+  Counters counters_;
+};
+
+}  // namespace ladder::detail

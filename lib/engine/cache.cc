@@ -1,0 +1,65 @@
+#include "engine/cache.h"
+
+#include <algorithm>
+#include <thread>
+
+namespace ladder::detail {
+
+Cache::Pin::Pin(Cache& cache) : cache_(cache) {
+  const std::lock_guard lock(cache.pins_mutex_);
+  tick_ = cache.pins_.emplace_back(cache.next_pin_);
+}
+
+Cache::Pin::~Pin() {
+  const std::lock_guard lock(cache_.pins_mutex_);
+  cache_.pins_.erase(std::ranges::lower_bound(cache_.pins_, tick_));
+}
+
+Cache::Loan::Loan(Cache& cache, std::size_t bytes) : cache_(cache), bytes_(bytes) {
+  cache.lent_bytes_ += bytes;
+  (void)Guard([&cache] { cache.Trim(); });
+}
+
+Cache::Cache(const Tuning& tuning, FailureLatch& failure)
+    : contents_(std::make_unique<CacheContents>(tuning.shape)),
+      failure_(failure),
+      budget_bytes_(tuning.cache_bytes) {}
+
+void Cache::Evict(std::size_t effort) {
+  CacheContents& all = *contents_;
+  const std::lock_guard lock(pins_mutex_);
+  all.clock.pinned_from = pins_.empty() ? UINT64_MAX : pins_.front();
+  for (std::size_t spent = 0; spent < effort && IsOverBudget();) {
+    ++all.clock.tick;
+    spent += all.forest.leaves().Sweep() + all.forest.nodes().Sweep() + all.records.Sweep() +
+             all.absent.Sweep();
+  }
+  next_pin_ = all.clock.tick;
+}
+
+void Cache::Trim() {
+  constexpr std::size_t kStep = 256;
+  // Long enough for a leaf to grow idle and go, and then its node.
+  constexpr uint64_t kPatience = 4 * CacheClock::kTicksPerLap;
+  const uint64_t start = Inspect([](const CacheContents& all) { return all.clock.tick; });
+  while (Inspect([&](const CacheContents& all) {
+    return IsOverBudget() && all.clock.tick - start < kPatience;
+  })) {
+    Change(kStep, [](CacheContents& /*all*/) {});
+    std::this_thread::yield();
+  }
+}
+
+void Cache::Abandon(const Status& cause) {
+  contents_.reset();
+  shut_because_ = cause;
+  failure_.Trip(cause);
+}
+
+void Cache::Close() {
+  const Latch::Exclusive exclusive(latch_);
+  contents_.reset();
+  shut_because_ = Status(Code::kUnavailable, "the store is closed");
+}
+
+}  // namespace ladder::detail

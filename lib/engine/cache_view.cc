@@ -1,0 +1,168 @@
+#include "engine/cache_view.h"
+
+#include <algorithm>
+#include <array>
+
+namespace ladder::detail {
+
+Miss Miss::Of(Branch branch) {
+  Miss miss{Kind::kNode, branch.node->tree->id, std::string(branch.LowerBound())};
+  if (branch.is_segment()) {
+    miss.kind = Kind::kSegment;
+    miss.end = branch.UpperBound();
+  } else {
+    miss.node_id = branch.child().node_id;
+  }
+  return miss;
+}
+
+Tree* CacheView::Root(TreeId tree) {
+  Tree* found = contents_.forest.nodes().Find(tree);
+  if (found == nullptr) {
+    misses_.push_back({Miss::Kind::kNode, tree});
+  } else {
+    found->root->used.Raise(contents_.clock.tick);
+  }
+  return found;
+}
+
+bool CacheView::Reached(Branch branch) {
+  branch.node->used.Raise(contents_.clock.tick);
+  if (!branch.is_segment()) misses_.push_back(Miss::Of(branch));
+  return branch.is_segment();
+}
+
+bool CacheView::Whole(Branch branch) {
+  if (!Reached(branch)) return false;
+  if (branch.leaf() != nullptr) branch.leaf()->used.Raise(contents_.clock.tick);
+  if (branch.is_complete()) return true;
+  misses_.push_back(Miss::Of(branch));
+  return false;
+}
+
+std::optional<std::string_view> CacheView::Record(std::string_view key) {
+  if (const RecordCache::Record* record = contents_.records.Find(key)) return record->value;
+  misses_.push_back({Miss::Kind::kRecord, {}, std::string(key)});
+  return std::nullopt;
+}
+
+uint64_t CacheView::Size(TreeId tree) {
+  const Tree* found = Root(tree);
+  return found != nullptr ? found->size() : 0;
+}
+
+std::optional<CachedEntry> CacheView::Locate(TreeId tree, std::string_view id, uint64_t hash) {
+  if (const std::optional<CachedEntry> entry = contents_.forest.leaves().Find(tree, id, hash)) {
+    entry->leaf->used.Raise(contents_.clock.tick);
+    return entry;
+  }
+  const Tree* found = Root(tree);
+  const bool maybe_on_disk = found != nullptr && found->cached_entries < found->size();
+  if (maybe_on_disk && contents_.absent.Find(TreeKey(tree, id)) == nullptr) {
+    misses_.push_back({Miss::Kind::kMember, tree, std::string(id)});
+  }
+  return std::nullopt;
+}
+
+std::optional<Place> CacheView::Find(TreeId tree, std::string_view id) {
+  const std::optional<CachedEntry> entry =
+      Locate(tree, id, contents_.forest.leaves().Hash(tree, id));
+  if (!entry) return std::nullopt;
+  return entry->leaf->PlaceAt(entry->index);
+}
+
+std::optional<RankedPlace> CacheView::Rank(TreeId tree, std::string_view id, bool with_before) {
+  const std::optional<CachedEntry> entry =
+      Locate(tree, id, contents_.forest.leaves().Hash(tree, id));
+  if (!entry) return std::nullopt;
+  const Leaf& leaf = *entry->leaf;
+  const Branch segment = Branch::Of(leaf);
+  RankedPlace ranked{leaf.PlaceAt(entry->index)};
+  if (segment.count() == leaf.size()) {
+    // The way up from the leaf gives both answers, unless the ties may begin in an earlier segment.
+    const uint64_t left = segment.EntriesBefore();
+    const std::size_t run = leaf.RunBegin(entry->index);
+    ranked.before = left + entry->index;
+    ranked.better = left + run;
+    if (run > 0) return ranked;
+  } else if (with_before) {
+    Whole(segment);
+  }
+  ranked.better = CountBefore(tree, SortKey(tree, ranked.place.score));
+  return ranked;
+}
+
+uint64_t CacheView::CountBefore(TreeId tree, std::string_view key) {
+  const Tree* found = Root(tree);
+  if (found == nullptr) return 0;
+  const Branch branch = found->Holding(key);
+  if (branch.LowerBound() == key) {
+    branch.node->used.Raise(contents_.clock.tick);
+  } else if (Whole(branch) && branch.leaf() != nullptr) {
+    branch.leaf()->PrefetchScores();
+    return branch.EntriesBefore() + branch.leaf()->CountBefore(key);
+  }
+  return branch.EntriesBefore();
+}
+
+void CacheView::Rows(TreeId tree, uint64_t offset, std::size_t count, std::vector<Entry>& rows) {
+  const Tree* found = Root(tree);
+  if (found == nullptr || offset >= found->size()) return;
+  const uint64_t end = offset + std::min<uint64_t>(count, found->size() - offset);
+  while (offset < end) {
+    const Branch branch = found->At(offset);
+    const Leaf* leaf = branch.leaf();
+    if (leaf != nullptr) leaf->PrefetchSlots();
+    const uint64_t left = branch.EntriesBefore();
+    const std::size_t first = offset - left;
+    const std::size_t last = std::min(end - left, branch.count());
+    if (Whole(branch) && leaf != nullptr) {
+      for (std::size_t i = first; i < last; ++i) leaf->PrefetchEntry(i);
+      for (std::size_t i = first; i < last; ++i) rows.push_back({leaf->Id(i), leaf->PlaceAt(i)});
+    }
+    offset = left + last;
+  }
+}
+
+void CacheView::Warm(std::span<const TreeMember> members) {
+  constexpr std::size_t kTogether = 8;
+  const LeafCache& leaves = contents_.forest.leaves();
+  std::array<uint64_t, kTogether> hashes{};
+  for (std::size_t first = 0; first < members.size(); first += kTogether) {
+    const auto some = members.subspan(first, std::min(kTogether, members.size() - first));
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      hashes[i] = leaves.Hash(some[i].tree, some[i].id);
+      leaves.PrefetchIndex(hashes[i]);
+    }
+    for (std::size_t i = 0; i < some.size(); ++i) leaves.PrefetchLeaf(hashes[i]);
+    for (std::size_t i = 0; i < some.size(); ++i) Locate(some[i].tree, some[i].id, hashes[i]);
+  }
+}
+
+void CacheView::PlanRoutes(const std::vector<EntryChange>& changes, std::vector<Route>& routes) {
+  routes.clear();
+  for (const EntryChange& change : changes) {
+    Tree* tree = Root(change.tree);
+    if (tree == nullptr) continue;
+    const Route& route = routes.emplace_back(contents_.forest.RouteOf(*tree, change));
+    if (route.from) Reached(route.from);
+    if (route.to && Reached(route.to)) __builtin_prefetch(route.to.leaf());
+  }
+  if (missed()) return;
+
+  // Only a segment that could overflow has to be read, because a split needs all of its keys.
+  std::vector<Branch> incomplete;
+  for (const Route& route : routes) {
+    if (!route.to) continue;
+    if (route.to.leaf() != nullptr) route.to.leaf()->used.Raise(contents_.clock.tick);
+    if (!route.to.is_complete()) incomplete.push_back(route.to);
+  }
+  std::ranges::sort(incomplete);
+  for (auto first = incomplete.begin(); first != incomplete.end();) {
+    const auto last = std::upper_bound(first, incomplete.end(), *first);
+    if (first->count() + (last - first) > contents_.forest.shape().max_entries) Whole(*first);
+    first = last;
+  }
+}
+
+}  // namespace ladder::detail

@@ -1,0 +1,64 @@
+// The committed state, as far as the cache holds it. Requires the cache's latch.
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/cache.h"
+#include "engine/view.h"
+
+namespace ladder::detail {
+
+struct Miss {
+  enum class Kind : uint8_t { kNode, kSegment, kMember, kRecord };
+
+  Kind kind;
+  TreeId tree{};
+  std::string key{};  // Of a member or a record. For a node or a segment, its lower bound.
+  std::string end{};  // A segment's upper bound.
+  uint64_t node_id = kRootNodeId;
+
+  // What a descent that ended at `branch` lacks.
+  static Miss Of(Branch branch);
+  friend auto operator<=>(const Miss&, const Miss&) = default;
+};
+
+struct TreeMember {
+  TreeId tree;
+  std::string_view id;
+};
+
+class CacheView final : public View {
+ public:
+  explicit CacheView(const CacheContents& contents) : contents_(contents) {}
+
+  bool missed() const override { return !misses_.empty(); }
+  BoardTrees TreesOf(const BoardCell& board) override { return board.trees; }
+  std::optional<std::string_view> Record(std::string_view key) override;
+  uint64_t Size(TreeId tree) override;
+  std::optional<Place> Find(TreeId tree, std::string_view id) override;
+  std::optional<RankedPlace> Rank(TreeId tree, std::string_view id, bool with_before) override;
+  uint64_t CountBefore(TreeId tree, std::string_view key) override;
+  void Rows(TreeId tree, uint64_t offset, std::size_t count, std::vector<Entry>& rows) override;
+
+  // Looks for all of them at once, so that their cache misses and their disk reads go together.
+  void Warm(std::span<const TreeMember> members);
+  // Finds where the changes go, and misses whatever Forest::Apply would lack.
+  void PlanRoutes(const std::vector<EntryChange>& changes, std::vector<Route>& routes);
+
+  std::vector<Miss> TakeMisses() { return std::move(misses_); }
+
+ private:
+  Tree* Root(TreeId tree);
+  std::optional<CachedEntry> Locate(TreeId tree, std::string_view id, uint64_t hash);
+  // Whether a descent reached a segment, and whether that is complete too. Each notes a miss.
+  bool Reached(Branch branch);
+  bool Whole(Branch branch);
+
+  const CacheContents& contents_;
+  std::vector<Miss> misses_;
+};
+
+}  // namespace ladder::detail

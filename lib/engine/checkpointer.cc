@@ -1,0 +1,166 @@
+#include "engine/checkpointer.h"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+namespace ladder::detail {
+namespace {
+
+using SteadyClock = std::chrono::steady_clock;
+
+// The active generation stops growing here. With the frozen one, this bounds the journal.
+constexpr double kFullest = 1.5;
+// Rare long sleeps keep the delay out of most commits' latency.
+constexpr int64_t kShortestSleepNanoseconds = 4'000'000;
+
+uint64_t MicrosecondsSince(SteadyClock::time_point start) {
+  return std::chrono::duration_cast<std::chrono::microseconds>(SteadyClock::now() - start).count();
+}
+
+double Ratio(std::size_t part, std::size_t whole) {
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+}  // namespace
+
+Checkpointer::Checkpointer(const Tuning& tuning, Database& database, Cache& cache, Reaper& reaper,
+                           const Counters& mark)
+    : tuning_(tuning),
+      database_(database),
+      cache_(cache),
+      reaper_(reaper),
+      landed_commit_(mark.commit) {}
+
+void Checkpointer::Note(const CacheContents& all, const JournalRecord& record,
+                        std::string_view encoded) {
+  active_.Append(record, encoded);
+  dirty_bytes_ += encoded.size();
+  if (active_.has_garbage()) has_garbage_ = true;
+  const double fill = std::max(Ratio(active_.weight(), tuning_.checkpoint_bytes),
+                               Ratio(all.forest.nodes().dirty_bytes(), tuning_.dirty_node_bytes));
+  const double growth = std::min(fill - fill_.load(std::memory_order_relaxed), kFullest - 1);
+  fill_.store(fill, std::memory_order_relaxed);
+  // Between due and fullest, the delays add up to about the time of one checkpoint.
+  const double lateness = std::clamp((fill - 1) / (kFullest - 1), 0.0, 1.0);
+  const double pressure = 4 * (lateness + crowding_.load(std::memory_order_relaxed));
+  if (pressure > 0) {
+    owed_nanoseconds_ +=
+        static_cast<int64_t>(growth * pressure * static_cast<double>(checkpoint_nanoseconds_));
+  }
+}
+
+void Checkpointer::StartIfDue() {
+  if (fill_ < 1 || database_.read_only() || scheduled_.exchange(true)) return;
+  const Status posted = Guard([this] { worker_.Post([this] { RunInBackground(false); }, 2); });
+  if (!posted.ok()) database_.failure().Trip(posted);
+}
+
+void Checkpointer::StartIfGarbage() {
+  if (has_garbage_) worker_.Post([this] { RunInBackground(true); }, 1);
+}
+
+void Checkpointer::Throttle() {
+  if ((fill_ < kFullest && owed_nanoseconds_ < kShortestSleepNanoseconds) ||
+      database_.read_only()) {
+    return;
+  }
+  const SteadyClock::time_point start = SteadyClock::now();
+  // Every writer sleeps, but the debt is paid once.
+  std::this_thread::sleep_for(std::chrono::nanoseconds(owed_nanoseconds_));
+  owed_nanoseconds_ = 0;
+  std::unique_lock lock(room_mutex_);
+  while (fill_ >= kFullest) {
+    database_.RequireWritable();
+    room_.wait_for(lock, std::chrono::milliseconds(10));
+  }
+  ++stalls_;
+  stall_microseconds_ += MicrosecondsSince(start);
+}
+
+void Checkpointer::RunInBackground(bool even_if_not_due) {
+  scheduled_ = false;
+  if (even_if_not_due || fill_ >= 1) Force();
+}
+
+void Checkpointer::Force() {
+  const std::lock_guard lock(one_at_a_time_);
+  database_.RequireWritable();
+  try {
+    Run();
+  } catch (...) {
+    // A frozen generation cannot be thawed. The journal still has all of it.
+    database_.failure().Trip(CurrentFailure());
+    throw;
+  }
+}
+
+void Checkpointer::Run() {
+  const SteadyClock::time_point start = SteadyClock::now();
+  const double fill = fill_;
+  std::optional<Frozen> frozen = Freeze();
+  if (!frozen) return;
+  const SteadyClock::duration building = SteadyClock::now() - start;
+  database_.AwaitCompaction();
+  const SteadyClock::time_point writing = SteadyClock::now();
+  database_.WriteImage(frozen->image);
+  frozen->image = {};
+  if (fill >= 1) {
+    checkpoint_nanoseconds_ =
+        std::chrono::nanoseconds(building + (SteadyClock::now() - writing)).count();
+  }
+  crowding_ = database_.Crowding();
+
+  cache_.Change(0, [&](CacheContents& all) {
+    ++all.clock.landed_generation;
+    cache_.AdvanceDiskEpoch();
+    dirty_bytes_ = active_.journal_bytes();
+  });
+  landed_commit_ = frozen->commit;
+  database_.EraseJournal(std::exchange(journal_begin_, frozen->commit + 1), frozen->commit + 1);
+  ++checkpoints_;
+  total_microseconds_ += MicrosecondsSince(start);
+  if (frozen->has_garbage) reaper_.CollectSoon();
+  cache_.Trim();
+}
+
+std::optional<Checkpointer::Frozen> Checkpointer::Freeze() {
+  Backlog backlog;
+  cache_.Change(0, [&](CacheContents& all) {
+    if (active_.empty()) return;
+    backlog = std::exchange(active_, {});
+    all.forest.nodes().Freeze();
+    ++all.clock.active_generation;
+    fill_ = 0;
+    has_garbage_ = false;
+  });
+  if (backlog.empty()) return std::nullopt;
+  {
+    const std::lock_guard lock(room_mutex_);
+    room_.notify_all();
+  }
+  constexpr std::size_t kNodesAtOnce = 4;
+  while (cache_.Inspect(
+      [](CacheContents& all) { return all.forest.nodes().EncodeFrozen(kNodesAtOnce); })) {
+  }
+  std::vector<NodeImage> nodes =
+      cache_.Inspect([](CacheContents& all) { return all.forest.nodes().TakeFrozen(); });
+  return Frozen{backlog.ToImage(std::move(nodes)), backlog.counters().commit,
+                backlog.has_garbage()};
+}
+
+Image Checkpointer::TakeUnwritten() {
+  std::optional<Frozen> frozen = Freeze();
+  return frozen ? std::move(frozen->image) : Image();
+}
+
+void Checkpointer::AddMetrics(Metrics& metrics) const {
+  metrics.checkpointed_commit = landed_commit_;
+  metrics.dirty_bytes = dirty_bytes_;
+  metrics.checkpoints = checkpoints_;
+  metrics.checkpoint_microseconds = total_microseconds_;
+  metrics.stalls = stalls_;
+  metrics.stall_microseconds = stall_microseconds_;
+}
+
+}  // namespace ladder::detail

@@ -1,0 +1,87 @@
+// Moves what commits changed from the cache to the disk, one whole generation at a time, and holds
+// writers back when it falls behind.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string_view>
+
+#include "engine/backlog.h"
+#include "engine/cache.h"
+#include "engine/reaper.h"
+#include "engine/tuning.h"
+#include "engine/worker.h"
+#include "ladder/store.h"
+
+namespace ladder::detail {
+
+class Checkpointer {
+ public:
+  Checkpointer(const Tuning& tuning, Database& database, Cache& cache, Reaper& reaper,
+               const Counters& mark);
+
+  // Notes a record that has just been applied. Requires the cache's latch to itself.
+  void Note(const CacheContents& all, const JournalRecord& record, std::string_view encoded);
+  // Call it after Note, without the latch.
+  void StartIfDue();
+  // Call it before a commit, holding nothing. It sleeps longer the further checkpoints are behind,
+  // and at the journal's bound it waits.
+  void Throttle();
+  // Dead trees should not have to wait for a generation to fill.
+  void StartIfGarbage();
+
+  // Returns once everything applied so far is in a checkpoint.
+  void Force();
+  // What a checkpoint would write, for a read-only store. The changes stay dirty for ever.
+  Image TakeUnwritten();
+  void Stop() { worker_.Stop(); }
+
+  void AddMetrics(Metrics& metrics) const;
+
+ private:
+  struct Frozen {
+    Image image;
+    uint64_t commit = 0;
+    bool has_garbage = false;
+  };
+
+  void RunInBackground(bool even_if_not_due);
+  void Run();
+  std::optional<Frozen> Freeze();
+
+  const Tuning& tuning_;
+  Database& database_;
+  Cache& cache_;
+  Reaper& reaper_;
+
+  Backlog active_;  // Guarded by the cache's latch.
+  // How full the active generation is. A checkpoint is due at 1.
+  std::atomic<double> fill_ = 0;
+  std::atomic<bool> has_garbage_ = false;
+  std::atomic<bool> scheduled_ = false;
+
+  std::mutex one_at_a_time_;
+  uint64_t journal_begin_ = 0;
+
+  // What a whole generation costs writers in delay, and what they owe and have not yet slept.
+  std::atomic<int64_t> checkpoint_nanoseconds_ = 0;
+  std::atomic<double> crowding_ = 0;
+  std::atomic<int64_t> owed_nanoseconds_ = 0;
+  std::mutex room_mutex_;
+  std::condition_variable room_;
+
+  std::atomic<uint64_t> landed_commit_;
+  std::atomic<uint64_t> dirty_bytes_ = 0;
+  std::atomic<uint64_t> checkpoints_ = 0;
+  std::atomic<uint64_t> total_microseconds_ = 0;
+  std::atomic<uint64_t> stalls_ = 0;
+  std::atomic<uint64_t> stall_microseconds_ = 0;
+
+  Worker worker_{"ladder-ckpt"};
+};
+
+}  // namespace ladder::detail

@@ -1,0 +1,144 @@
+#include "engine/committer.h"
+
+#include <utility>
+
+namespace ladder::detail {
+
+Committer::Committer(const Tuning& tuning, Database& database, Cache& cache, Reader& reader,
+                     Checkpointer& checkpointer, Applier& applier)
+    : tuning_(tuning),
+      database_(database),
+      cache_(cache),
+      reader_(reader),
+      checkpointer_(checkpointer),
+      applier_(applier) {}
+
+void Committer::Resume(const Counters& counters) {
+  applied_ = counters;
+  last_commit_ = counters.commit;
+  pending_.Resume(counters);
+}
+
+void Committer::CommitAll(std::span<CommitJob> jobs) {
+  while (!jobs.empty()) {
+    const Status status = Guard([&] {
+      if (resolving_thread_ == std::this_thread::get_id()) {
+        Fail(Code::kInvalidArgument, "a transaction writes only through its Transaction");
+      }
+      checkpointer_.Throttle();
+      const Turn turn = TakeTurn(jobs);
+      jobs = jobs.subspan(turn.resolved);
+      if (turn.blocked_by) rebuilds_.AwaitUnlocked(*turn.blocked_by);
+    });
+    if (!status.ok()) {
+      jobs.front().status = status;
+      jobs = jobs.subspan(1);
+    }
+  }
+}
+
+// Whoever takes a turn either flushes or knows that another will, whatever its own jobs come to.
+Committer::Turn Committer::TakeTurn(std::span<CommitJob> jobs) {
+  ++waiting_;
+  std::unique_lock lock(turn_);
+  --waiting_;
+  Turn turn;
+  do {
+    turn.blocked_by = Resolve(jobs[turn.resolved]);
+  } while (!turn.blocked_by && ++turn.resolved < jobs.size() && !GroupIsFull());
+
+  ++writers_;
+  const bool leave_to_next =
+      sync_ && waiting_ > 0 && !GroupIsFull() && Guard([this] {
+                                                   if (!group_) group_ = std::make_shared<Group>();
+                                                 }).ok();
+  Status status;
+  if (leave_to_next) {
+    const std::shared_ptr<Group> group = group_;
+    lock.unlock();
+    group->done.wait(false);
+    status = group->status;
+  } else {
+    status = Flush();
+    lock.unlock();
+  }
+  for (CommitJob& job : jobs.first(turn.resolved)) {
+    if (job.status.ok()) job.status = status;
+  }
+  return turn;
+}
+
+std::optional<std::string> Committer::Resolve(CommitJob& job) {
+  const Pending::Savepoint savepoint = pending_.Save();
+  Draft draft(reader_, pending_, order_, rebuilds_);
+  resolving_thread_.store(std::this_thread::get_id(), std::memory_order_relaxed);
+  job.status = Guard([&] {
+    if (closed_) Fail(Code::kUnavailable, "the store is closed");
+    database_.RequireWritable();
+    job.body(draft);
+  });
+  resolving_thread_.store({}, std::memory_order_relaxed);
+  if (!job.status.ok() || draft.blocked_by()) {
+    pending_.RollBack(savepoint);
+    return draft.blocked_by();
+  }
+  if (pending_.ChangedSince(savepoint)) ++pending_.counters().commit;
+  job.commit = pending_.counters().commit;
+  sync_ |= job.sync || tuning_.sync_every_write;
+  return std::nullopt;
+}
+
+// Readers wait while a record is applied, and the first writer of a group waits for its last.
+bool Committer::GroupIsFull() const {
+  constexpr std::size_t kMostWriters = 256;
+  constexpr std::size_t kMostBytes = 128 << 10;
+  return writers_ >= kMostWriters || pending_.bytes() >= kMostBytes;
+}
+
+Status Committer::Flush() noexcept {
+  Status status = Guard([this] {
+    if (pending_.has_commits()) {
+      WriteRecord();
+    } else if (sync_) {
+      // These commits changed nothing, but what they saw has to be as durable as they asked.
+      database_.SyncJournal();
+    }
+  });
+  order_.Clear();
+  pending_.Resume(applied_);
+  sync_ = false;
+  writers_ = 0;
+  if (const std::shared_ptr<Group> group = std::exchange(group_, nullptr)) {
+    group->status = status;
+    group->done = true;
+    group->done.notify_all();
+  }
+  return status;
+}
+
+void Committer::WriteRecord() {
+  const JournalRecord& record = pending_.Seal();
+  const Cache::Pin pin(cache_);
+  applier_.Prepare(record);
+  encoded_.clear();
+  PutJournalRecord(encoded_, record);
+  database_.AppendJournal(record.counters.commit, encoded_, sync_);
+  const Status applied = Guard([&] { applier_.Apply(record, encoded_); });
+  if (!applied.ok()) {
+    database_.failure().Trip(applied);
+    Fail(Code::kOutcomeUnknown,
+         "this write is in the journal but could not be applied: " + applied.message());
+  }
+  applied_ = record.counters;
+  last_commit_.store(applied_.commit, std::memory_order_release);
+  constexpr std::size_t kKeptBytes = 64 << 10;
+  if (encoded_.capacity() > kKeptBytes) std::string().swap(encoded_);
+}
+
+void Committer::Close() {
+  const std::lock_guard lock(turn_);
+  closed_ = true;
+  (void)Flush();  // Its writers are told.
+}
+
+}  // namespace ladder::detail

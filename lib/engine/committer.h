@@ -1,0 +1,96 @@
+// The one write path: resolve against the cache, append one journal record, apply to the cache.
+//
+// Writers take turns. Each resolves its commit on its own thread, into the pending changes. One
+// that has to sync leaves them pending if another writer is waiting for its turn, so the last of a
+// crowd writes and syncs one record for all. Readers wait only while a record is applied.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <thread>
+
+#include "engine/applier.h"
+#include "engine/draft.h"
+
+namespace ladder::detail {
+
+struct CommitJob {
+  // Throws to discard its changes. It runs again if it met a board that was being rebuilt.
+  std::function<void(Draft&)> body;
+  bool sync = false;
+
+  Status status{};
+  uint64_t commit = 0;  // If it changed nothing, the number of the state it saw.
+};
+
+class Committer {
+ public:
+  Committer(const Tuning& tuning, Database& database, Cache& cache, Reader& reader,
+            Checkpointer& checkpointer, Applier& applier);
+
+  // After recovery, before any commit.
+  void Resume(const Counters& counters);
+
+  // Returns the commit's number, or throws why it failed.
+  template <typename Body>
+  uint64_t Commit(bool sync, const Body& body) {
+    CommitJob job{std::cref(body), sync};
+    CommitAll({&job, 1});
+    Check(job.status);
+    return job.commit;
+  }
+  // Separate commits, in order, that share journal records. Each job gets its own status.
+  void CommitAll(std::span<CommitJob> jobs);
+
+  RebuildLocks& rebuilds() { return rebuilds_; }
+  uint64_t last_commit() const { return last_commit_; }
+  // Writes what is pending and refuses all later commits.
+  void Close();
+
+ private:
+  // Lets the writers who left their commits pending learn how the record fared.
+  struct Group {
+    std::atomic<bool> done = false;
+    Status status;
+  };
+  struct Turn {
+    std::size_t resolved = 0;
+    std::optional<std::string> blocked_by;
+  };
+
+  Turn TakeTurn(std::span<CommitJob> jobs);
+  std::optional<std::string> Resolve(CommitJob& job);
+  bool GroupIsFull() const;
+  Status Flush() noexcept;
+  void WriteRecord();
+
+  const Tuning& tuning_;
+  Database& database_;
+  Cache& cache_;
+  Reader& reader_;
+  Checkpointer& checkpointer_;
+  Applier& applier_;
+  RebuildLocks rebuilds_;
+
+  std::atomic<uint32_t> waiting_ = 0;
+  std::atomic<std::thread::id> resolving_thread_;
+  std::atomic<uint64_t> last_commit_ = 0;
+
+  std::mutex turn_;  // Guards the rest.
+  bool closed_ = false;
+  Counters applied_;
+  Pending pending_;
+  PendingOrder order_{pending_};
+  bool sync_ = false;
+  std::size_t writers_ = 0;
+  std::shared_ptr<Group> group_;
+  std::string encoded_;
+};
+
+}  // namespace ladder::detail

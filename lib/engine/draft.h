@@ -1,0 +1,84 @@
+// One commit while it is being resolved. Every change to a store is made through one of these.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/pending.h"
+#include "engine/pending_view.h"
+#include "engine/reader.h"
+#include "engine/rebuild_locks.h"
+
+namespace ladder::detail {
+
+// Nothing else changes the store while a draft lives, so what it has read stays true.
+class Draft {
+ public:
+  Draft(Reader& reader, Pending& pending, PendingOrder& order, RebuildLocks& rebuilds)
+      : reader_(reader), pending_(pending), order_(order), rebuilds_(rebuilds) {}
+
+  // Runs a query, which takes a View, against the state with this commit's changes in it.
+  template <typename Query>
+  auto Read(const Query& query) {
+    return reader_.Read([&](CacheView& committed) {
+      PendingView view(committed, pending_, order_);
+      return query(view);
+    });
+  }
+  std::optional<Place> Find(TreeId tree, std::string_view id);
+  std::optional<std::string> Record(std::string_view key);
+  BoardTrees TreesOf(const BoardCell& board) const { return PendingTreesOf(pending_, board); }
+  // Only for speed: looks up many members at once, ahead of their use.
+  void Warm(std::span<const TreeMember> members);
+
+  // `current` is what Find gives.
+  void SetEntry(TreeId tree, std::string_view id, const std::optional<Place>& current,
+                const std::optional<Place>& next) {
+    pending_.SetEntry(tree, id, current, next);
+  }
+  void SetRecord(std::string_view key, std::optional<std::string_view> value) {
+    pending_.SetRecord(key, value);
+  }
+  // Gives the first of `count` consecutive numbers.
+  uint64_t TakeArrivals(uint64_t count) {
+    return (pending_.counters().arrival += count) - count + 1;
+  }
+  uint64_t TakeSerial() { return ++pending_.counters().serial; }
+
+  // Runs one step, so that if it throws, it has changed nothing.
+  template <typename Step>
+  auto Atomically(const Step& step) {
+    const Pending::Savepoint savepoint = pending_.Save();
+    try {
+      return step();
+    } catch (...) {
+      pending_.RollBack(savepoint);
+      throw;
+    }
+  }
+
+  // Counts one of the user's operations. Fails with kInvalidArgument past a commit's limits.
+  void Charge(std::size_t bytes);
+  // Call it before changing a board. If the board is being rebuilt it fails, and the committer
+  // discards this draft, waits, and starts the commit again.
+  void RequireNotRebuilding(std::string_view board);
+  const std::optional<std::string>& blocked_by() const { return blocked_by_; }
+
+ private:
+  Reader& reader_;
+  Pending& pending_;
+  PendingOrder& order_;
+  RebuildLocks& rebuilds_;
+  std::size_t operations_ = 0;
+  std::size_t bytes_ = 0;
+  std::optional<std::string> blocked_by_;
+};
+
+// Ok, or the limit on one commit that these totals are past.
+Status CheckCommitSize(std::size_t operations, std::size_t bytes);
+
+}  // namespace ladder::detail

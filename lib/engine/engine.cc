@@ -1,0 +1,85 @@
+#include "engine/engine.h"
+
+#include "engine/recovery.h"
+
+namespace ladder::detail {
+
+Engine::Engine(const std::filesystem::path& folder, const Tuning& tuning)
+    : tuning_(tuning),
+      database_(folder, tuning.database),
+      opening_mark_(ReadMark(database_)),
+      cache_(tuning_, database_.failure()),
+      reaper_(database_, cache_),
+      reader_(database_, cache_, reaper_),
+      checkpointer_(tuning_, database_, cache_, reaper_, opening_mark_),
+      applier_(cache_, reader_, checkpointer_, *boards_),
+      committer_(tuning_, database_, cache_, reader_, checkpointer_, applier_) {
+  committer_.Resume(ReplayJournal(database_, cache_, applier_, checkpointer_, opening_mark_));
+  if (database_.read_only()) {
+    unwritten_ = checkpointer_.TakeUnwritten();
+    return;
+  }
+  reaper_.CollectSoon();
+  if (tuning_.sync_interval.count() == 0) return;
+  syncer_.Repeat(tuning_.sync_interval, [this] {
+    Sync();
+    checkpointer_.StartIfGarbage();
+  });
+}
+
+Engine::~Engine() { StopBackgroundWork(); }
+
+void Engine::StopBackgroundWork() {
+  syncer_.Stop();
+  checkpointer_.Stop();
+  reaper_.Stop();
+}
+
+Snapshot Engine::TakeSnapshot() {
+  if (!database_.read_only()) checkpointer_.Force();
+  return {database_, unwritten_};
+}
+
+void Engine::Sync() {
+  database_.RequireOpen();
+  if (database_.read_only()) return;
+  database_.SyncJournal();
+  database_.UpdateHead();
+}
+
+Metrics Engine::GetMetrics() {
+  Metrics metrics;
+  metrics.last_commit = committer_.last_commit();
+  metrics.synced_commit = database_.synced_commit();
+  metrics.cache_hits = reader_.hot_reads();
+  metrics.cache_misses = reader_.cold_reads();
+  checkpointer_.AddMetrics(metrics);
+  // A closed store has no cache.
+  (void)Guard([&] {
+    cache_.Inspect([&](const CacheContents& all) {
+      metrics.cache_bytes = all.bytes();
+      metrics.evictions = all.evictions();
+    });
+  });
+  return metrics;
+}
+
+void Engine::Close() {
+  committer_.Close();
+  const Status written = Guard([this] {
+    if (database_.read_only()) return;
+    // First, so that nothing acknowledged depends on the slower steps.
+    Sync();
+    StopBackgroundWork();
+    checkpointer_.Force();
+    reaper_.Collect();
+    database_.Flush();
+  });
+  StopBackgroundWork();
+  const Status closed = Guard([this] { database_.Close(); });
+  cache_.Close();
+  Check(written);
+  Check(closed);
+}
+
+}  // namespace ladder::detail

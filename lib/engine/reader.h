@@ -1,0 +1,88 @@
+// Runs queries against the cache, and reads from the disk what they miss.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "engine/cache.h"
+#include "engine/cache_view.h"
+#include "engine/reaper.h"
+#include "storage/database.h"
+
+namespace ladder::detail {
+
+// A query is a function of a CacheView that returns a value. The latch is never held while reading
+// the disk, and the value always comes from one run that missed nothing.
+class Reader {
+ public:
+  using RecordVisitor = std::function<bool(std::string_view key, std::string_view value)>;
+
+  Reader(Database& database, Cache& cache, Reaper& reaper)
+      : database_(database), cache_(cache), reaper_(reaper) {}
+
+  template <typename Query>
+  std::invoke_result_t<Query, CacheView&> Read(const Query& query) {
+    std::optional<Cache::Pin> pin;
+    std::vector<Miss> misses;
+    uint64_t epoch = 0;
+    while (true) {
+      {
+        const Latch::Shared shared(cache_.latch());
+        CacheView view(cache_.contents());
+        auto answer = query(view);
+        if (!view.missed()) {
+          if (!pin) shared.Tally();
+          return answer;
+        }
+        misses = view.TakeMisses();
+        if (!pin) {
+          pin.emplace(cache_);
+          ++cold_reads_;
+        }
+        epoch = cache_.disk_epoch();
+      }
+      Fetch(std::move(misses), epoch);
+    }
+  }
+
+  // Never touches the disk.
+  template <typename Query>
+  std::optional<std::invoke_result_t<Query, CacheView&>> TryRead(const Query& query) {
+    const Latch::Shared shared(cache_.latch());
+    CacheView view(cache_.contents());
+    auto answer = query(view);
+    if (view.missed()) return std::nullopt;
+    shared.Tally();
+    return answer;
+  }
+
+  // Visits the committed records of a range in order, until `visit` returns false. A record that
+  // changes meanwhile is seen either before or after its change.
+  void ScanRecords(KeyRange range, const RecordVisitor& visit);
+
+  uint64_t hot_reads() const { return cache_.latch().tally(); }
+  uint64_t cold_reads() const { return cold_reads_; }
+
+ private:
+  // Each takes the disk epoch at which the miss was seen, and gives up if that has passed.
+  void Fetch(std::vector<Miss> misses, uint64_t epoch);
+  void FetchNode(const Miss& miss, uint64_t epoch);
+  void FetchSegment(const Miss& miss, uint64_t epoch);
+  void FetchMember(const Miss& miss, uint64_t epoch);
+  void FetchRecord(const Miss& miss, uint64_t epoch);
+  template <typename Installing>
+  void Install(uint64_t epoch, Installing install);
+
+  Database& database_;
+  Cache& cache_;
+  Reaper& reaper_;
+  std::atomic<uint64_t> cold_reads_ = 0;
+};
+
+}  // namespace ladder::detail

@@ -1,0 +1,56 @@
+// Returns disk space in the background: the keys of dead trees, and ranges full of tombstones.
+//
+// A garbage record marks a tree as dead. Its keys are deleted only once that record has reached the
+// disk in a checkpoint, because until then a checkpoint or a replay could still write to the tree.
+// The record goes last, so a crash at any point leaves work that the next opener finishes.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "engine/cache.h"
+#include "engine/worker.h"
+#include "storage/database.h"
+
+namespace ladder::detail {
+
+class Reaper {
+ public:
+  // A tree that is being built is marked as garbage first, in case of a crash. This spares it.
+  class Reprieve {
+   public:
+    Reprieve(Reaper& reaper, TreeId tree);
+    ~Reprieve();
+    Reprieve(const Reprieve&) = delete;
+    Reprieve& operator=(const Reprieve&) = delete;
+
+   private:
+    Reaper& reaper_;
+    TreeId tree_;
+  };
+
+  Reaper(Database& database, Cache& cache) : database_(database), cache_(cache) {}
+
+  void CollectSoon();
+  // Of Family::kOrder. Dropped if other work is waiting: a range that stays slow is named again.
+  void CompactSoon(KeyRange range);
+
+  // Ends the background work, after which Collect may be called directly.
+  void Stop();
+  void Collect();
+
+ private:
+  bool IsReady(TreeId tree, const std::string& garbage_key);
+  void Erase(const FamilyRange& keys);
+
+  Database& database_;
+  Cache& cache_;
+  std::mutex mutex_;
+  std::set<TreeId> reprieved_;
+  std::atomic<bool> stopping_ = false;
+  Worker collector_{"ladder-reap"};
+  Worker compactor_{"ladder-compact"};
+};
+
+}  // namespace ladder::detail

@@ -1,0 +1,36 @@
+#include "engine/rebuild_locks.h"
+
+#include "format/error.h"
+
+namespace ladder::detail {
+
+RebuildLocks::Lock::Lock(RebuildLocks& locks, std::string_view name) : locks_(locks), name_(name) {
+  const std::lock_guard lock(locks.mutex_);
+  locks.holders_.emplace(name_, std::this_thread::get_id());
+  locks.any_ = true;
+}
+
+RebuildLocks::Lock::~Lock() {
+  const std::lock_guard lock(locks_.mutex_);
+  locks_.holders_.erase(name_);
+  locks_.any_ = !locks_.holders_.empty();
+  locks_.unlocked_.notify_all();
+}
+
+bool RebuildLocks::IsLocked(std::string_view name) {
+  if (!any_) return false;
+  const std::lock_guard lock(mutex_);
+  return holders_.contains(name);
+}
+
+void RebuildLocks::AwaitUnlocked(std::string_view name) {
+  std::unique_lock lock(mutex_);
+  const auto holder = holders_.find(name);
+  if (holder != holders_.end() && holder->second == std::this_thread::get_id()) {
+    Fail(Code::kInvalidArgument,
+         "board " + Quote(name) + " cannot be written from a function that its own load calls");
+  }
+  unlocked_.wait(lock, [&] { return !holders_.contains(name); });
+}
+
+}  // namespace ladder::detail

@@ -1,0 +1,59 @@
+// A write-back cache of plain keys and values, which also remembers that a key is absent.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "format/keys.h"
+#include "storage/sort_buffer.h"
+#include "tree/cache_clock.h"
+
+namespace ladder::detail {
+
+class RecordCache {
+ public:
+  struct Record {
+    std::optional<std::string> value;
+    uint64_t generation = 0;
+    UseStamp used;
+  };
+
+  explicit RecordCache(const CacheClock& clock) : clock_(clock) {}
+
+  // Null if nothing is known of the key.
+  const Record* Find(std::string_view key) const;
+  bool empty() const { return records_.empty(); }
+  bool HasKeyIn(const KeyRange& range) const;
+  // Copies the first `most` dirty records of the range. Returns where it stopped.
+  std::string CopyDirty(const KeyRange& range, std::size_t most, SortBuffer& out) const;
+
+  void Write(std::string_view key, std::optional<std::string_view> value);
+  // What the disk holds. Ignored if the key is known already.
+  void Install(std::string_view key, std::optional<std::string> value);
+  void Forget(std::string_view key);
+
+  // One tick of eviction. Returns how many records it looked at.
+  std::size_t Sweep();
+
+  std::size_t bytes() const { return bytes_; }
+  uint64_t evictions() const { return evictions_; }
+
+ private:
+  using Map = std::map<std::string, Record, std::less<>>;
+
+  static std::size_t BytesOf(const Map::value_type& record);
+  void Erase(Map::iterator record);
+
+  const CacheClock& clock_;
+  Map records_;
+  Map::iterator hand_ = records_.end();
+  std::size_t bytes_ = 0;
+  uint64_t evictions_ = 0;
+};
+
+}  // namespace ladder::detail

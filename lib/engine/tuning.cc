@@ -1,0 +1,36 @@
+#include "engine/tuning.h"
+
+#include <algorithm>
+#include <string>
+
+#include "format/error.h"
+
+namespace ladder::detail {
+
+Tuning Tuning::For(const StoreOptions& options) {
+  constexpr std::size_t kMiB = 1 << 20;
+  const std::size_t budget = options.memory_budget_bytes;
+  if (budget < kMinMemoryBudgetBytes) {
+    Fail(Code::kInvalidArgument, "a memory budget of " + std::to_string(budget) +
+                                     " bytes is below the minimum of " +
+                                     std::to_string(kMinMemoryBudgetBytes));
+  }
+  Tuning tuning;
+  tuning.database.read_only = options.read_only;
+  tuning.database.create_if_missing = options.create_if_missing;
+  tuning.sync_every_write = options.sync;
+
+  tuning.database.block_cache_bytes = budget / 8;
+  // These two caps bound what a restart replays, whatever the budget.
+  tuning.database.memtable_bytes = std::min(budget / 64, 8 * kMiB);
+  tuning.checkpoint_bytes = std::min(budget / 8, 96 * kMiB);
+  const std::size_t rest = budget - tuning.database.block_cache_bytes -
+                           3 * tuning.database.memtable_bytes - tuning.checkpoint_bytes;
+  // The remainder allows for the gaps between allocations.
+  tuning.cache_bytes = rest / 8 * 7;
+  tuning.dirty_node_bytes = std::min(tuning.cache_bytes / 4, 256 * kMiB);
+  tuning.sort_bytes = std::min(budget / 10, 256 * kMiB);
+  return tuning;
+}
+
+}  // namespace ladder::detail

@@ -1,0 +1,46 @@
+// One consistent state, as a query sees it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "engine/board_registry.h"
+#include "format/entry.h"
+
+namespace ladder::detail {
+
+struct RankedPlace {
+  Place place;
+  uint64_t better = 0;  // Entries with a better score.
+  uint64_t before = 0;  // Entries before it, ties included. Only if asked for.
+};
+
+// A view never waits. Asked for something that is not in memory, it notes the miss and gives a
+// harmless wrong answer. The reader then fetches all that was missed and runs the query again, so a
+// query must have no side effects. Its string views last until it returns.
+class View {
+ public:
+  View() = default;
+  View(const View&) = delete;
+  View& operator=(const View&) = delete;
+  virtual ~View() = default;
+
+  // Lets a query stop before it asks for things that follow from a wrong answer.
+  virtual bool missed() const = 0;
+
+  virtual BoardTrees TreesOf(const BoardCell& board) = 0;
+  virtual std::optional<std::string_view> Record(std::string_view key) = 0;
+
+  virtual uint64_t Size(TreeId tree) = 0;
+  virtual std::optional<Place> Find(TreeId tree, std::string_view id) = 0;
+  virtual std::optional<RankedPlace> Rank(TreeId tree, std::string_view id, bool with_before) = 0;
+  // `key` holds at least a whole score.
+  virtual uint64_t CountBefore(TreeId tree, std::string_view key) = 0;
+  // Appends up to `count` entries, from `offset` on.
+  virtual void Rows(TreeId tree, uint64_t offset, std::size_t count, std::vector<Entry>& rows) = 0;
+};
+
+}  // namespace ladder::detail
