@@ -1,0 +1,112 @@
+// What the public handles hold, and the one way in to their private parts.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "api/async_queue.h"
+#include "engine/engine.h"
+#include "engine/worker.h"
+#include "ladder/ladder.h"
+
+namespace ladder::detail {
+
+// Background threads never own this, so the last handle can always wait for them.
+struct StoreState {
+  StoreState(const std::filesystem::path& folder, const StoreOptions& options, const Tuning& tuning)
+      : engine(folder, tuning), writes(engine, options.async_queue_operations) {}
+  ~StoreState() { (void)Close(); }
+  StoreState(const StoreState&) = delete;
+  StoreState& operator=(const StoreState&) = delete;
+
+  // Later calls give the first one's result.
+  Status Close();
+
+  Engine engine;
+  AsyncQueue writes;
+  Worker fetcher{"ladder-fetch"};
+  std::mutex close_mutex;
+  std::optional<Status> closed;
+};
+
+// Marks a call that hands control back to the host, from where Close would wait for itself.
+class CallbackScope {
+ public:
+  explicit CallbackScope(const StoreState& store)
+      : store_(store), outer_(std::exchange(Innermost(), this)) {}
+  ~CallbackScope() { Innermost() = outer_; }
+  CallbackScope(const CallbackScope&) = delete;
+  CallbackScope& operator=(const CallbackScope&) = delete;
+
+  static bool IsInside(const StoreState& store);
+
+ private:
+  static const CallbackScope*& Innermost();
+
+  const StoreState& store_;
+  const CallbackScope* outer_;
+};
+
+// Outlives its transaction, so that a view kept by mistake fails instead of dangling.
+struct TransactionLink {
+  // Fails with kInvalidArgument outside the transaction, or for a board of another store.
+  Draft& DraftFor(const BoardCell& board) const;
+
+  const std::thread::id thread = std::this_thread::get_id();
+  Engine* engine = nullptr;
+  Draft* draft = nullptr;
+};
+
+[[noreturn]] void FailMovedFrom();
+
+template <typename T>
+T& Held(const std::shared_ptr<T>& pointer) {
+  if (!pointer) FailMovedFrom();
+  return *pointer;
+}
+
+struct Access {
+  // Store::Open, with sizes and a file system of the caller's choice.
+  static Result<Store> Open(const std::filesystem::path& folder, const StoreOptions& options,
+                            const Tuning& tuning);
+  static StoreState& StateOf(const Store& store) { return Held(store.state_); }
+
+  static Board MakeBoard(std::shared_ptr<StoreState> store, std::shared_ptr<BoardCell> cell) {
+    Board board;
+    board.store_ = std::move(store);
+    board.cell_ = std::move(cell);
+    return board;
+  }
+  static const std::shared_ptr<BoardCell>& CellOf(const BoardView& view) { return view.cell_; }
+  static BoardView ViewIn(BoardView view, std::shared_ptr<TransactionLink> link) {
+    view.transaction_ = std::move(link);
+    return view;
+  }
+  // Runs one of BoardQuery's functions in the way that this view asks for.
+  template <auto kFunction, typename... Arguments>
+  static auto Query(const BoardView& view, const Arguments&... arguments);
+
+  static const std::vector<Operation>& OperationsOf(const Batch& batch) {
+    Check(batch.refusal_);
+    return batch.operations_;
+  }
+  static std::size_t BytesOf(const Batch& batch) { return batch.bytes_; }
+  template <typename Fill>
+  static void Append(Batch& batch, const Board& board, std::string_view member,
+                     std::string_view metadata, Fill fill);
+
+  static Status RunTransaction(const std::function<Status(Transaction&)>& body, Engine& engine,
+                               Draft& draft);
+  static PendingWrite MakePendingWrite(std::shared_ptr<AsyncWrite> write) {
+    PendingWrite pending;
+    pending.write_ = std::move(write);
+    return pending;
+  }
+  static Loader MakeLoader(std::shared_ptr<StoreState> store, std::string_view name,
+                           const BoardOptions& board, LoadOptions options);
+};
+
+}  // namespace ladder::detail

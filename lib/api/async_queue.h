@@ -1,0 +1,49 @@
+// The bounded queue behind Store::WriteAsync. One thread commits it in order.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "engine/engine.h"
+#include "engine/worker.h"
+#include "ladder/write.h"
+
+namespace ladder::detail {
+
+struct AsyncWrite {
+  Batch batch;
+  bool sync = false;
+
+  std::atomic<bool> ready = false;  // Publishes the two below.
+  Status status;
+  std::vector<Change> changes;
+};
+
+class AsyncQueue {
+ public:
+  AsyncQueue(Engine& engine, std::size_t most_operations)
+      : engine_(engine), most_operations_(most_operations) {}
+
+  // Fails with kBusy when full. An empty queue takes any batch, so that none is refused for ever.
+  std::shared_ptr<AsyncWrite> Push(Batch batch, bool sync);
+  // Commits what is queued and refuses the rest.
+  void Close();
+
+ private:
+  void Drain();
+  void Commit(std::span<const std::shared_ptr<AsyncWrite>> writes);
+
+  Engine& engine_;
+  const std::size_t most_operations_;
+  std::mutex mutex_;  // Never held during a commit.
+  std::vector<std::shared_ptr<AsyncWrite>> waiting_;
+  std::size_t operations_ = 0;  // Of the writes that are not ready.
+  std::size_t bytes_ = 0;
+  bool closed_ = false;
+  Worker worker_{"ladder-write"};
+};
+
+}  // namespace ladder::detail

@@ -1,0 +1,37 @@
+// Writes a whole board into fresh trees as sorted files, past the journal and the cache.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "board/progress_meter.h"
+#include "engine/engine.h"
+#include "storage/external_sorter.h"
+#include "storage/table_writer.h"
+
+namespace ladder::detail {
+
+// It derives the order, the counts and the distinct scores from the members. Nothing refers to the
+// trees until the caller publishes them, in a synced commit.
+class BoardBuilder {
+ public:
+  BoardBuilder(Engine& engine, BoardTrees trees);
+
+  // In ascending order of ids. The entry's flags follow from the metadata.
+  void Add(Entry entry, std::string_view metadata);
+  uint64_t size() const { return by_sort_key_.size(); }
+  void Finish(ProgressMeter& progress);
+
+ private:
+  Engine& engine_;
+  const BoardTrees trees_;
+  const Cache::Loan loan_;
+  TableWriter members_;
+  TableWriter metadata_;
+  ExternalSorter by_sort_key_;
+  std::string key_;
+  std::string value_;
+};
+
+}  // namespace ladder::detail

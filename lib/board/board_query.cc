@@ -1,0 +1,216 @@
+#include "board/board_query.h"
+
+#include <algorithm>
+
+#include "board/boards.h"
+#include "format/score_codec.h"
+
+namespace ladder::detail {
+namespace {
+
+void RequireFewRows(uint64_t rows) {
+  if (rows <= kMaxRows) return;
+  Fail(Code::kInvalidArgument, "one read covers at most " + std::to_string(kMaxRows) +
+                                   " rows, not " + std::to_string(rows) +
+                                   "; read it in pages, or use Scan");
+}
+
+}  // namespace
+
+void FailMissingMetadata(std::string_view member) {
+  Fail(Code::kDamaged, "the metadata of member " + Quote(member) + " is missing");
+}
+
+BoardQuery::Span BoardQuery::Span::Part(uint64_t offset, uint64_t count) const {
+  const uint64_t first = begin + std::min(offset, end - begin);
+  return {first, first + std::min(count, end - first)};
+}
+
+BoardQuery::BoardQuery(View& view, const BoardCell& board)
+    : view_(view),
+      board_(board),
+      trees_(RequireExists(board, view.TreesOf(board))),
+      tree_(trees_.entries) {}
+
+std::optional<Score> BoardQuery::ScoreOf(std::string_view member) const {
+  const std::optional<Place> place = view_.Find(tree_, StoredId(board_.options.ties, member));
+  if (!place) return std::nullopt;
+  return DecodeScore(board_.options, place->score);
+}
+
+std::optional<uint64_t> BoardQuery::Rank(std::string_view member) const {
+  const auto ranked = view_.Rank(tree_, StoredId(board_.options.ties, member), false);
+  if (!ranked) return std::nullopt;
+  return ranked->better + 1;
+}
+
+std::optional<Standing> BoardQuery::Find(std::string_view member) const {
+  const StoredId id(board_.options.ties, member);
+  const std::optional<RankedPlace> ranked = view_.Rank(tree_, id, true);
+  std::optional<Standing> standing;
+  if (!ranked) return standing;
+  Describe({id, ranked->place}, standing.emplace());
+  standing->rank = ranked->better + 1;
+  standing->position = ranked->before + 1;
+  standing->dense = DenseRank(ranked->place.score);
+  standing->total = Size();
+  return standing;
+}
+
+uint64_t BoardQuery::RankOfScore(const Score& score) const {
+  return CountUpTo(EncodeScore(board_.options, score), false) + 1;
+}
+
+std::vector<Standing> BoardQuery::Page(uint64_t offset, std::size_t count) const {
+  return Standings(Entries(Span{0, Size()}.Part(offset, count)), offset);
+}
+
+CursorPage BoardQuery::PageAfter(std::string_view cursor, std::size_t count) const {
+  return PageOf(Span{0, Size()}.Part(cursor.empty() ? 0 : OffsetOf(cursor), count), cursor);
+}
+
+CursorPage BoardQuery::PageBefore(std::string_view cursor, std::size_t count) const {
+  const uint64_t end = cursor.empty() ? Size() : OffsetOf(cursor);
+  return PageOf({end - std::min<uint64_t>(count, end), end}, cursor);
+}
+
+std::vector<Standing> BoardQuery::Around(std::string_view member, Window window) const {
+  const auto ranked = view_.Rank(tree_, StoredId(board_.options.ties, member), true);
+  const uint64_t size = Size();
+  if (!ranked || view_.missed()) return {};
+  const uint64_t rows = std::min(
+      size, std::min<uint64_t>(window.above, size) + std::min<uint64_t>(window.below, size) + 1);
+  const uint64_t first = ranked->before - std::min<uint64_t>(window.above, ranked->before);
+  return Page(std::min(first, size - rows), rows);
+}
+
+LeaderboardScreen BoardQuery::Screen(std::string_view member, std::size_t top_count,
+                                     Window window) const {
+  return {Page(0, top_count), Find(member), Around(member, window), Size()};
+}
+
+uint64_t BoardQuery::CountInRange(const ScoreRange& range) const {
+  const Span span = SpanOf(range);
+  return span.end - span.begin;
+}
+
+std::vector<Standing> BoardQuery::PageInRange(const ScoreRange& range, uint64_t offset,
+                                              std::size_t count) const {
+  const Span span = SpanOf(range).Part(offset, count);
+  return Standings(Entries(span), span.begin);
+}
+
+std::vector<FriendStanding> BoardQuery::Among(const std::vector<std::string>& members) const {
+  RequireFewRows(members.size());
+  std::vector<FriendStanding> friends;
+  for (const std::string& member : members) {
+    if (std::optional<Standing> standing = Find(member)) friends.push_back({std::move(*standing)});
+  }
+  std::ranges::sort(friends, {}, &Standing::position);
+  friends.erase(std::ranges::unique(friends, {}, &Standing::position).begin(), friends.end());
+  for (std::size_t i = 0; i < friends.size(); ++i) {
+    const bool tied = i > 0 && friends[i].rank == friends[i - 1].rank;
+    friends[i].local_rank = tied ? friends[i - 1].local_rank : i + 1;
+  }
+  return friends;
+}
+
+std::vector<Entry> BoardQuery::Entries(Span span) const {
+  std::vector<Entry> entries;
+  if (view_.missed()) return entries;
+  RequireFewRows(span.end - span.begin);
+  entries.reserve(span.end - span.begin);
+  view_.Rows(tree_, span.begin, span.end - span.begin, entries);
+  return entries;
+}
+
+// Only the first row's ranks need the tree. The others follow from their neighbours.
+std::vector<Standing> BoardQuery::Standings(const std::vector<Entry>& entries,
+                                            uint64_t offset) const {
+  if (entries.empty() || view_.missed()) return {};
+  const uint64_t total = Size();
+  uint64_t rank = offset == 0 ? 1 : CountUpTo(entries[0].place.score, false) + 1;
+  std::optional<uint64_t> dense = DenseRank(entries[0].place.score);
+  std::vector<Standing> standings(entries.size());
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (i > 0 && entries[i].place.score != entries[i - 1].place.score) {
+      rank = offset + i + 1;
+      if (dense) ++*dense;
+    }
+    Standing& standing = standings[i];
+    Describe(entries[i], standing);
+    standing.rank = rank;
+    standing.position = offset + i + 1;
+    standing.dense = dense;
+    standing.total = total;
+  }
+  return standings;
+}
+
+void BoardQuery::Describe(const Entry& entry, Standing& standing) const {
+  standing.member = MemberOfId(board_.options.ties, entry.id);
+  standing.score = DecodeScore(board_.options, entry.place.score);
+  if (!entry.place.has_metadata()) return;
+  const auto metadata = view_.Record(RecordKey(RecordKind::kMetadata, tree_, entry.id));
+  if (metadata) {
+    standing.metadata = *metadata;
+  } else if (!view_.missed()) {
+    FailMissingMetadata(standing.member);
+  }
+}
+
+std::optional<uint64_t> BoardQuery::DenseRank(const ScoreWords& score) const {
+  if (!trees_.distinct) return std::nullopt;
+  return view_.CountBefore(trees_.distinct, SortKey(trees_.distinct, score)) + 1;
+}
+
+// The members with a better score, and if `inclusive` those with this one.
+uint64_t BoardQuery::CountUpTo(const ScoreWords& score, bool inclusive) const {
+  const std::optional<ScoreWords> bound = inclusive ? NextScore(tree_, score) : score;
+  return bound ? view_.CountBefore(tree_, SortKey(tree_, *bound)) : Size();
+}
+
+BoardQuery::Span BoardQuery::SpanOf(const ScoreRange& range) const {
+  std::optional<ScoreWords> best;
+  std::optional<ScoreWords> worst;
+  if (range.best) best = EncodeScore(board_.options, *range.best);
+  if (range.worst) worst = EncodeScore(board_.options, *range.worst);
+  if (best && worst && *worst < *best) {
+    Fail(Code::kInvalidArgument, "the range's `best` is worse than its `worst` on board " +
+                                     Quote(board_.name) + "; swap them");
+  }
+  const uint64_t begin = best ? CountUpTo(*best, range.exclude_best) : 0;
+  const uint64_t end = worst ? CountUpTo(*worst, !range.exclude_worst) : Size();
+  return {begin, std::max(begin, end)};
+}
+
+// A cursor is the gap just before a sort key, which need not be any entry's.
+std::string BoardQuery::CursorAt(std::string_view key) const {
+  std::string cursor;
+  PutOrdered(cursor, board_.id);
+  return ToHex(cursor.append(key));
+}
+
+uint64_t BoardQuery::OffsetOf(std::string_view cursor) const {
+  const std::string prefix = CursorAt({});
+  const bool plausible =
+      cursor.starts_with(prefix) && cursor.size() <= prefix.size() + 2 * (kMaxSortKeyBytes + 1);
+  const std::optional<std::string> key =
+      plausible ? FromHex(cursor.substr(prefix.size())) : std::nullopt;
+  if (!key || key->size() < tree_.score_bytes()) {
+    Fail(Code::kInvalidArgument, Quote(cursor) + " is not a cursor of board " + Quote(board_.name));
+  }
+  return view_.CountBefore(tree_, *key);
+}
+
+CursorPage BoardQuery::PageOf(Span span, std::string_view cursor) const {
+  const std::vector<Entry> entries = Entries(span);
+  CursorPage page{Standings(entries, span.begin), std::string(cursor), std::string(cursor),
+                  span.begin > 0, span.end < Size()};
+  if (entries.empty()) return page;
+  page.previous = CursorAt(SortKey(tree_, entries.front().id, entries.front().place));
+  page.next = CursorAt(std::string(SortKey(tree_, entries.back().id, entries.back().place)) + '\0');
+  return page;
+}
+
+}  // namespace ladder::detail

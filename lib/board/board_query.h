@@ -1,0 +1,65 @@
+// Every read of a board, in terms of one View. board.h says what each one means.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/view.h"
+#include "ladder/board.h"
+
+namespace ladder::detail {
+
+class BoardQuery {
+ public:
+  // Fails with kNotFound if the board was dropped.
+  BoardQuery(View& view, const BoardCell& board);
+
+  uint64_t Size() const { return view_.Size(tree_); }
+  std::optional<Score> ScoreOf(std::string_view member) const;
+  std::optional<uint64_t> Rank(std::string_view member) const;
+  std::optional<Standing> Find(std::string_view member) const;
+  uint64_t RankOfScore(const Score& score) const;
+  std::vector<Standing> Page(uint64_t offset, std::size_t count) const;
+  CursorPage PageAfter(std::string_view cursor, std::size_t count) const;
+  CursorPage PageBefore(std::string_view cursor, std::size_t count) const;
+  std::vector<Standing> Around(std::string_view member, Window window) const;
+  LeaderboardScreen Screen(std::string_view member, std::size_t top_count, Window window) const;
+  uint64_t CountInRange(const ScoreRange& range) const;
+  std::vector<Standing> PageInRange(const ScoreRange& range, uint64_t offset,
+                                    std::size_t count) const;
+  std::vector<FriendStanding> Among(const std::vector<std::string>& members) const;
+
+ private:
+  // Offsets in the board's order.
+  struct Span {
+    uint64_t begin = 0;
+    uint64_t end = 0;
+
+    // Skips `offset` and keeps up to `count`.
+    Span Part(uint64_t offset, uint64_t count) const;
+  };
+
+  std::vector<Entry> Entries(Span span) const;
+  std::vector<Standing> Standings(const std::vector<Entry>& entries, uint64_t offset) const;
+  void Describe(const Entry& entry, Standing& standing) const;
+  std::optional<uint64_t> DenseRank(const ScoreWords& score) const;
+  uint64_t CountUpTo(const ScoreWords& score, bool inclusive) const;
+  Span SpanOf(const ScoreRange& range) const;
+  std::string CursorAt(std::string_view key) const;
+  uint64_t OffsetOf(std::string_view cursor) const;
+  CursorPage PageOf(Span span, std::string_view cursor) const;
+
+  View& view_;
+  const BoardCell& board_;
+  const BoardTrees trees_;
+  const TreeId tree_;
+};
+
+// For an entry whose flags promise metadata that is not there.
+[[noreturn]] void FailMissingMetadata(std::string_view member);
+
+}  // namespace ladder::detail

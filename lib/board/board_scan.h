@@ -1,0 +1,23 @@
+// Every standing of a board, streamed from a snapshot.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "engine/engine.h"
+#include "ladder/board.h"
+
+namespace ladder::detail {
+
+// The entries that a tree's root counts.
+uint64_t StoredSize(const Snapshot& snapshot, TreeId tree);
+
+// For an entry whose flags say that it has some.
+std::string StoredMetadata(const Snapshot& snapshot, TreeId tree, std::string_view id);
+
+// Stops when `visit` returns false.
+void ScanBoard(Engine& engine, const BoardCell& board,
+               const std::function<bool(const Standing&)>& visit);
+
+}  // namespace ladder::detail

@@ -1,0 +1,65 @@
+// What is behind a Loader. loader.h gives the contract.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "board/board_builder.h"
+#include "board/rebuild.h"
+#include "engine/engine.h"
+#include "ladder/loader.h"
+#include "storage/external_sorter.h"
+
+namespace ladder::detail {
+
+// Sorts the rows by member, so that each member's rows meet, in the order they were added.
+class BulkLoad {
+ public:
+  BulkLoad(Engine& engine, std::string_view name, BoardOptions board, LoadOptions options);
+
+  // Fails with kInvalidArgument, and then nothing has changed. After any other failure the load
+  // must be given up.
+  void Add(const LoadRow& row);
+  // Once.
+  LoadReport Finish();
+
+ private:
+  // Its bytes last until the next row is read.
+  struct Row {
+    std::string_view id;
+    uint64_t sequence = 0;
+    uint64_t line = 0;
+    ScoreWords score{};
+    std::optional<std::string_view> metadata;
+  };
+
+  // The next row by member that is not a rejected repeat.
+  std::optional<Row> NextRow();
+  void Reject(const Row& row, std::optional<uint64_t> first_line, const Status& reason);
+
+  bool FitsOneCommit();
+  void CommitRows();
+  void RebuildBoard();
+  void MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, BoardBuilder& builder);
+  void ApplyRow(const Row& row, uint64_t arrival, std::optional<Place>& place,
+                std::string& metadata);
+
+  Engine& engine_;
+  const std::string name_;
+  const BoardOptions board_;
+  const LoadOptions options_;
+  const Cache::Loan loan_;
+  ProgressMeter progress_;
+  ExternalSorter by_member_;
+  std::size_t commit_bytes_ = 0;
+  std::string encoded_;
+
+  std::string previous_id_;
+  std::optional<uint64_t> previous_first_line_;
+  LoadReport report_;
+};
+
+}  // namespace ladder::detail

@@ -1,0 +1,41 @@
+// Tells the host how long work is going, and stops the work if it is cancelled or the store closes.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "format/error.h"
+#include "ladder/loader.h"
+#include "storage/database.h"
+
+namespace ladder::detail {
+
+class ProgressMeter {
+ public:
+  // Both must outlive the meter. The function may be empty.
+  ProgressMeter(Database& database, const ProgressFunction& report)
+      : database_(database), report_(report) {}
+
+  void Begin(std::string_view stage, uint64_t total) {
+    progress_ = {stage, 0, total};
+    Report();
+  }
+  void Step() {
+    constexpr uint64_t kStepsBetweenReports = 1 << 14;
+    if (++progress_.done % kStepsBetweenReports == 0) Report();
+  }
+
+ private:
+  void Report() const {
+    database_.RequireOpen();
+    if (report_ && !CallHost(report_, progress_)) {
+      Fail(Code::kCancelled, "the progress function cancelled the work");
+    }
+  }
+
+  Database& database_;
+  const ProgressFunction& report_;
+  Progress progress_;
+};
+
+}  // namespace ladder::detail
