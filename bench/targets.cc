@@ -44,7 +44,7 @@ void PrintTargetTable(std::ostream& out, const std::string& title,
     if (target.bound != Bound::kNone) out << (at_least ? "at least " : "at most ") << target.limit;
     out << " | ";
     if (unmeasured(target)) {
-      out << "not measured";
+      out << "not measured (" << target.unit << ')';
     } else if (target.bound != Bound::kNone) {
       const bool met = at_least ? target.measured >= target.limit : target.measured <= target.limit;
       out << (met ? "met" : "**missed**");
