@@ -1,0 +1,24 @@
+// Every command, in groups of one file each.
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace ladder::cli {
+
+std::vector<Command> BoardCommands();
+std::vector<Command> ImportCommands();
+std::vector<Command> WriteCommands();
+std::vector<Command> ReadCommands();
+
+// In the order that the help lists them.
+inline std::vector<Command> AllCommands() {
+  std::vector<Command> all;
+  for (const auto& group : {BoardCommands(), ImportCommands(), WriteCommands(), ReadCommands()}) {
+    all.insert(all.end(), group.begin(), group.end());
+  }
+  return all;
+}
+
+}  // namespace ladder::cli

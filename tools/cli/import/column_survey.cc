@@ -1,0 +1,86 @@
+#include "cli/import/column_survey.h"
+
+namespace ladder::cli {
+
+void ColumnSurvey::Add(std::string_view cell, uint64_t line, bool selected) {
+  const bool point = NormalizeNumber(cell, Mark::kPoint, as_point_);
+  if (point && as_point_.find(':') != std::string::npos) {
+    if (!selected) return;
+    has_time_ = has_time_ || ParseValue({.type = ColumnType::kTime}, as_point_).ok();
+    if (as_point_.find('.') == std::string::npos) return;
+    ++reading(cell.find(',') == std::string_view::npos ? Mark::kPoint : Mark::kComma).proofs;
+    return;
+  }
+  const bool comma = NormalizeNumber(cell, Mark::kComma, as_comma_);
+  if (point && comma && as_point_ == as_comma_) {
+    const Precision precision = MeasurePrecision(as_point_);
+    if (!precision.fits() && !FitsDouble(as_point_)) return;
+    AddNumber(Mark::kPoint, precision, selected);
+    AddNumber(Mark::kComma, precision, selected);
+    has_short_whole_ = has_short_whole_ || cell.size() <= 3;
+    return;
+  }
+  if (point) AddText(Mark::kPoint, as_point_, selected);
+  if (comma) AddText(Mark::kComma, as_comma_, selected);
+  if (point != comma) ++reading(point ? Mark::kPoint : Mark::kComma).proofs;
+  if (point && comma && selected) {
+    if (!ambiguous_) ambiguous_ = {line, std::string(cell)};
+    (as_point_.find('.') == std::string::npos ? ambiguous_comma_ : ambiguous_point_) = true;
+  }
+}
+
+// A number that no type holds is a bad row, and has no say in the type.
+void ColumnSurvey::AddText(Mark mark, std::string_view plain, bool selected) {
+  const Precision precision = MeasurePrecision(plain);
+  if (precision.fits() || FitsDouble(plain)) AddNumber(mark, precision, selected);
+}
+
+void ColumnSurvey::AddNumber(Mark mark, const Precision& precision, bool selected) {
+  reading(mark).all.Include(precision);
+  if (selected) reading(mark).selected.Include(precision);
+}
+
+std::optional<Mark> ColumnSurvey::ProvenMark() const {
+  const bool point = reading(Mark::kPoint).proofs > 0;
+  const bool comma = reading(Mark::kComma).proofs > 0;
+  if (point == comma) return std::nullopt;
+  return point ? Mark::kPoint : Mark::kComma;
+}
+
+std::optional<Mark> ColumnSurvey::SettleMark(char separator, std::optional<ColumnType> stated,
+                                             std::optional<Mark> nearby) const {
+  const uint64_t points = reading(Mark::kPoint).proofs;
+  const uint64_t commas = reading(Mark::kComma).proofs;
+  // Nothing can be misread: cells with the rarer mark become bad rows.
+  if (!ambiguous_) return commas > points ? Mark::kComma : Mark::kPoint;
+  if (points + commas > 0) return ProvenMark();
+  if (nearby) return nearby;
+
+  // Nobody writes seconds with a point between the thousands.
+  const bool time = stated ? *stated == ColumnType::kTime : has_time_;
+  if (time && !ambiguous_comma_) return Mark::kPoint;
+  // Where commas part the fields, 1.234 has a decimal point. But some spreadsheets do quote a
+  // decimal comma there, so "1,234" needs a sign that the column holds whole numbers.
+  if (separator != ',') return std::nullopt;
+  const bool whole = stated ? *stated == ColumnType::kInt64 : has_short_whole_ && !time;
+  if (!ambiguous_comma_ || (whole && !ambiguous_point_)) return Mark::kPoint;
+  return std::nullopt;
+}
+
+void ColumnSurvey::InferType(Mark mark, ScoreSpec& spec) const {
+  // Leave room for the rest of the file, which later imports may add, where that costs nothing.
+  const Precision& needed = reading(mark).all.fits() ? reading(mark).all : reading(mark).selected;
+  if (has_time_) {
+    spec.type = ColumnType::kTime;
+  } else if (!needed.fits()) {
+    spec.type = ColumnType::kDouble;
+  } else if (needed.places == 0) {
+    spec.type = ColumnType::kInt64;
+  } else {
+    spec.type = ColumnType::kDecimal;
+    spec.decimals =
+        needed.written_places <= needed.most_places ? needed.written_places : needed.places;
+  }
+}
+
+}  // namespace ladder::cli

@@ -1,0 +1,82 @@
+// Rows from CSV text, with the file's own line numbers. The only code that names libcsv.
+#pragma once
+
+#include <csv.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <istream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ladder/status.h"
+
+namespace ladder::cli {
+
+inline constexpr std::size_t kMaxRowBytes = std::size_t{1} << 20;
+
+class CsvRow {
+ public:
+  // Where the row starts, from 1. A quoted field may carry it over further lines.
+  uint64_t line() const { return line_; }
+  // It has text after a closing quote, and so only the fields before that one.
+  bool misquoted() const { return misquoted_; }
+
+  std::size_t size() const { return ends_.size(); }
+  // The number of fields up to the last that is not empty.
+  std::size_t FilledSize() const;
+  // Empty past the last field. Spaces at either end are kept only inside quotes.
+  std::string_view operator[](std::size_t field) const {
+    if (field >= ends_.size()) return {};
+    const std::size_t start = field == 0 ? 0 : ends_[field - 1];
+    return {text_.data() + start, ends_[field] - start};
+  }
+
+ private:
+  friend class CsvReader;
+
+  uint64_t line_ = 0;
+  bool misquoted_ = false;
+  std::string text_;
+  std::vector<uint32_t> ends_;
+};
+
+// Takes a byte-order mark, any line ends, and quotes in the middle of an unquoted field.
+class CsvReader {
+ public:
+  // Reads from the start of `stream`.
+  CsvReader(std::istream& stream, char separator);
+  CsvReader(const CsvReader&) = delete;
+  CsvReader& operator=(const CsvReader&) = delete;
+  ~CsvReader() { csv_free(&parser_); }
+
+  // The next row that is not empty, valid until the next call. Null at the end, or on a failure
+  // after which rows cannot be told apart: see status().
+  const CsvRow* Next();
+  const Status& status() const { return status_; }
+  uint64_t bytes_read() const { return bytes_read_; }
+
+ private:
+  static void OnField(void* bytes, std::size_t size, void* reader) noexcept;
+  static void OnRowEnd(int terminator, void* reader) noexcept;
+
+  bool ReadRow();
+  bool FinishLastRow();
+  std::string_view NextPiece();
+  void Parse(std::string_view piece);
+  void Fail(const std::string& reason);
+
+  std::istream& stream_;
+  csv_parser parser_{};
+  std::string buffer_;
+  std::string_view unread_;
+  uint64_t bytes_read_ = 0;
+  uint64_t line_ = 1;  // Of the next piece.
+  char last_byte_ = 0;
+  CsvRow row_;
+  bool row_ended_ = false;
+  Status status_;
+};
+
+}  // namespace ladder::cli

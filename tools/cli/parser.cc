@@ -1,0 +1,187 @@
+#include "cli/parser.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <map>
+#include <string_view>
+#include <utility>
+
+#include "cli/text.h"
+#include "ladder/store.h"
+
+namespace ladder::cli {
+namespace {
+
+// CLI11 reads meaning into words such as -inf, [a,b], ++ and the names of commands, and any of them
+// can be a member. So each value goes through it behind this mark.
+constexpr char kValueMark = '\x1f';
+
+std::string Unmarked(std::string word) {
+  std::erase(word, kValueMark);
+  return word;
+}
+
+std::vector<Parameter> AllParameters(const Command& command) {
+  if (command.run == nullptr) return {};
+  std::vector<Parameter> all = {{"STORE", "The store's folder"}};
+  all.insert(all.end(), command.parameters.begin(), command.parameters.end());
+  const std::string format = command.default_format == Format::kCsv ? "csv" : "table";
+  all.push_back(
+      {"--format", "table, csv or json (default: " + format + ")", Count::kOptional, "FORMAT"});
+  all.push_back({"--memory", "The memory budget, such as 256M or 2G", Count::kOptional, "SIZE"});
+  return all;
+}
+
+void Declare(const Parameter& parameter, CLI::App& app) {
+  const bool positional = !parameter.name.starts_with('-');
+  if (!positional && parameter.value_name.empty()) {
+    app.add_flag(parameter.name)->description(parameter.help);
+    return;
+  }
+  CLI::Option* option = app.add_option(parameter.name)->description(parameter.help);
+  option->type_name(parameter.value_name);
+  option->required(parameter.count == Count::kOne || parameter.count == Count::kOneOrMore);
+  if (parameter.count == Count::kOneOrMore || parameter.count == Count::kAny) {
+    option->take_all();
+    if (positional) option->expected(1, -1)->allow_extra_args();
+  }
+}
+
+std::string ExampleText(const Command& command) {
+  if (command.examples.empty()) return "";
+  const std::string heading = command.examples.size() == 1 ? "Example:" : "Examples:";
+  return heading + "\n  " + Join(command.examples, "\n  ");
+}
+
+bool IsOptionWord(std::string_view word) {
+  if (word == "-h") return true;
+  const std::string_view name = word.substr(0, word.find('='));
+  return name.size() > 2 && name.starts_with("--") && name[2] != '-' && !name.ends_with('-') &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") == std::string_view::npos;
+}
+
+class Parser {
+ public:
+  explicit Parser(const std::vector<Command>& commands) {
+    root_.set_version_flag("--version", "ladder " + std::string(Version()));
+    root_.footer(
+        "Example:\n  ladder import scores.db arena scores.csv --member name --score points\n"
+        "  ladder top scores.db arena\n\n`ladder COMMAND --help` explains one command.\n"
+        "Exit status: 0 done, 1 the member isn't ranked, 2 anything else.");
+    root_.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    for (const Command& command : commands) Add(command);
+  }
+
+  Result<CommandLine> Parse(const std::vector<std::string>& words) {
+    Result<std::vector<std::string>> marked = MarkValues(words);
+    if (!marked.ok()) return marked.status();
+    std::ranges::reverse(*marked);
+    try {
+      root_.parse(*marked);
+    } catch (const CLI::CallForHelp&) {
+      return CommandLine{.help = root_.help()};
+    } catch (const CLI::CallForVersion& version) {
+      return CommandLine{.help = std::string(version.what()) + '\n'};
+    } catch (const CLI::ParseError& error) {
+      return Usage(Unmarked(error.what()));
+    }
+    if (!Runnable()) return Usage("name one of the commands " + CommandNames());
+    CommandLine line{.command = commands_.at(app_)};
+    for (const Parameter& parameter : AllParameters(*line.command)) {
+      std::vector<std::string> values = app_->get_option(parameter.name)->results();
+      for (std::string& value : values) value.erase(0, value.starts_with(kValueMark) ? 1 : 0);
+      line.arguments.Set(parameter.name, std::move(values));
+    }
+    return line;
+  }
+
+ private:
+  void Add(const Command& command) {
+    const std::size_t space = command.name.find(' ');
+    const bool grouped = space != std::string::npos;
+    CLI::App* parent = grouped ? root_.get_subcommand(command.name.substr(0, space)) : &root_;
+    CLI::App* app =
+        parent->add_subcommand(command.name.substr(grouped ? space + 1 : 0), command.summary);
+    app->group("Commands")->footer(ExampleText(command));
+    for (const Parameter& parameter : AllParameters(command)) Declare(parameter, *app);
+    commands_[app] = &command;
+  }
+
+  bool Runnable() const { return app_ != &root_ && commands_.at(app_)->run != nullptr; }
+
+  bool TakesValue(const std::string& option) const {
+    const CLI::Option* known = app_->get_option_no_throw(option);
+    return known != nullptr ? known->get_items_expected_max() > 0
+                            : option == "--format" || option == "--memory";
+  }
+
+  // The command's words, then the others in their order, with a mark on each value.
+  Result<std::vector<std::string>> MarkValues(const std::vector<std::string>& words) {
+    std::vector<std::string> path;
+    std::vector<std::string> rest;
+    bool options_ended = false;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const std::string& word = words[i];
+      if (!options_ended && word == "--") {
+        options_ended = true;
+      } else if (!options_ended && IsOptionWord(word)) {
+        const std::size_t equals = word.find('=');
+        const std::string option = word.substr(0, equals);
+        if (Runnable() && app_->get_option_no_throw(option) == nullptr) {
+          return Usage("there is no option " + option + " (if it is a value, put -- before it)");
+        }
+        rest.push_back(option);
+        if (equals != std::string::npos) {
+          if (!TakesValue(option)) return Usage(option + " takes no value");
+          rest.push_back(kValueMark + word.substr(equals + 1));
+        } else if (TakesValue(option)) {
+          if (++i == words.size()) return Usage(option + " needs a value");
+          rest.push_back(kValueMark + words[i]);
+        }
+      } else if (Runnable()) {
+        rest.push_back(kValueMark + word);
+      } else if (word == "help") {
+        rest.emplace_back("--help");
+      } else {
+        if (Status status = Enter(word); !status.ok()) return status;
+        path.push_back(word);
+      }
+    }
+    path.insert(path.end(), rest.begin(), rest.end());
+    return path;
+  }
+
+  Status Enter(const std::string& word) {
+    const auto found =
+        app_->get_subcommands([&](const CLI::App* app) { return app->get_name() == word; });
+    if (found.empty()) {
+      return Usage("there is no command " + Quote(word) + "; there are " + CommandNames());
+    }
+    app_ = found.front();
+    return {};
+  }
+
+  std::string CommandNames() const {
+    std::vector<std::string> names;
+    for (const CLI::App* app : app_->get_subcommands({})) names.push_back(app->get_name());
+    return Join(names, ", ");
+  }
+
+  Status Usage(const std::string& message) const {
+    const std::string name = app_ == &root_ ? "" : commands_.at(app_)->name + ' ';
+    return Invalid(message + ". See `ladder " + name + "--help`.");
+  }
+
+  CLI::App root_{"Leaderboards with exact ranks, kept in a folder.", "ladder"};
+  std::map<const CLI::App*, const Command*> commands_;
+  const CLI::App* app_ = &root_;  // The command or group that the words have named so far.
+};
+
+}  // namespace
+
+Result<CommandLine> ParseCommandLine(const std::vector<Command>& commands,
+                                     const std::vector<std::string>& words) {
+  return Parser(commands).Parse(words);
+}
+
+}  // namespace ladder::cli
