@@ -24,10 +24,11 @@ testing::AssertionResult Refused(const Reply& reply, const Words& parts);
 Words operator+(Words first, const Words& second);
 
 class CommandTest : public testing::Test {
- protected:
+ public:
   CommandTest();
   ~CommandTest() override;
 
+ protected:
   static Reply RunWords(const Words& words, const std::string& input = "");
   // The store's folder is put after the first word.
   Reply Ladder(Words words, const std::string& input = "") const;

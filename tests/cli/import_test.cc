@@ -26,8 +26,7 @@ TEST_F(Imports, EveryFormGivesTheSameBoard) {
            "\xef\xbb\xbf\"name\",\"points\"\n\"Ana Lee\",\"1,200.5\"\n\"bo\",\" -7 \"\n",
            " POINTS\u00a0, extra , Name \n1.2005E+03, \"a,\nb\", Ana Lee\u00a0\n-7.0, \xff, bo \n",
            "Top \"ten\" of May, by points\n\nname,points,\n,,\nAna Lee,1200.5,\n  \nbo,-7,,,\n,,\n",
-           "\"Best\" players\nsep=;\nexported;today\nname;note;points\nAna "
-           "Lee;a,b,c;1'200.5\nbo;;-7\n",
+           "\"Best\" 2\nsep=;\nday;1\nname;note;points\nAna Lee;a,b,c;1'200.5\nbo;;-7\n",
            "name\tnote\tpoints\tmore\nAna Lee\t\t1200.5\nbo\t5\" disk\t-7\t\n",
        }) {
     EXPECT_EQ(Imported(file), "points:high:decimal1 Ana Lee=1200.5 bo=-7.0") << file;

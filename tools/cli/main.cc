@@ -45,7 +45,7 @@ std::atomic<int> deferred_signal = 0;
 
 // A second signal ends the process at once.
 void DeferInterrupts() {
-  for (const int number : {SIGINT, SIGTERM}) {
+  for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
     struct sigaction action = {};
     if (sigaction(number, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
     action.sa_handler = [](int caught) { deferred_signal = caught; };

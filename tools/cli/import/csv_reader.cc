@@ -89,7 +89,7 @@ std::string_view CsvReader::NextPiece() {
   if (unread_.empty()) {
     stream_.read(buffer_.data(), std::ssize(buffer_));
     if (stream_.bad()) status_ = SystemError("cannot read the input");
-    unread_ = std::string_view(buffer_).substr(0, stream_.gcount());
+    unread_ = {buffer_.data(), static_cast<std::size_t>(stream_.gcount())};
     const bool first = bytes_read_ == 0;
     bytes_read_ += unread_.size();
     if (first && unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());

@@ -196,7 +196,8 @@ class Importer {
     if (!status.ok() || any_selected || filters.empty()) return status;
     std::vector<std::string> conditions;
     conditions.reserve(filters.size());
-    for (const auto& [column, value] : filters) conditions.push_back(Quote(column + '=' + value));
+    for (const Filter& filter : filters)
+      conditions.push_back(Quote(Join({filter.column, filter.value}, "=")));
     return Invalid("no row matches --where " + Join(conditions, " and "));
   }
 
