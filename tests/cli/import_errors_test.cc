@@ -19,7 +19,7 @@ TEST_F(ImportErrors, ABadRowIsNamedByLineColumnAndValue) {
       {"cy,NaN", {"\"points\"", "\"NaN\""}},
       {"cy,\x1b[2J", {"\"\\x1b[2J\""}},
       {"cy,", {"\"points\"", "empty"}},
-      {"cy", {"\"points\"", "empty"}},
+      {"cy", {"\"points\"", "ends early, after \"cy\""}},
       {",3", {"\"name\"", "empty"}},
       {"cy,1,234", {"column 3", "\"234\""}},
       {"\"Ace\" Lee,3\n\"dee\",4", {"column 1", "closing quote"}},

@@ -44,6 +44,11 @@ TEST_F(Imports, OutsideNamesStayAsTheyAre) {
   EXPECT_TRUE(reply.err.starts_with("ladder: line 2: the member has a no-break space or a sep"));
 }
 
+TEST_F(Imports, SpacesCountOnlyInsideQuotes) {
+  EXPECT_EQ(Imported("x,name,points\n\"\",\u3000李 ,2\n,\" 雷\u3000\",1\n"),
+            "points:high:int 李=2  雷\u3000=1");
+}
+
 TEST_F(Imports, ColumnsByNumber) {
   const Words numbers = {"--member", "1", "--score", "2"};
   EXPECT_EQ(Imported("1,2\n7,3\n", numbers), "score:high:int 7=3 1=2");

@@ -1,6 +1,7 @@
 #include "cli/import/csv_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/command.h"
 #include "cli/text.h"
@@ -43,7 +44,7 @@ void CsvReader::OnField(void* bytes, std::size_t size, void* reader) noexcept {
   auto& self = *static_cast<CsvReader*>(reader);
   const std::string_view field(static_cast<const char*>(bytes), size);
   // libcsv has trimmed ASCII spaces already.
-  const bool trimmed = self.parser_.quoted != 0 || size == 0 ||
+  const bool trimmed = std::exchange(self.in_quoted_field_, false) || size == 0 ||
                        static_cast<unsigned char>(field.front() | field.back()) < 0x80;
   self.row_.text_ += trimmed ? field : Trim(field);
   self.row_.ends_.push_back(static_cast<uint32_t>(self.row_.text_.size()));
@@ -65,7 +66,7 @@ bool CsvReader::ReadRow() {
     row_bytes += piece.size();
     if (row_bytes > kMaxRowBytes) {
       Fail("the row is longer than " + std::to_string(kMaxRowBytes >> 20) + " MiB" +
-           (parser_.quoted != 0 ? "; is a quote left open?" : ""));
+           (in_quoted_field_ ? "; is a quote left open?" : ""));
       break;
     }
     // libcsv's callbacks must not allocate: an exception could not pass through it.
@@ -100,21 +101,29 @@ std::string_view CsvReader::NextPiece() {
   return piece;
 }
 
+// libcsv shows whether a field is quoted only between calls, so each call ends at a quote.
 void CsvReader::Parse(std::string_view piece) {
-  while (true) {
-    piece.remove_prefix(csv_parse(&parser_, piece.data(), piece.size(), OnField, OnRowEnd, this));
-    if (piece.empty()) return;
+  while (!piece.empty()) {
+    const std::size_t size = std::min(piece.find('"'), piece.size() - 1) + 1;
+    const std::size_t parsed = csv_parse(&parser_, piece.data(), size, OnField, OnRowEnd, this);
+    piece.remove_prefix(parsed);
+    in_quoted_field_ = parser_.quoted != 0;
+    if (parsed == size) continue;
     if (csv_error(&parser_) != CSV_EPARSE) return Fail(csv_strerror(csv_error(&parser_)));
-    if (parser_.quoted != 0) break;
+    if (in_quoted_field_) return AbandonMisquotedRow();
     // A quote inside an unquoted field, as in `Al "Ace" Lee`, is just a character.
     csv_set_opts(&parser_, CSV_REPALL_NL);
     piece.remove_prefix(csv_parse(&parser_, piece.data(), 1, OnField, OnRowEnd, this));
     csv_set_opts(&parser_, kCsvOptions);
   }
+}
+
+void CsvReader::AbandonMisquotedRow() {
   if (line_ != row_.line_) {
     return Fail("a quote opens here and is not closed properly by line " + std::to_string(line_));
   }
   row_.misquoted_ = true;
+  in_quoted_field_ = false;
   csv_fini(&parser_, nullptr, nullptr, nullptr);
 }
 

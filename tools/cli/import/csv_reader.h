@@ -65,6 +65,7 @@ class CsvReader {
   bool FinishLastRow();
   std::string_view NextPiece();
   void Parse(std::string_view piece);
+  void AbandonMisquotedRow();
   void Fail(const std::string& reason);
 
   std::istream& stream_;
@@ -75,6 +76,7 @@ class CsvReader {
   uint64_t line_ = 1;  // Of the next piece.
   char last_byte_ = 0;
   CsvRow row_;
+  bool in_quoted_field_ = false;
   bool row_ended_ = false;
   Status status_;
 };

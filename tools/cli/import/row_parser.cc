@@ -85,6 +85,10 @@ Status RowParser::CheckFields(const CsvRow& row) const {
                              " is beyond the table's " + Counted(layout_.width, "column") +
                              "; a field that holds the separator needs quotes");
   }
+  for (const SourceColumn& column : layout_.scores) {
+    if (column.index < row.size()) continue;
+    return CellError(row.line(), column, "the row ends early, after " + Quote(row[row.size() - 1]));
+  }
   for (const SourceColumn& column : layout_.filters) {
     const std::string_view cell = row[column.index];
     if (!IsUtf8(cell)) return CellError(row.line(), column, NotUtf8(cell));
