@@ -1,0 +1,1 @@
+ladder_add_test(engine_test SOURCES model_test.cc LIBRARIES ladder_test_support)
