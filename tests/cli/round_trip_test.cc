@@ -73,6 +73,7 @@ TEST_F(RoundTrip, AnyValue) {
 TEST_F(RoundTrip, AnyColumnName) {
   const Rows rows = {{"a", {1, 2, 3, 4, 5}}, {"b", {9, 8, 7, 6, 5}}};
   Check({.columns = {{"rank"}, {"member"}, {"Position"}, {"rank (score)"}, {"1"}}}, rows, false);
+  Check({.columns = {{}, {}, {"x"}, {}, {"x"}}}, rows, /*state_types=*/false);
   Check({.columns = {{"=x"}, {"X"}, {"x"}, {" a,\"b\n"}, {"k:low"}}}, rows, /*state_types=*/true);
 }
 

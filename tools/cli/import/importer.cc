@@ -224,7 +224,9 @@ class Importer {
 
   Result<LoadReport> Finish(Loader& loader) {
     Result<LoadReport> report = loader.Finish();
-    if (!report.ok()) return bad_.stopped() ? bad_.Failure() : report.status();
+    if (!report.ok() && bad_.stopped()) return bad_.Failure();
+    if (report.status().code() == Code::kCancelled) return Interrupted();
+    if (!report.ok()) return report;
     report->skipped = bad_.count();
     bad_.Report(session_);
     if (lookalike_line_ != 0) {

@@ -185,8 +185,9 @@ class LayoutFinder {
     for (std::size_t i = 0; i < references_.size(); ++i) {
       const bool score = i >= 1 && i <= request_.scores.size();
       const std::string& reference = references_[i];
-      const std::vector<std::size_t> named =
-          by_number ? std::vector<std::size_t>() : header.Named(reference, score);
+      std::vector<std::size_t> named;
+      if (!by_number) named = header.Named(reference, score);
+      if (score) named = PairedInOrder(std::move(named), i - 1);
       const std::size_t index =
           named.empty() ? IndexOfNumber(reference).value_or(layout.width) : named.front();
       if (index >= layout.width) {
@@ -207,6 +208,13 @@ class LayoutFinder {
     };
     return {layout, found,
             static_cast<std::size_t>(std::ranges::count_if(sample_.rows, has_scores))};
+  }
+
+  // A board's columns may share a name. As many --score flags as such headings take one each.
+  std::vector<std::size_t> PairedInOrder(std::vector<std::size_t> named, std::size_t score) const {
+    const std::vector<std::string>& scores = request_.scores;
+    if (std::ssize(named) != std::ranges::count(scores, scores[score])) return named;
+    return {named[std::count(scores.data(), &scores[score], scores[score])]};
   }
 
   static Status RepeatedHeading(const std::string& name, const Layout& layout,
