@@ -11,6 +11,7 @@ add_library(ladder
   api/async_queue.cc
   api/batch.cc
   api/board.cc
+  api/check.cc
   api/loader.cc
   api/operations.cc
   api/score_text.cc
@@ -25,6 +26,12 @@ add_library(ladder
   board/bulk_load.cc
   board/rebuild.cc
   board/score_text.cc
+  check/audit.cc
+  check/board_check.cc
+  check/count_check.cc
+  check/differences.cc
+  check/stored_tree.cc
+  check/stray_keys.cc
   engine/applier.cc
   engine/backlog.cc
   engine/board_registry.cc

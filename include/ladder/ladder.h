@@ -5,10 +5,11 @@
 // to destroy in any order. An open store must not be used on both sides of a fork().
 #pragma once
 
-#include "ladder/board.h"   // IWYU pragma: export
-#include "ladder/limits.h"  // IWYU pragma: export
-#include "ladder/loader.h"  // IWYU pragma: export
-#include "ladder/score.h"   // IWYU pragma: export
-#include "ladder/status.h"  // IWYU pragma: export
-#include "ladder/store.h"   // IWYU pragma: export
-#include "ladder/write.h"   // IWYU pragma: export
+#include "ladder/board.h"        // IWYU pragma: export
+#include "ladder/limits.h"       // IWYU pragma: export
+#include "ladder/loader.h"       // IWYU pragma: export
+#include "ladder/maintenance.h"  // IWYU pragma: export
+#include "ladder/score.h"        // IWYU pragma: export
+#include "ladder/status.h"       // IWYU pragma: export
+#include "ladder/store.h"        // IWYU pragma: export
+#include "ladder/write.h"        // IWYU pragma: export

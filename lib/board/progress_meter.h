@@ -18,11 +18,17 @@ class ProgressMeter {
 
   void Begin(std::string_view stage, uint64_t total) {
     progress_ = {stage, 0, total};
+    ticks_ = 0;
     Report();
   }
   void Step() {
-    constexpr uint64_t kStepsBetweenReports = 1 << 14;
-    if (++progress_.done % kStepsBetweenReports == 0) Report();
+    ++progress_.done;
+    Tick();
+  }
+  // For work that the total does not foresee.
+  void Tick() {
+    constexpr uint64_t kTicksBetweenReports = 1 << 14;
+    if (++ticks_ % kTicksBetweenReports == 0) Report();
   }
 
  private:
@@ -36,6 +42,7 @@ class ProgressMeter {
   Database& database_;
   const ProgressFunction& report_;
   Progress progress_;
+  uint64_t ticks_ = 0;
 };
 
 }  // namespace ladder::detail

@@ -28,6 +28,7 @@ class TreeId {
   static TreeId FromBits(uint64_t bits);
 
   uint64_t bits() const { return bits_; }
+  uint64_t serial() const { return bits_ >> 4; }
   explicit operator bool() const { return bits_ != 0; }
   std::size_t columns() const { return bits_ & 7; }
   std::size_t score_bytes() const { return columns() * kWordBytes; }
