@@ -1,0 +1,161 @@
+// Opening and closing, the catalog, and what the cache does and does not read.
+#include <algorithm>
+#include <thread>
+
+#include "engine/fixture.h"
+
+namespace ladder::test {
+namespace {
+
+using StoreTest = StoreFixture;
+
+TEST_F(StoreTest, NamesTheOptionThatDiffers) {
+  EXPECT_TRUE(Fails(store_.OpenBoard("arena", {.ties = Ties::kId}), Code::kConflict,
+                    "ties is first, not id"));
+  EXPECT_TRUE(
+      Fails(store_.OpenBoard("arena", {.op = Op::kAdd}), Code::kConflict, "op is set, not add"));
+  EXPECT_TRUE(
+      Fails(store_.OpenBoard("arena", {.dense = true}), Code::kConflict, "dense is off, not on"));
+  EXPECT_TRUE(Fails(store_.OpenBoard("arena", {.columns = {{.order = Order::kLowFirst}}}),
+                    Code::kConflict, "order of column 1 is high first, not low first"));
+  EXPECT_TRUE(Fails(store_.OpenBoard("new", {.columns = {}}), Code::kInvalidArgument, "1 to 5"));
+  EXPECT_TRUE(Fails(store_.OpenBoard("new", {.columns = {{.type = ColumnType::kDecimal}}}),
+                    Code::kInvalidArgument, "decimals"));
+  EXPECT_TRUE(Fails(store_.OpenBoard("", {}), Code::kInvalidArgument, "empty"));
+  EXPECT_TRUE(Fails(store_.OpenBoard("new"), Code::kNotFound, "no board named \"new\""));
+}
+
+TEST_F(StoreTest, ListsBoardsFromTheDiskAndTheCacheTogether) {
+  for (int i = 1000; i < 2500; ++i) {
+    Must(Must(store_.OpenBoard(std::to_string(i), {})).Submit("ana", i));
+    if (i == 1400) Reopen();
+  }
+  Must(store_.DropBoard("1001"));
+  const std::vector<BoardSummary> boards = Must(store_.ListBoards());
+  ASSERT_EQ(boards.size(), 1500U);
+  EXPECT_TRUE(std::ranges::is_sorted(boards, {}, &BoardSummary::name));
+  EXPECT_EQ(boards[1].name, "1002");
+  EXPECT_EQ(std::ranges::count(boards, 1U, &BoardSummary::size), 1499);
+}
+
+TEST_F(StoreTest, ADroppedBoardSaysSoAndGivesItsDiskBack) {
+  Must(Must(store_.OpenBoard("kept", {})).Submit("bo", 2));
+  Fill("arena", 200'000);
+  Must(board_.Submit("ana", 1));
+  const uint64_t full = FolderBytes(path_);
+  Must(store_.DropBoard("arena"));
+  const Board fresh = Must(store_.OpenBoard("arena", {.ties = Ties::kId}));
+  EXPECT_TRUE(Fails(board_.Rank("ana"), Code::kNotFound, "was dropped"));
+  EXPECT_TRUE(Fails(board_.Submit("ana", 1), Code::kNotFound, "was dropped"));
+  EXPECT_EQ(Must(fresh.Size()), 0U);
+  Reopen();
+  EXPECT_LT(FolderBytes(path_), full / 10);
+  EXPECT_EQ(Must(board_.Size()), 0U);
+  EXPECT_EQ(Must(Must(store_.OpenBoard("kept")).Rank("bo")), 1U);
+}
+
+TEST_F(StoreTest, HandlesOutliveEachOtherInAnyOrder) {
+  std::optional<Store> store = Must(Store::Open(folder_ / "other"));
+  std::optional<Board> board = Must(store->OpenBoard("b", {}));
+  Batch batch;
+  batch.Submit(*board, "queued", 2);
+  const PendingWrite pending = Must(store->WriteAsync(batch));
+  store.reset();
+  Must(board->Submit("ana", 1));
+  board.reset();
+  EXPECT_TRUE(pending.Ready());
+  EXPECT_EQ(Names(Must(Must(Must(Store::Open(folder_ / "other")).OpenBoard("b")).Top(9))),
+            "queued ana");
+
+  Must(store_.Close());
+  Must(store_.Close());
+  EXPECT_TRUE(Fails(board_.Rank("ana"), Code::kUnavailable, "closed"));
+  EXPECT_TRUE(Fails(board_.Submit("ana", 1), Code::kUnavailable, "closed"));
+  EXPECT_TRUE(Fails(store_.ListBoards(), Code::kUnavailable, "closed"));
+  EXPECT_TRUE(Fails(store_.WriteAsync({}), Code::kUnavailable, "closed"));
+}
+
+TEST_F(StoreTest, ReadersCreateNothingAndWriteNothing) {
+  EXPECT_TRUE(
+      Fails(Store::Open(folder_ / "none", {.read_only = true}), Code::kNotFound, "no store"));
+  EXPECT_TRUE(Fails(Store::Open(folder_ / "none", {.memory_budget_bytes = 9}),
+                    Code::kInvalidArgument, "minimum"));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "none"));
+  Reopen({.read_only = true});
+  EXPECT_TRUE(Fails(board_.Submit("ana", 1), Code::kUnavailable, "read-only"));
+  EXPECT_TRUE(Fails(store_.OpenBoard("new", {}), Code::kUnavailable, "read-only"));
+  EXPECT_TRUE(Store::Open(path_, {.read_only = true}).ok());
+}
+
+TEST_F(StoreTest, ReadsOnlyWhatAnAnswerNeedsAndStaysWithinItsBudget) {
+  constexpr int kMembers = 150'000;
+  constexpr std::size_t kBudget = 2 << 20;
+  Fill("arena", kMembers);
+  Reopen({.memory_budget_bytes = kBudget});
+  EXPECT_EQ(store_.GetMetrics().dirty_bytes, 0U);
+  EXPECT_EQ(Must(board_.Find(Player(kMembers / 2)))->position, kMembers / 2U);
+  EXPECT_LT(store_.GetMetrics().cache_bytes, 32U << 10);
+
+  uint64_t most_cached = 0;
+  for (int i = 0; i < 3000; ++i) {
+    const int member = i * 7919 % kMembers;
+    ASSERT_EQ(Must(board_.Rank(Player(member))), kMembers - member);
+    Must(board_.SetMetadata(Player(member), "seen"));
+    most_cached = std::max(most_cached, store_.GetMetrics().cache_bytes);
+  }
+  EXPECT_LT(most_cached, kBudget);
+  EXPECT_GT(store_.GetMetrics().evictions, 1000U);
+}
+
+TEST_F(StoreTest, ColdWritesAndSharedRanksOfTiesReadNoSegment) {
+  Loader loader = Must(store_.Load("arena", {}));
+  for (int i = 0; i < 20'000; ++i) Must(loader.Add(Player(i), i / 100));
+  Must(loader.Finish());
+  Reopen();
+  for (int i = 0; i < 19'900; i += 100) {
+    ASSERT_EQ(Must(board_.Rank(Player(i + 50))), 19'901 - i);
+  }
+  for (int i = 0; i < 19'900; i += 100) Must(board_.Submit(Player(i), 1, Op::kAdd));
+  const uint64_t sparse = store_.GetMetrics().cache_bytes;
+  Must(board_.Top(20'000));
+  EXPECT_LT(sparse, store_.GetMetrics().cache_bytes / 5);
+}
+
+TEST_F(StoreTest, ANonblockingReadIsFetchedInTheBackground) {
+  Fill("arena", 10'000);
+  Reopen();
+  const BoardView view = board_.Nonblocking();
+  for (const std::string& member : {Player(5000), std::string("nobody")}) {
+    Result<LeaderboardScreen> screen = view.Screen(member);
+    EXPECT_EQ(screen.status().code(), Code::kNotInMemory);
+    while (screen.status().code() == Code::kNotInMemory) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      screen = view.Screen(member);
+    }
+    EXPECT_EQ(screen->me, Must(board_.Find(member)));
+  }
+}
+
+TEST_F(StoreTest, AFullQueueIsBusyAndKeepsItsOrder) {
+  Reopen({.async_queue_operations = 3});
+  std::vector<PendingWrite> writes;
+  // The transaction holds every writer back, and WriteAsync still returns at once.
+  Must(store_.Transact([&](Transaction& /*transaction*/) {
+    for (const double score : {1.0, 0.5, 2.0, 3.0}) {
+      Batch batch;
+      batch.Submit(board_, "ana", score);
+      const Result<PendingWrite> write = store_.WriteAsync(std::move(batch));
+      EXPECT_EQ(write.status().code(), score == 3 ? Code::kBusy : Code::kOk);
+      if (write.ok()) writes.push_back(*write);
+    }
+    EXPECT_FALSE(writes[0].Ready());
+    return Status();
+  }));
+  EXPECT_TRUE(Fails(writes[1].Wait(), Code::kInvalidArgument, "0.5"));
+  const Change last = Must(writes[2].Wait())[0];
+  EXPECT_EQ(last.old_score, Score(1));
+  EXPECT_EQ(last.commit, Must(writes[0].Wait())[0].commit + 1);
+}
+
+}  // namespace
+}  // namespace ladder::test
