@@ -4,9 +4,7 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ladder)
 get_target_property(library_type ladder TYPE)
 
-set_target_properties(ladder PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-install(TARGETS ladder EXPORT ladder INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ladder EXPORT ladder)
 install(DIRECTORY include/ladder TYPE INCLUDE)
 
 install(EXPORT ladder NAMESPACE ladder:: FILE ladder-targets.cmake DESTINATION ${package_folder})
