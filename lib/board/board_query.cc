@@ -12,7 +12,7 @@ void RequireFewRows(uint64_t rows) {
   if (rows <= kMaxRows) return;
   Fail(Code::kInvalidArgument, "one read covers at most " + std::to_string(kMaxRows) +
                                    " rows, not " + std::to_string(rows) +
-                                   "; read it in pages, or use Scan");
+                                   "; read it in pages, or scan the whole board");
 }
 
 }  // namespace

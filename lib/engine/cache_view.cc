@@ -11,7 +11,7 @@ Miss Miss::Of(Branch branch) {
     miss.kind = Kind::kSegment;
     miss.end = branch.UpperBound();
   } else {
-    miss.node_id = branch.child().node_id;
+    miss.node_id = branch.label().node_id;
   }
   return miss;
 }
@@ -96,7 +96,7 @@ uint64_t CacheView::CountBefore(TreeId tree, std::string_view key) {
   const Tree* found = Root(tree);
   if (found == nullptr) return 0;
   const Branch branch = found->Holding(key);
-  if (branch.LowerBound() == key) {
+  if (branch.BeginsAt(key)) {
     branch.node->used.Raise(contents_.clock.tick);
   } else if (Whole(branch) && branch.leaf() != nullptr) {
     branch.leaf()->PrefetchScores();
@@ -135,6 +135,7 @@ void CacheView::Warm(std::span<const TreeMember> members) {
       leaves.PrefetchIndex(hashes[i]);
     }
     for (std::size_t i = 0; i < some.size(); ++i) leaves.PrefetchLeaf(hashes[i]);
+    for (std::size_t i = 0; i < some.size(); ++i) leaves.PrefetchEntry(hashes[i]);
     for (std::size_t i = 0; i < some.size(); ++i) Locate(some[i].tree, some[i].id, hashes[i]);
   }
 }
@@ -146,9 +147,12 @@ void CacheView::PlanRoutes(const std::vector<EntryChange>& changes, std::vector<
     if (tree == nullptr) continue;
     const Route& route = routes.emplace_back(contents_.forest.RouteOf(*tree, change));
     if (route.from) Reached(route.from);
-    if (route.to && Reached(route.to)) __builtin_prefetch(route.to.leaf());
+    if (route.to) Reached(route.to);
   }
   if (missed()) return;
+  for (const Route& route : routes) {
+    if (route.to) __builtin_prefetch(route.to.leaf());
+  }
 
   // Only a segment that could overflow has to be read, because a split needs all of its keys.
   std::vector<Branch> incomplete;

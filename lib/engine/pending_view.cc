@@ -83,7 +83,8 @@ const PendingOrder::OfTree* PendingOrder::Update(CacheView& committed, TreeId tr
     OfTree& order = state_->trees[change.tree];
     if (departs) order.departures.insert(from);
     indexed.departed = true;
-    if (indexed.arrival_key) order.arrivals.erase(*std::exchange(indexed.arrival_key, {}));
+    if (indexed.arrival_key) order.arrivals.erase(*indexed.arrival_key);
+    indexed.arrival_key.reset();
     if (change.after) {
       indexed.arrival_key.emplace(SortKey(change.tree, change.id, *change.after));
       order.arrivals.insert({*indexed.arrival_key, to, steps[step].entry});

@@ -96,7 +96,7 @@ void Reader::FetchNode(const Miss& miss, uint64_t epoch) {
       return;
     }
     const Branch branch = tree->Holding(miss.key);
-    if (branch.is_segment() || branch.child().node_id != miss.node_id) return;
+    if (branch.is_segment() || branch.label().node_id != miss.node_id) return;
     if (!stored) Fail(Code::kDamaged, "a count node is missing");
     nodes.InstallChild(branch, std::move(*stored));
   });

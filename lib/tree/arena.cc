@@ -120,9 +120,9 @@ Arena::Block* Arena::FindFree(std::size_t size) const {
 }
 
 Arena::Block* Arena::MapChunk(std::size_t size) {
-  std::size_t bytes = std::clamp(mapped_bytes_ / 8, kSmallestMapping, kLargestMapping);
+  std::size_t bytes = std::clamp(mapped_bytes_ / 4, kSmallestMapping, kLargestMapping);
   bytes = std::max(bytes, size + kTagBytes);
-  const bool huge = bytes >= kHugePageBytes / 2;
+  const bool huge = bytes >= kHugePageBytes / 4;
   bytes = RoundUp(bytes, huge ? kHugePageBytes : kSmallestMapping);
   void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();

@@ -1,4 +1,4 @@
-// The allocator behind cached entries. The system's would do, except that it keeps what one thread
+// The allocator behind the cache. The system's would do, except that it keeps what one thread
 // frees away from the others, which breaks a budget, and does not ask for huge pages, without which
 // a random read also misses the TLB.
 #pragma once
@@ -7,15 +7,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory_resource>
 
 namespace ladder::detail {
 
 // Free blocks sit in lists by size and merge with free neighbours, in constant time. One thread at
 // a time. Blocks are 8-byte aligned, and all are released with the arena.
-class Arena {
+class Arena final : public std::pmr::memory_resource {
  public:
   Arena() = default;
-  ~Arena();
+  ~Arena() override;
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 
@@ -28,6 +29,14 @@ class Arena {
  private:
   struct Block;
   static constexpr std::size_t kSizeClasses = 512;
+
+  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
+    return Allocate(bytes);
+  }
+  void do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+    Free(memory);
+  }
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   Block* FindFree(std::size_t size) const;
   Block* MapChunk(std::size_t size);

@@ -102,7 +102,7 @@ void Forest::SplitSegment(Branch segment) {
   const std::size_t cut = ChooseCut(leaf);
   CountedChild right;
   right.count = leaf.size() - cut;
-  right.child.boundary =
+  right.label.boundary =
       BoundaryBetween(leaf.tree(), SortKey(leaf.tree(), leaf.Id(cut - 1), leaf.PlaceAt(cut - 1)),
                       SortKey(leaf.tree(), leaf.Id(cut), leaf.PlaceAt(cut)));
   right.child.leaf = leaves_.SplitOff(segment, cut);
@@ -204,7 +204,7 @@ void Forest::MergeNodes(Node& parent, std::size_t left) {
   std::vector<CountedChild> siblings = parent.TakeChildren();
   std::vector<CountedChild> joined = kept.TakeChildren();
   std::vector<CountedChild> moved = emptied.TakeChildren();
-  moved.front().child.boundary = std::move(siblings[left + 1].child.boundary);
+  moved.front().label.boundary = std::move(siblings[left + 1].label.boundary);
   std::ranges::move(moved, std::back_inserter(joined));
   nodes_.SetChildren(kept, std::move(joined));
   nodes_.Delete(std::move(siblings[left + 1].child.node));
@@ -218,7 +218,7 @@ void Forest::CollapseRoot(Tree& tree) {
   while (root.size() == 1 && root.children[0].node) {
     nodes_.Touch(root);
     nodes_.Touch(*root.children[0].node);
-    std::unique_ptr<Node> only = std::move(root.children[0].node);
+    NodePointer only = std::move(root.children[0].node);
     root.level = only->level;
     nodes_.SetChildren(root, only->TakeChildren());
     nodes_.Delete(std::move(only));

@@ -33,21 +33,28 @@ Leaf::Leaf(TreeId tree, uint32_t id, Room room)
   std::fill_n(Slots(), capacity_, 0);
 }
 
-std::optional<std::size_t> Leaf::Find(uint64_t hash, std::string_view id) const {
+std::size_t Leaf::NextMatch(uint64_t hash, std::size_t begin) const {
   const uint32_t fingerprint = hash & kFingerprintMask;
   const uint32_t* slots = Slots();
-  for (std::size_t first = 0; first < size_; first += kSlotsPerGroup) {
+  for (std::size_t first = begin - begin % kSlotsPerGroup; first < size_; first += kSlotsPerGroup) {
     SlotGroup group;
     std::memcpy(&group, slots + first, sizeof(group));
     const auto matches = (group & kFingerprintMask) == fingerprint;
     std::array<uint64_t, 2> halves{};
     std::memcpy(halves.data(), &matches, sizeof(halves));
     if ((halves[0] | halves[1]) == 0) continue;
-    for (std::size_t i = first; i < std::min<std::size_t>(first + kSlotsPerGroup, size_); ++i) {
-      if ((slots[i] & kFingerprintMask) != fingerprint) continue;
-      __builtin_prefetch(Score(i));
-      if (Id(i) == id) return i;
+    const std::size_t end = std::min<std::size_t>(first + kSlotsPerGroup, size_);
+    for (std::size_t i = std::max(first, begin); i < end; ++i) {
+      if ((slots[i] & kFingerprintMask) == fingerprint) return i;
     }
+  }
+  return size_;
+}
+
+std::optional<std::size_t> Leaf::Find(uint64_t hash, std::string_view id) const {
+  for (std::size_t i = NextMatch(hash, 0); i < size_; i = NextMatch(hash, i + 1)) {
+    __builtin_prefetch(Score(i));
+    if (Id(i) == id) return i;
   }
   return std::nullopt;
 }

@@ -70,6 +70,8 @@ class Leaf {
     return static_cast<uint8_t>(Tail(i)[kFlagsOffset]) >> kFlagBits;
   }
 
+  // The first entry from `begin` on that has this hash's fingerprint, or size().
+  std::size_t NextMatch(uint64_t hash, std::size_t begin) const;
   std::optional<std::size_t> Find(uint64_t hash, std::string_view id) const;
   // The entries that sort before `key`, which holds at least a whole score.
   std::size_t CountBefore(std::string_view key) const;

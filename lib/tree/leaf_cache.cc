@@ -53,6 +53,15 @@ void LeafCache::PrefetchLeaf(uint64_t hash) const {
   });
 }
 
+void LeafCache::PrefetchEntry(uint64_t hash) const {
+  index_.Probe(hash, [&](uint32_t leaf_id) {
+    const Leaf& leaf = *leaves_[leaf_id];
+    const std::size_t likely = leaf.NextMatch(hash, 0);
+    if (likely < leaf.size()) leaf.PrefetchEntry(likely);
+    return true;
+  });
+}
+
 uint32_t LeafCache::NewId() {
   if (free_ids_.empty()) {
     leaves_.push_back(nullptr);

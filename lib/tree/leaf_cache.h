@@ -35,9 +35,10 @@ class LeafCache {
   uint64_t Hash(TreeId tree, std::string_view id) const;
 
   std::optional<CachedEntry> Find(TreeId tree, std::string_view id, uint64_t hash) const;
-  // Two steps of Find that only start its cache misses, so that those of many ids overlap.
+  // Three steps of Find that only start its cache misses, so that those of many ids overlap.
   void PrefetchIndex(uint64_t hash) const { index_.Prefetch(hash); }
   void PrefetchLeaf(uint64_t hash) const;
+  void PrefetchEntry(uint64_t hash) const;
 
   // None of these changes a count.
   void Insert(Branch segment, std::string_view key, const HashedEntry& entry, bool dirty);

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,9 +25,18 @@ namespace ladder::detail {
 
 struct Tree;
 
+struct NodeDeleter {
+  void operator()(Node* node) const;
+};
+using NodePointer = std::unique_ptr<Node, NodeDeleter>;
+
 struct Child {
-  Leaf* leaf = nullptr;        // At level 0, if any of the segment is in memory.
-  std::unique_ptr<Node> node;  // Above it, if the node is in memory.
+  Leaf* leaf = nullptr;  // At level 0, if any of the segment is in memory.
+  NodePointer node;      // Above it, if the node is in memory.
+};
+
+// The part of a child that a descent seldom reads, kept apart so that it stays out of its way.
+struct ChildLabel {
   std::string boundary;
   uint64_t node_id = 0;
 };
@@ -34,19 +44,27 @@ struct Child {
 // A child on its way from one node to another.
 struct CountedChild {
   Child child;
+  ChildLabel label;
   uint64_t count = 0;
 };
 
 struct Node {
+  // Nodes lie close together in `memory`, where descents keep them in the processor's cache.
+  static NodePointer Create(std::pmr::memory_resource& memory);
+  explicit Node(std::pmr::memory_resource* memory)
+      : before(memory), children(memory), heads(memory) {}
+
   Node* parent = nullptr;
   uint32_t index = 0;  // Among the parent's children.
   uint8_t level = 0;
-  std::vector<uint64_t> before;  // The entries left of each child, and then the total.
-  std::vector<Child> children;
-  std::vector<uint64_t> heads;  // The first word of each boundary, for a search in few cache lines.
+  std::pmr::vector<uint64_t> before;  // The entries left of each child, and then the total.
+  std::pmr::vector<Child> children;
+  std::pmr::vector<uint64_t>
+      heads;  // The first word of each boundary, for a search in few cache lines.
 
   UseStamp used;
   uint64_t dirty_generation = 0;
+  std::vector<ChildLabel> labels;
   Tree* tree = nullptr;
   uint64_t id = kRootNodeId;
   // NodeCache's bookkeeping.
@@ -80,6 +98,7 @@ struct Branch {
 
   explicit operator bool() const { return node != nullptr; }
   Child& child() const { return node->children[index]; }
+  const ChildLabel& label() const { return node->labels[index]; }
   Leaf* leaf() const { return child().leaf; }
   uint64_t count() const { return node->CountOf(index); }
   bool is_segment() const { return node->level == 0; }
@@ -91,6 +110,9 @@ struct Branch {
     for (Branch up = *this; up; up = Of(*up.node)) entries += up.node->before[up.index];
     return entries;
   }
+  bool BeginsAt(std::string_view key) const {
+    return (index == 0 || node->heads[index] == PaddedWord(key)) && LowerBound() == key;
+  }
   // Its range of sort keys. Either end is empty at the edge of the tree.
   std::string_view LowerBound() const;
   std::string_view UpperBound() const;
@@ -100,7 +122,7 @@ struct Branch {
 
 struct Tree {
   TreeId id;
-  std::unique_ptr<Node> root;
+  NodePointer root;
   uint64_t last_node_id = kRootNodeId;
   uint64_t cached_entries = 0;
 

@@ -12,10 +12,11 @@ namespace {
 constexpr std::size_t kNodeOverheadBytes = 192;
 
 std::size_t BytesOfNode(const Node& node) {
-  std::size_t bytes = sizeof(Node) + kNodeOverheadBytes + node.size() * (sizeof(Child) + 16);
-  for (const Child& child : node.children) {
-    if (child.boundary.capacity() >= sizeof(std::string) / 2)
-      bytes += child.boundary.capacity() + 16;
+  std::size_t bytes =
+      sizeof(Node) + kNodeOverheadBytes + node.size() * (sizeof(Child) + sizeof(ChildLabel) + 16);
+  for (const ChildLabel& label : node.labels) {
+    if (label.boundary.capacity() >= sizeof(std::string) / 2)
+      bytes += label.boundary.capacity() + 16;
   }
   return bytes;
 }
@@ -23,8 +24,8 @@ std::size_t BytesOfNode(const Node& node) {
 std::vector<CountedChild> ChildrenOf(StoredNode& stored) {
   std::vector<CountedChild> children(stored.children.size());
   for (std::size_t i = 0; i < children.size(); ++i) {
-    children[i].child.boundary = std::move(stored.children[i].boundary);
-    children[i].child.node_id = stored.children[i].node_id;
+    children[i].label.boundary = std::move(stored.children[i].boundary);
+    children[i].label.node_id = stored.children[i].node_id;
     children[i].count = stored.children[i].count;
   }
   return children;
@@ -56,14 +57,14 @@ void NodeCache::InstallChild(Branch branch, StoredNode stored) {
     Fail(Code::kDamaged, "a count node disagrees with its parent");
   }
   Child& child = branch.child();
-  child.node = Admit(*branch.node->tree, child.node_id, stored.level, ChildrenOf(stored));
+  child.node = Admit(*branch.node->tree, branch.label().node_id, stored.level, ChildrenOf(stored));
   child.node->parent = branch.node;
   child.node->index = static_cast<uint32_t>(branch.index);
 }
 
-std::unique_ptr<Node> NodeCache::Admit(Tree& tree, uint64_t id, uint8_t level,
-                                       std::vector<CountedChild> children) {
-  auto node = std::make_unique<Node>();
+NodePointer NodeCache::Admit(Tree& tree, uint64_t id, uint8_t level,
+                             std::vector<CountedChild> children) {
+  NodePointer node = Node::Create(arena_);
   node->tree = &tree;
   node->id = id;
   node->level = level;
@@ -91,15 +92,15 @@ void NodeCache::SetChildren(Node& node, std::vector<CountedChild> children) {
 CountedChild NodeCache::Create(Tree& tree, uint8_t level, std::vector<CountedChild> children) {
   Touch(*tree.root);
   CountedChild created;
-  created.child.boundary = children.front().child.boundary;
-  created.child.node_id = ++tree.last_node_id;
-  created.child.node = Admit(tree, created.child.node_id, level, std::move(children));
+  created.label.boundary = children.front().label.boundary;
+  created.label.node_id = ++tree.last_node_id;
+  created.child.node = Admit(tree, created.label.node_id, level, std::move(children));
   created.count = created.child.node->total();
   Touch(*created.child.node);
   return created;
 }
 
-void NodeCache::Delete(std::unique_ptr<Node> node) {
+void NodeCache::Delete(NodePointer node) {
   Touch(*node);
   for (Child& child : node->children) {
     if (child.node) Delete(std::move(child.node));

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "tree/arena.h"
 #include "tree/node.h"
 
 namespace ladder::detail {
@@ -41,7 +42,7 @@ class NodeCache {
   // A dirty node with a fresh id, described as its parent will hold it.
   CountedChild Create(Tree& tree, uint8_t level, std::vector<CountedChild> children);
   // For a node that has left its tree, along with the nodes still below it.
-  void Delete(std::unique_ptr<Node> node);
+  void Delete(NodePointer node);
 
   // Closes the active generation in constant time. Its nodes are encoded later: a few at a time by
   // EncodeFrozen, or by Touch just before they would change.
@@ -58,14 +59,14 @@ class NodeCache {
   uint64_t evictions() const { return evictions_; }
 
  private:
-  std::unique_ptr<Node> Admit(Tree& tree, uint64_t id, uint8_t level,
-                              std::vector<CountedChild> children);
+  NodePointer Admit(Tree& tree, uint64_t id, uint8_t level, std::vector<CountedChild> children);
   void Forget(Node& node);
   void MakeDirty(Node& node);
   void Encode(Node*& frozen);
   bool CanEvict(const Node& node) const;
 
   const CacheClock& clock_;
+  Arena arena_;
   std::unordered_map<uint64_t, std::unique_ptr<Tree>> trees_;
   std::vector<Node*> resident_;
   std::size_t hand_ = 0;

@@ -116,7 +116,7 @@ TEST_F(BoardTest, RefusesACursorThatIsNotItsOwn) {
 
 TEST_F(BoardTest, RefusesTooManyRowsButScansThem) {
   Fill("arena", kMaxRows + 1);
-  EXPECT_TRUE(Fails(board_.Top(kMaxRows + 1), Code::kInvalidArgument, "use Scan"));
+  EXPECT_TRUE(Fails(board_.Top(kMaxRows + 1), Code::kInvalidArgument, "in pages"));
   EXPECT_EQ(Must(board_.Page(1, SIZE_MAX)).size(), kMaxRows);
   uint64_t rows = 0;
   Must(board_.Scan([&](const Standing& row) {
