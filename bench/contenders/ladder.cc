@@ -124,6 +124,11 @@ class LadderContender final : public Contender {
     }));
   }
 
+  void Verify() override {
+    const VerifyReport report = ValueOf(ladder::Verify(store_));
+    if (!report.problems.empty()) throw std::runtime_error(report.problems.front());
+  }
+
   void Stop() override { ThrowUnlessOk(store_.Close()); }
 
  private:

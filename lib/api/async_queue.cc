@@ -65,7 +65,7 @@ void AsyncQueue::Commit(std::span<const std::shared_ptr<AsyncWrite>> writes) {
   for (std::size_t i = 0; i < writes.size(); ++i) {
     AsyncWrite& write = *writes[i];
     const Batch batch = std::move(write.batch);
-    write.status = listed.ok() ? std::move(jobs[i].status) : listed;
+    write.status = listed.ok() ? jobs[i].status : listed;
     for (Change& change : write.changes) change.commit = jobs[i].commit;
     {
       const std::lock_guard lock(mutex_);

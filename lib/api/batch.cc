@@ -17,7 +17,7 @@ void Access::Append(Batch& batch, const Board& board, std::string_view member,
   if (!batch.refusal_.ok()) return;
   batch.refusal_ = Guard([&] {
     const std::size_t bytes = OperationBytes(Held(board.cell_).options, member, metadata.size());
-    StoredId(Ties::kId, member);
+    ValidateMember(member);
     ValidateMetadata(metadata);
     Check(CheckCommitSize(batch.operations_.size() + 1, batch.bytes_ + bytes));
     Operation& operation = batch.operations_.emplace_back();

@@ -107,7 +107,8 @@ std::vector<FriendStanding> BoardQuery::Among(const std::vector<std::string>& me
     if (std::optional<Standing> standing = Find(member)) friends.push_back({std::move(*standing)});
   }
   std::ranges::sort(friends, {}, &Standing::position);
-  friends.erase(std::ranges::unique(friends, {}, &Standing::position).begin(), friends.end());
+  const auto same = [](const Standing& a, const Standing& b) { return a.position == b.position; };
+  friends.erase(std::unique(friends.begin(), friends.end(), same), friends.end());
   for (std::size_t i = 0; i < friends.size(); ++i) {
     const bool tied = i > 0 && friends[i].rank == friends[i - 1].rank;
     friends[i].local_rank = tied ? friends[i - 1].local_rank : i + 1;

@@ -104,8 +104,8 @@ ScoreWords AddScores(const BoardOptions& board, const ScoreWords& a, const Score
   return sum;
 }
 
-void StoredId::RefuseLength() const {
-  Fail(Code::kInvalidArgument, "a member id of " + std::to_string(member_.size()) +
+void FailLongMember(std::size_t bytes) {
+  Fail(Code::kInvalidArgument, "a member id of " + std::to_string(bytes) +
                                    " bytes is past the limit of " +
                                    std::to_string(kMaxMemberBytes));
 }

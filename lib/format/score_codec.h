@@ -28,19 +28,24 @@ inline uint64_t TieWord(Ties ties, uint64_t arrival) {
   return ties == Ties::kFirst ? arrival : ~arrival;
 }
 
+[[noreturn]] void FailLongMember(std::size_t bytes);
+
+inline void ValidateMember(std::string_view member) {
+  if (member.size() > kMaxMemberBytes) FailLongMember(member.size());
+}
+
 // A member as its board's tree knows it. It may point into `member`, which must outlive it.
 class StoredId {
  public:
   // Fails with kInvalidArgument past kMaxMemberBytes.
   StoredId(Ties ties, std::string_view member) : member_(member) {
-    if (member.size() > kMaxMemberBytes) RefuseLength();
+    ValidateMember(member);
     if (ties == Ties::kIdDesc) Reverse();
   }
 
   operator std::string_view() const { return reversed_.empty() ? member_ : reversed_; }
 
  private:
-  [[noreturn]] void RefuseLength() const;
   void Reverse();
 
   std::string_view member_;

@@ -283,6 +283,11 @@ void Database::Flush() {
     const std::lock_guard lock(data_mutex_);
     FlushDataFamilies(rocks);
     CheckRocks(rocks.db->Flush({}, rocks[Family::kJournal]), "flush the journal");
+    // Trimmed records stay in their files until a compaction, which a closed store never gets.
+    constexpr uint64_t kWorthCompacting = 256 << 10;
+    uint64_t bytes = 0;
+    rocks.db->GetIntProperty(rocks[Family::kJournal], "rocksdb.live-sst-files-size", &bytes);
+    if (bytes >= kWorthCompacting) Compact(Family::kJournal, {});
   });
 }
 

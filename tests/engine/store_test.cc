@@ -54,6 +54,15 @@ TEST_F(StoreTest, ADroppedBoardSaysSoAndGivesItsDiskBack) {
   EXPECT_EQ(Must(Must(store_.OpenBoard("kept")).Rank("bo")), 1U);
 }
 
+TEST_F(StoreTest, AClosedStoreKeepsNoOldJournal) {
+  Reopen({.memory_budget_bytes = 64 << 20});
+  for (int i = 0; i < 100; ++i) {
+    Must(board_.Submit("ana", i, {.metadata = std::string(kMaxMetadataBytes - i, 'm')}));
+  }
+  Must(store_.Close());
+  EXPECT_LT(FolderBytes(path_), 256U << 10);
+}
+
 TEST_F(StoreTest, HandlesOutliveEachOtherInAnyOrder) {
   std::optional<Store> store = Must(Store::Open(folder_ / "other"));
   std::optional<Board> board = Must(store->OpenBoard("b", {}));
