@@ -70,8 +70,6 @@ void Reaper::Collect() {
     ByteReader rest(std::string_view(*key).substr(1), "a garbage record");
     const TreeId tree = ReadTreePrefix(rest);
     if (!IsReady(tree, *key)) continue;
-    // A read that began before the tree died must not take its vanishing keys for damage.
-    cache_.Change(0, [this](CacheContents& /*all*/) { cache_.AdvanceDiskEpoch(); });
     for (const FamilyRange& keys : RangesOfTree(tree)) Erase(keys);
     database_.EraseKeys(Family::kRecords, {*key});
   }

@@ -2,6 +2,7 @@
 //
 // A garbage record marks a tree as dead. Its keys are deleted only once that record has reached the
 // disk in a checkpoint, because until then a checkpoint or a replay could still write to the tree.
+// That checkpoint also voids every read of the tree that was under way.
 // The record goes last, so a crash at any point leaves work that the next opener finishes.
 #pragma once
 
