@@ -12,6 +12,7 @@ add_library(ladder
   api/batch.cc
   api/board.cc
   api/check.cc
+  api/dump.cc
   api/loader.cc
   api/operations.cc
   api/score_text.cc
@@ -32,6 +33,14 @@ add_library(ladder
   check/differences.cc
   check/stored_tree.cc
   check/stray_keys.cc
+  dump/backup.cc
+  dump/destination.cc
+  dump/dump.cc
+  dump/dump_file.cc
+  dump/file.cc
+  dump/live_keys.cc
+  dump/new_store.cc
+  dump/restore.cc
   engine/applier.cc
   engine/backlog.cc
   engine/board_registry.cc

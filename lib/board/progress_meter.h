@@ -10,6 +10,13 @@
 
 namespace ladder::detail {
 
+// The function may be empty.
+inline void ReportProgress(const ProgressFunction& report, const Progress& progress) {
+  if (report && !CallHost(report, progress)) {
+    Fail(Code::kCancelled, "the progress function cancelled the work");
+  }
+}
+
 class ProgressMeter {
  public:
   // Both must outlive the meter. The function may be empty.
@@ -34,9 +41,7 @@ class ProgressMeter {
  private:
   void Report() const {
     database_.RequireOpen();
-    if (report_ && !CallHost(report_, progress_)) {
-      Fail(Code::kCancelled, "the progress function cancelled the work");
-    }
+    ReportProgress(report_, progress_);
   }
 
   Database& database_;

@@ -44,4 +44,15 @@ std::string_view DecodeFrame(FrameKind kind, std::string_view frame, const char*
   return payload;
 }
 
+std::optional<FrameHeader> PeekFrame(std::string_view header) {
+  if (header.size() < kFrameHeaderBytes || !header.starts_with(kFrameMagic)) return std::nullopt;
+  const std::size_t payload_bytes = LoadWord(&header[kFrameMagic.size() + 1]) & UINT32_MAX;
+  return FrameHeader{static_cast<FrameKind>(header[kFrameMagic.size()]),
+                     kFrameHeaderBytes + payload_bytes + kFrameChecksumBytes};
+}
+
+uint64_t StoredChecksum(std::string_view frame) {
+  return LoadWord(&frame[frame.size() - kFrameChecksumBytes]);
+}
+
 }  // namespace ladder::detail

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,7 +13,14 @@ namespace ladder::detail {
 // Covers every stored byte, in a store and in a dump.
 inline constexpr uint32_t kFormatVersion = 1;
 
-enum class FrameKind : uint8_t { kHead = 'H', kMark = 'K', kBoard = 'B' };
+enum class FrameKind : uint8_t {
+  kHead = 'H',
+  kMark = 'K',
+  kBoard = 'B',
+  kDumpStart = 'D',
+  kDumpChunk = 'C',
+  kDumpEnd = 'E',
+};
 
 inline constexpr std::size_t kFrameHeaderBytes = 12;
 inline constexpr std::size_t kFrameChecksumBytes = 8;
@@ -20,5 +28,14 @@ inline constexpr std::size_t kFrameChecksumBytes = 8;
 std::string EncodeFrame(FrameKind kind, std::string_view payload);
 // Gives the payload. Fails with kDamaged or kNewerFormat, naming `what` the frame is.
 std::string_view DecodeFrame(FrameKind kind, std::string_view frame, const char* what);
+
+// What a reader of a stream needs before it has the whole frame, so none of it is verified yet.
+struct FrameHeader {
+  FrameKind kind;
+  std::size_t frame_bytes;
+};
+// Of kFrameHeaderBytes. Nullopt if no frame begins that way.
+std::optional<FrameHeader> PeekFrame(std::string_view header);
+uint64_t StoredChecksum(std::string_view frame);
 
 }  // namespace ladder::detail

@@ -54,6 +54,8 @@ rocksdb::DBOptions StoreWideOptions(const DatabaseOptions& settings, bool create
   options.listeners.push_back(std::make_shared<FailureListener>(failure));
   options.info_log = std::make_shared<SilentLogger>();
   options.info_log_level = rocksdb::HEADER_LEVEL;
+  // Otherwise every table names the machine that wrote it.
+  options.db_host_id.clear();
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;
   // Opening must not take longer as a store grows, nor use up the host's file descriptors.

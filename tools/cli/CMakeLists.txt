@@ -17,6 +17,7 @@ add_library(ladder_commands STATIC
   standings.cc
   text.cc
   commands/boards.cc
+  commands/copies.cc
   commands/import.cc
   commands/reads.cc
   commands/writes.cc

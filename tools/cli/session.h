@@ -31,6 +31,7 @@ class Session {
 
   const Environment& environment() const { return environment_; }
   Format format() const { return format_; }
+  const StoreOptions& store_options() const { return options_; }
   std::ostream& out() const { return environment_.out; }
 
   // Call one of these, once.

@@ -11,11 +11,13 @@ std::vector<Command> BoardCommands();
 std::vector<Command> ImportCommands();
 std::vector<Command> WriteCommands();
 std::vector<Command> ReadCommands();
+std::vector<Command> CopyCommands();
 
 // In the order that the help lists them.
 inline std::vector<Command> AllCommands() {
   std::vector<Command> all;
-  for (const auto& group : {BoardCommands(), ImportCommands(), WriteCommands(), ReadCommands()}) {
+  for (const auto& group :
+       {BoardCommands(), ImportCommands(), WriteCommands(), ReadCommands(), CopyCommands()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

@@ -1,0 +1,32 @@
+#include "dump/dump.h"
+
+#include "api/access.h"
+#include "ladder/maintenance.h"
+
+namespace ladder {
+
+Status Dump(const Store& store, const std::filesystem::path& file,
+            const ProgressFunction& progress) {
+  return detail::Guard([&] {
+    detail::StoreState& state = detail::Access::StateOf(store);
+    const detail::CallbackScope scope(state);
+    detail::DumpStore(state.engine, file, progress);
+  });
+}
+
+Status Restore(const std::filesystem::path& file, const std::filesystem::path& folder,
+               const StoreOptions& options, const ProgressFunction& progress) {
+  return detail::Guard(
+      [&] { detail::RestoreStore(file, folder, detail::Tuning::For(options), progress); });
+}
+
+Status Backup(const Store& store, const std::filesystem::path& folder,
+              const ProgressFunction& progress) {
+  return detail::Guard([&] {
+    detail::StoreState& state = detail::Access::StateOf(store);
+    const detail::CallbackScope scope(state);
+    detail::BackUpStore(state.engine, folder, progress);
+  });
+}
+
+}  // namespace ladder

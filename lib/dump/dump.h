@@ -1,0 +1,17 @@
+// Copies of a whole store. ladder/maintenance.h states the contracts.
+#pragma once
+
+#include <filesystem>
+
+#include "engine/engine.h"
+#include "ladder/loader.h"
+
+namespace ladder::detail {
+
+void DumpStore(Engine& engine, const std::filesystem::path& file, const ProgressFunction& report);
+void BackUpStore(Engine& engine, const std::filesystem::path& folder,
+                 const ProgressFunction& report);
+void RestoreStore(const std::filesystem::path& file, const std::filesystem::path& folder,
+                  const Tuning& tuning, const ProgressFunction& report);
+
+}  // namespace ladder::detail

@@ -1,0 +1,246 @@
+// A decoder of frames is given its input as a payload, under a right checksum.
+#include "fuzz/targets.h"
+
+#include <stdexcept>
+
+#include "dump/dump_file.h"
+#include "format/catalog.h"
+#include "format/error.h"
+#include "format/score_codec.h"
+#include "format/stored_node.h"
+
+namespace ladder::detail {
+namespace {
+
+using namespace std::string_literals;
+
+void Insist(bool holds) {
+  if (!holds) throw std::logic_error("an accepted input does not survive a round trip");
+}
+
+// The first byte of an input chooses the shape of the tree.
+TreeId ReadShape(ByteReader& in) { return TreeId::FromBits(in.Byte()); }
+
+void FuzzFrame(std::string_view input) {
+  const std::optional<FrameHeader> header = PeekFrame(input);
+  const FrameKind kind = header ? header->kind : FrameKind::kHead;
+  const std::string_view payload = DecodeFrame(kind, input, "a frame");
+  Insist(header && header->frame_bytes == input.size() &&
+         DecodeFrame(kind, EncodeFrame(kind, payload), "a frame") == payload);
+}
+
+void FuzzHead(std::string_view input) {
+  const std::string frame = EncodeFrame(FrameKind::kHead, input);
+  Insist(EncodeHead(DecodeHead(frame)) == frame);
+}
+
+void FuzzMark(std::string_view input) {
+  const std::string frame = EncodeFrame(FrameKind::kMark, input);
+  Insist(EncodeMark(DecodeMark(frame)) == frame);
+}
+
+void FuzzBoard(std::string_view input) {
+  const std::string frame = EncodeFrame(FrameKind::kBoard, input);
+  const BoardRecord board = DecodeBoard(frame);
+  Insist(EncodeBoard(board) == frame);
+  // Any words can be shown as a score of any board that decodes.
+  ScoreWords words;
+  words.fill(board.id);
+  const Score score = DecodeScore(board.options, words);
+  for (std::size_t i = 0; i < score.size(); ++i) {
+    Insist(!FormatValue(board.options.columns[i], score[i]).empty());
+  }
+}
+
+std::string RecodeJournal(std::string_view bytes) {
+  JournalRecord record;
+  DecodeJournalRecord(bytes, record);
+  std::string out;
+  PutJournalRecord(out, record);
+  return out;
+}
+
+// A varint has longer spellings, so only the second round must give the same bytes.
+void FuzzJournal(std::string_view input) {
+  const std::string once = RecodeJournal(input);
+  Insist(once.size() <= input.size() && RecodeJournal(once) == once);
+}
+
+void FuzzNode(std::string_view input) {
+  ByteReader in(input, "the input");
+  const TreeId tree = ReadShape(in);
+  const std::string once = EncodeNode(DecodeNode(tree, in.Rest()));
+  Insist(EncodeNode(DecodeNode(tree, once)) == once);
+}
+
+void FuzzMember(std::string_view input) {
+  ByteReader in(input, "the input");
+  const std::string_view key = in.String();
+  ByteReader rest(key, "a member key");
+  const TreeId tree = ReadTreePrefix(rest);
+  const Place place = DecodePlace(tree, in.Rest());
+  std::string value;
+  PutPlace(value, tree, place);
+  Insist(TreeKey(tree, rest.Rest()) == key && DecodePlace(tree, value) == place);
+}
+
+void FuzzOrder(std::string_view input) {
+  ByteReader in(input, "the input");
+  const TreeId tree = ReadShape(in);
+  const std::string_view key = in.String();
+  const std::string_view value = in.Rest();
+  const Entry entry = DecodeOrderEntry(tree, key, value);
+  std::string again;
+  PutOrderValue(again, tree, entry);
+  Insist(SortKey(tree, entry.id, entry.place) == key && again == value);
+}
+
+void FuzzDescendingId(std::string_view input) {
+  const std::string member = MemberOfId(Ties::kIdDesc, input);
+  Insist(StoredId(Ties::kIdDesc, member) == input);
+}
+
+void FuzzCursorText(std::string_view input) {
+  const std::optional<std::string> bytes = FromHex(input);
+  if (!bytes) Fail(Code::kInvalidArgument, Quote(input));
+  Insist(2 * bytes->size() == input.size() && FromHex(ToHex(*bytes)) == bytes);
+}
+
+void FuzzScoreText(std::string_view input) {
+  ByteReader in(input, "the input");
+  const uint8_t choice = in.Byte();
+  Column column{.type = static_cast<ColumnType>(choice % 4)};
+  if (column.type == ColumnType::kDecimal) column.decimals = 1 + choice / 4 % kMaxDecimals;
+  const Result<Value> value = ParseValue(column, in.Rest());
+  Check(value.status());
+  const Result<Value> again = ParseValue(column, FormatValue(column, *value));
+  Insist(again.ok() && *again == *value);
+}
+
+std::string RecodeDump(std::string_view dump) {
+  DumpReader reader([&](char* buffer, std::size_t bytes) {
+    const std::size_t copied = dump.copy(buffer, bytes);
+    dump.remove_prefix(copied);
+    return copied;
+  });
+  std::string out;
+  DumpWriter writer(reader.counters(), [&](std::string_view frame) { out.append(frame); });
+  while (const StoredPair* pair = reader.Next()) writer.Add(*pair);
+  writer.Finish();
+  return out;
+}
+
+void FuzzDumpBytes(std::string_view input) {
+  const std::string once = RecodeDump(input);
+  Insist(RecodeDump(once) == once);
+}
+
+// The input is a kind and a counted payload for each frame. Links and checksums are put in.
+void FuzzDumpFrames(std::string_view input) {
+  std::string dump;
+  for (ByteReader in(input, "the input"); !in.done();) {
+    const auto kind = static_cast<FrameKind>(in.Byte());
+    std::string payload;
+    if (!dump.empty()) payload.assign(dump.rbegin(), dump.rbegin() + kFrameChecksumBytes);
+    dump += EncodeFrame(kind, payload.append(in.String()));
+  }
+  FuzzDumpBytes(dump);
+}
+
+std::string PayloadOf(std::string_view frame) {
+  return std::string(DecodeFrame(PeekFrame(frame)->kind, frame, "a seed"));
+}
+
+std::string Counted(std::string_view bytes) {
+  std::string out;
+  PutString(out, bytes);
+  return out;
+}
+
+struct Seeds {
+  Seeds() {
+    PutPlace(place_bytes, tree, place);
+    PutJournalRecord(journal, {6,
+                               counters,
+                               {{tree, "ana", std::nullopt, place}, {by_id, "bo", place, Place{}}},
+                               {{"barena", board}, {"m", std::nullopt}}});
+    DumpWriter writer(counters, [&](std::string_view frame) {
+      dump_frames += static_cast<char>(PeekFrame(frame)->kind);
+      dump_frames += Counted(PayloadOf(frame).substr(dump.empty() ? 0 : kFrameChecksumBytes));
+      dump += frame;
+    });
+    writer.Add({Family::kRecords, "barena", board});
+    writer.Add({Family::kRecords, RecordKey(RecordKind::kMetadata, tree, "ana"), "red"});
+    for (const char* id : {"ana", "bo"})
+      writer.Add({Family::kMembers, TreeKey(tree, id), place_bytes});
+    writer.Finish();
+  }
+
+  Counters counters{7, 300, 4};
+  TreeId tree{2, 2, true};
+  TreeId by_id{4, 1, false};
+  Place place{{1200, UINT64_MAX}, 300, Place::kHasMetadata};
+  std::string board =
+      EncodeBoard({1,
+                   {.columns = {{"lap", ColumnType::kTime},
+                                {"fuel", ColumnType::kDecimal, Order::kLowFirst, 2}},
+                    .dense = true},
+                   {tree, TreeId(3, 2, true)}});
+  std::string place_bytes;
+  std::string journal;
+  std::string dump;
+  std::string dump_frames;
+};
+
+std::vector<fuzz::Target> MakeTargets() {
+  const Seeds seeds;
+  const std::string head = EncodeHead({true, 7});
+  const std::vector<StoredChild> children = {{"", 3, 1}, {"boundary", 200, 2}, {"boundary2", 1, 3}};
+  return {
+      {"frame", FuzzFrame, {head, seeds.board}},
+      {"head", FuzzHead, {PayloadOf(head)}},
+      {"mark", FuzzMark, {PayloadOf(EncodeMark(seeds.counters))}},
+      {"board", FuzzBoard, {PayloadOf(seeds.board)}},
+      {"journal", FuzzJournal, {seeds.journal}},
+      {"node",
+       FuzzNode,
+       {"\1" + EncodeNode({0, 0, children}), "\11" + EncodeNode({2, 3, children})}},
+      {"member", FuzzMember, {Counted(TreeKey(seeds.tree, "ana")) + seeds.place_bytes}},
+      {"order",
+       FuzzOrder,
+       {"\1" + Counted("8 bytes.ana") + '\1', "\11" + Counted("8 bytes.8 bytes.") + "\1ana"}},
+      {"descending-id", FuzzDescendingId, {std::string(StoredId(Ties::kIdDesc, "a\0\xff"s))}},
+      {"cursor-text", FuzzCursorText, {"01017ffffffffffffb4f00"}},
+      {"score-text",
+       FuzzScoreText,
+       {"\0-1200"s, "\1-1.5e-3", "\1inf", "\6-12.50",
+        "\3"
+        "1:02:27.452"}},
+      {"dump-bytes", FuzzDumpBytes, {seeds.dump}},
+      {"dump-frames", FuzzDumpFrames, {seeds.dump_frames}},
+  };
+}
+
+}  // namespace
+}  // namespace ladder::detail
+
+namespace ladder::fuzz {
+
+const std::vector<Target>& Targets() {
+  static const std::vector<Target> targets = detail::MakeTargets();
+  return targets;
+}
+
+bool Accepts(const Target& target, std::string_view input) {
+  try {
+    target.decode(input);
+    return true;
+  } catch (const detail::Error& error) {
+    const Code code = error.status().code();
+    if (code != Code::kDamaged && code != Code::kNewerFormat && code != Code::kInvalidArgument)
+      throw;
+    return false;
+  }
+}
+
+}  // namespace ladder::fuzz
