@@ -19,7 +19,7 @@ Engine::Engine(const std::filesystem::path& folder, const Tuning& tuning)
     unwritten_ = checkpointer_.TakeUnwritten();
     return;
   }
-  reaper_.CollectSoon();
+  reaper_.Start();
   if (tuning_.sync_interval.count() == 0) return;
   syncer_.Repeat(tuning_.sync_interval, [this] {
     Sync();
@@ -36,6 +36,12 @@ void Engine::StopBackgroundWork() {
 }
 
 Snapshot Engine::TakeSnapshot() {
+  if (database_.failure().tripped()) {
+    Fail(Code::kUnavailable,
+         "to read all of a store after a failed write, reopen it, read-only if "
+         "need be: " +
+             database_.failure().cause().ToString());
+  }
   if (!database_.read_only()) checkpointer_.Force();
   return {database_, unwritten_};
 }

@@ -46,12 +46,17 @@ Reaper::Reprieve::~Reprieve() {
   (void)Guard([this] { reaper_.CollectSoon(); });
 }
 
+void Reaper::Start() {
+  started_ = true;
+  CollectSoon();
+}
+
 void Reaper::CollectSoon() {
-  if (!database_.read_only()) collector_.Post([this] { Collect(); }, 1);
+  if (started_) collector_.Post([this] { Collect(); }, 1);
 }
 
 void Reaper::CompactSoon(KeyRange range) {
-  if (database_.read_only()) return;
+  if (!started_) return;
   compactor_.Post(
       [this, range = std::move(range)] { database_.Compact(Family::kOrder, range, &stopping_); },
       1);

@@ -33,6 +33,9 @@ class Reaper {
 
   Reaper(Database& database, Cache& cache) : database_(database), cache_(cache) {}
 
+  // Only after recovery. Until then a garbage record on the disk may be one that a later record of
+  // the journal takes back.
+  void Start();
   void CollectSoon();
   // Of Family::kOrder. Dropped if other work is waiting: a range that stays slow is named again.
   void CompactSoon(KeyRange range);
@@ -49,6 +52,7 @@ class Reaper {
   Cache& cache_;
   std::mutex mutex_;
   std::set<TreeId> reprieved_;
+  std::atomic<bool> started_ = false;
   std::atomic<bool> stopping_ = false;
   Worker collector_{"ladder-reap"};
   Worker compactor_{"ladder-compact"};

@@ -61,6 +61,26 @@ INSTANTIATE_TEST_SUITE_P(OneCommitAndRebuild, LoaderTest, testing::Values(10, 60
 
 using RebuildTest = StoreFixture;
 
+TEST_F(RebuildTest, CheckpointsDuringRecoverySpareABoardThatTheJournalPublishesLater) {
+  Must(store_.Close());
+  detail::Tuning unhurried = detail::Tuning::For({});
+  unhurried.sync_interval = {};
+  store_ = OpenTuned(path_, unhurried);
+  const Board other = Must(store_.OpenBoard("other", {}));
+  const auto during = [&](const Progress& progress) {
+    if (progress.stage != "writing the order") return true;
+    // The drop wakes the reaper at the first of the replay's many checkpoints.
+    Must(store_.DropBoard("arena"));
+    for (int i = 0; i < 3000; ++i) Must(other.Submit(Player(i), i));
+    return true;
+  };
+  Loader loader = Must(store_.Load("loaded", {}, {.progress = during}));
+  for (int i = 0; i < 5000; ++i) Must(loader.Add(Player(i), i));
+  Must(loader.Finish());
+  CopyAsKilled(path_, folder_ / "killed");
+  EXPECT_EQ(ScanAll(Must(OpenTuned(folder_ / "killed").OpenBoard("loaded"))).size(), 5000U);
+}
+
 TEST_F(RebuildTest, WritersOfTheBoardWaitAndOthersGoOn) {
   const Board other = Must(store_.OpenBoard("other", {}));
   Must(board_.Submit("ana", 1));
