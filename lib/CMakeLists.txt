@@ -11,6 +11,7 @@ add_library(ladder
   api/async_queue.cc
   api/batch.cc
   api/board.cc
+  api/close_at_exit.cc
   api/check.cc
   api/dump.cc
   api/loader.cc

@@ -128,10 +128,13 @@ class Board : public BoardView {
  public:
   Result<Change> Submit(std::string_view member, const Score& score,
                         const SubmitOptions& options = {}, const WriteOptions& write = {}) const;
-  Result<Change> Submit(std::string_view member, const Score& score, Op op) const;
+  Result<Change> Submit(std::string_view member, const Score& score, NamedOp auto op) const {
+    return Submit(member, score, SubmitOptions{.op = op});
+  }
 
   // Both are Outcome::kSkipped for a member that is not on the board.
-  Result<Change> Remove(std::string_view member, const WriteOptions& write = {}) const;
+  Result<Change> Remove(std::string_view member, const RemoveOptions& options = {},
+                        const WriteOptions& write = {}) const;
   // Keeps the score and the position. Empty metadata is the same as none.
   Result<Change> SetMetadata(std::string_view member, std::string_view metadata,
                              const WriteOptions& write = {}) const;
@@ -141,7 +144,7 @@ class Board : public BoardView {
   BoardView Nonblocking() const;
 
   // Calls `visit` for every standing of one consistent state, best first, until it returns false.
-  // Streams from the disk in constant memory while writers go on.
+  // Forces a checkpoint, then streams from the disk in constant memory while writers go on.
   Status Scan(const std::function<bool(const Standing&)>& visit) const;
 
  private:

@@ -65,6 +65,7 @@ class [[nodiscard]] Result {
   const T& operator*() const& { return Checked(*this); }
   // By value, so that `for (auto& row : *board.Top(10))` cannot dangle.
   T operator*() && { return std::move(Checked(*this)); }
+  // As with any pointer, what these give lasts only as long as the Result.
   T* operator->() { return &Checked(*this); }
   const T* operator->() const { return &Checked(*this); }
 

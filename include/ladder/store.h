@@ -58,10 +58,12 @@ struct Metrics {
   uint64_t stall_microseconds = 0;
 };
 
-// The store stays open until Close, or until it and every board and loader from it are destroyed.
+// The store stays open until Close, until it and every board and loader from it are destroyed, or
+// until the process begins to exit.
 //
 // After a write fails on the disk, the store refuses further writes with kUnavailable and goes on
-// answering reads. Close and reopen it to recover.
+// answering reads, except those of a whole board or store, such as Scan. Close and reopen it to
+// recover.
 class Store {
  public:
   // Takes about the same time at any size. Fails with kBusy if the store is open elsewhere, in this
@@ -82,12 +84,14 @@ class Store {
 
   // Queues the batch and returns at once, or fails with kBusy if the queue is full. Queued batches
   // commit in the order they were queued. A blocking write does not wait for them.
-  Result<PendingWrite> WriteAsync(Batch batch, const WriteOptions& write = {}) const;
+  Result<PendingWrite> WriteAsync(const Batch& batch, const WriteOptions& write = {}) const;
+  // Empties `batch` if it is queued, and leaves it as it was if it is refused.
+  Result<PendingWrite> WriteAsync(Batch&& batch, const WriteOptions& write = {}) const;
 
   // A serializable read-modify-write. Runs `body` on this thread while other writers wait, so keep
   // it short. If it returns ok its writes commit; otherwise none do and its status is returned.
-  // `body` writes only through the Transaction. It runs again if it met a board that was being
-  // rebuilt by a Loader.
+  // `body` writes only through the Transaction. If it writes to a board that a Loader is
+  // rebuilding, that call fails with kBusy, and `body` runs again once the load is over.
   Status Transact(const std::function<Status(Transaction&)>& body,
                   const WriteOptions& write = {}) const;
 

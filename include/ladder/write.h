@@ -1,6 +1,7 @@
 // Writes: their options and results, batches, transactions and asynchronous writes.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -34,6 +35,14 @@ struct SubmitOptions {
   // Replaces the entry's metadata, unless the submit is skipped or is a kBest that does not win.
   std::optional<std::string> metadata{};
   bool ranks = false;  // Fill in Change::old_rank and new_rank, at the cost of two reads.
+};
+
+// Only an Op. A plain parameter would also take `{}`, and turn "no options" into Op::kSet.
+template <typename T>
+concept NamedOp = std::same_as<T, Op>;
+
+struct RemoveOptions {
+  bool ranks = false;  // Fill in Change::old_rank.
 };
 
 // An acknowledged write survives a killed process. A power cut loses at most about the last second
@@ -77,8 +86,10 @@ class Batch {
 
   void Submit(const Board& board, std::string_view member, const Score& score,
               const SubmitOptions& options = {});
-  void Submit(const Board& board, std::string_view member, const Score& score, Op op);
-  void Remove(const Board& board, std::string_view member);
+  void Submit(const Board& board, std::string_view member, const Score& score, NamedOp auto op) {
+    Submit(board, member, score, SubmitOptions{.op = op});
+  }
+  void Remove(const Board& board, std::string_view member, const RemoveOptions& options = {});
   void SetMetadata(const Board& board, std::string_view member, std::string_view metadata);
 
   // A precondition: the batch fails with kConflict unless, at this point in it, the member has
@@ -111,8 +122,12 @@ class Transaction {
 
   Result<Change> Submit(const Board& board, std::string_view member, const Score& score,
                         const SubmitOptions& options = {});
-  Result<Change> Submit(const Board& board, std::string_view member, const Score& score, Op op);
-  Result<Change> Remove(const Board& board, std::string_view member);
+  Result<Change> Submit(const Board& board, std::string_view member, const Score& score,
+                        NamedOp auto op) {
+    return Submit(board, member, score, SubmitOptions{.op = op});
+  }
+  Result<Change> Remove(const Board& board, std::string_view member,
+                        const RemoveOptions& options = {});
   Result<Change> SetMetadata(const Board& board, std::string_view member,
                              std::string_view metadata);
 
@@ -128,7 +143,7 @@ class PendingWrite {
  public:
   // Never blocks. Until it is true, the write is not acknowledged and a crash may lose it.
   bool Ready() const;
-  // What Store::Write would have returned. Blocks unless Ready().
+  // What Store::Write would have returned. Blocks unless Ready(), or fails within a transaction.
   Result<std::vector<Change>> Wait() const;
 
  private:

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "api/async_queue.h"
+#include "api/fetcher.h"
 #include "engine/engine.h"
-#include "engine/worker.h"
 #include "ladder/ladder.h"
 
 namespace ladder::detail {
@@ -27,7 +27,7 @@ struct StoreState {
 
   Engine engine;
   AsyncQueue writes;
-  Worker fetcher{"ladder-fetch"};
+  Fetcher fetcher;
   std::mutex close_mutex;
   std::optional<Status> closed;
 };

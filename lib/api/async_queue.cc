@@ -14,14 +14,13 @@ std::size_t PlacesFor(const Batch& batch) { return std::max<std::size_t>(1, batc
 
 }  // namespace
 
-std::shared_ptr<AsyncWrite> AsyncQueue::Push(Batch batch, bool sync) {
+std::shared_ptr<AsyncWrite> AsyncQueue::Push(Batch& batch, bool sync) {
   Access::OperationsOf(batch);
   engine_.database().RequireWritable();
   auto write = std::make_shared<AsyncWrite>();
-  write->batch = std::move(batch);
   write->sync = sync;
-  const std::size_t operations = PlacesFor(write->batch);
-  const std::size_t bytes = Access::BytesOf(write->batch);
+  const std::size_t operations = PlacesFor(batch);
+  const std::size_t bytes = Access::BytesOf(batch);
 
   const std::lock_guard lock(mutex_);
   if (closed_) Fail(Code::kUnavailable, "the store is closed");
@@ -32,6 +31,7 @@ std::shared_ptr<AsyncWrite> AsyncQueue::Push(Batch batch, bool sync) {
   }
   if (waiting_.empty()) worker_.Post([this] { Drain(); }, 1);
   waiting_.push_back(write);
+  write->batch = std::move(batch);
   operations_ += operations;
   bytes_ += bytes;
   return write;
@@ -94,6 +94,9 @@ bool PendingWrite::Ready() const { return !write_ || write_->ready; }
 Result<std::vector<Change>> PendingWrite::Wait() const {
   return detail::Guard([this] {
     const detail::AsyncWrite& write = detail::Held(write_);
+    if (!write.ready && detail::Committer::IsResolvingOnThisThread()) {
+      detail::Fail(Code::kInvalidArgument, "a transaction cannot wait for a queued write");
+    }
     write.ready.wait(false);
     detail::Check(write.status);
     return write.changes;

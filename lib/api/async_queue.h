@@ -28,7 +28,8 @@ class AsyncQueue {
       : engine_(engine), most_operations_(most_operations) {}
 
   // Fails with kBusy when full. An empty queue takes any batch, so that none is refused for ever.
-  std::shared_ptr<AsyncWrite> Push(Batch batch, bool sync);
+  // It empties the batch only if it takes it.
+  std::shared_ptr<AsyncWrite> Push(Batch& batch, bool sync);
   // Commits what is queued and refuses the rest.
   void Close();
 

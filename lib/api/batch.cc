@@ -52,13 +52,11 @@ void Batch::Submit(const Board& board, std::string_view member, const Score& sco
   });
 }
 
-void Batch::Submit(const Board& board, std::string_view member, const Score& score, Op op) {
-  Submit(board, member, score, SubmitOptions{.op = op});
-}
-
-void Batch::Remove(const Board& board, std::string_view member) {
-  Access::Append(*this, board, member, {},
-                 [](Operation& operation) { operation.kind = Operation::Kind::kRemove; });
+void Batch::Remove(const Board& board, std::string_view member, const RemoveOptions& options) {
+  Access::Append(*this, board, member, {}, [&](Operation& operation) {
+    operation.kind = Operation::Kind::kRemove;
+    operation.options.ranks = options.ranks;
+  });
 }
 
 void Batch::SetMetadata(const Board& board, std::string_view member, std::string_view metadata) {

@@ -21,9 +21,6 @@ namespace {
 template <typename T>
 using Owned = std::conditional_t<std::is_same_v<T, std::string_view>, std::string, T>;
 
-// Past this, a fetch is dropped. The read that wanted it will ask again.
-constexpr std::size_t kMostWaitingFetches = 1024;
-
 template <typename Write>
 Result<Change> CommitOne(const std::shared_ptr<detail::StoreState>& store,
                          const std::shared_ptr<detail::BoardCell>& board,
@@ -53,11 +50,10 @@ auto Access::Query(const BoardView& view, const Arguments&... arguments) {
     Reader& reader = view.store_->engine.reader();
     if (!view.nonblocking_) return reader.Read(query);
     if (auto answer = reader.TryRead(query)) return std::move(*answer);
-    view.store_->fetcher.Post(
-        [&reader, cell = view.cell_, ... kept = Owned<Arguments>(arguments)] {
+    view.store_->fetcher.Fetch(
+        board.id, [&reader, cell = view.cell_, ... kept = Owned<Arguments>(arguments)] {
           reader.Read([&](View& state) { return (BoardQuery(state, *cell).*kFunction)(kept...); });
-        },
-        kMostWaitingFetches);
+        });
     Fail(Code::kNotInMemory, "this is not in memory yet; it is being fetched");
   });
 }
@@ -141,13 +137,10 @@ Result<Change> Board::Submit(std::string_view member, const Score& score,
                    [&](BoardWriter& writer) { return writer.Submit(member, score, options); });
 }
 
-Result<Change> Board::Submit(std::string_view member, const Score& score, Op op) const {
-  return Submit(member, score, SubmitOptions{.op = op});
-}
-
-Result<Change> Board::Remove(std::string_view member, const WriteOptions& write) const {
+Result<Change> Board::Remove(std::string_view member, const RemoveOptions& options,
+                             const WriteOptions& write) const {
   return CommitOne(store_, cell_, write,
-                   [&](BoardWriter& writer) { return writer.Remove(member); });
+                   [&](BoardWriter& writer) { return writer.Remove(member, options); });
 }
 
 Result<Change> Board::SetMetadata(std::string_view member, std::string_view metadata,

@@ -31,7 +31,7 @@ void ResolveOperation(Draft& draft, const Operation& operation, std::vector<Chan
       changes.push_back(writer.Submit(operation.member, *operation.score, operation.options));
       break;
     case Operation::Kind::kRemove:
-      changes.push_back(writer.Remove(operation.member));
+      changes.push_back(writer.Remove(operation.member, {operation.options.ranks}));
       break;
     case Operation::Kind::kSetMetadata:
       changes.push_back(writer.SetMetadata(operation.member, *operation.options.metadata));

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "api/access.h"
+#include "api/close_at_exit.h"
 #include "api/operations.h"
 #include "board/boards.h"
 
@@ -44,6 +45,7 @@ Result<Store> Access::Open(const std::filesystem::path& folder, const StoreOptio
   return Guard([&] {
     Store store;
     store.state_ = std::make_shared<StoreState>(folder, options, tuning);
+    CloseAtExit(store.state_);
     return store;
   });
 }
@@ -96,10 +98,16 @@ Result<std::vector<Change>> Store::Write(const Batch& batch, const WriteOptions&
   });
 }
 
-Result<PendingWrite> Store::WriteAsync(Batch batch, const WriteOptions& write) const {
+Result<PendingWrite> Store::WriteAsync(const Batch& batch, const WriteOptions& write) const {
   return Guard([&] {
-    return Access::MakePendingWrite(Held(state_).writes.Push(std::move(batch), write.sync));
+    Batch copy = batch;
+    return Access::MakePendingWrite(Held(state_).writes.Push(copy, write.sync));
   });
+}
+
+Result<PendingWrite> Store::WriteAsync(Batch&& batch, const WriteOptions& write) const {
+  return Guard(
+      [&] { return Access::MakePendingWrite(Held(state_).writes.Push(batch, write.sync)); });
 }
 
 Status Store::Transact(const std::function<Status(Transaction&)>& body,

@@ -53,13 +53,10 @@ Result<Change> Transaction::Submit(const Board& board, std::string_view member, 
                      [&](BoardWriter& writer) { return writer.Submit(member, score, options); });
 }
 
-Result<Change> Transaction::Submit(const Board& board, std::string_view member, const Score& score,
-                                   Op op) {
-  return Submit(board, member, score, SubmitOptions{.op = op});
-}
-
-Result<Change> Transaction::Remove(const Board& board, std::string_view member) {
-  return WriteWithin(*link_, board, [&](BoardWriter& writer) { return writer.Remove(member); });
+Result<Change> Transaction::Remove(const Board& board, std::string_view member,
+                                   const RemoveOptions& options) {
+  return WriteWithin(*link_, board,
+                     [&](BoardWriter& writer) { return writer.Remove(member, options); });
 }
 
 Result<Change> Transaction::SetMetadata(const Board& board, std::string_view member,

@@ -102,13 +102,14 @@ std::vector<Standing> BoardQuery::PageInRange(const ScoreRange& range, uint64_t 
 
 std::vector<FriendStanding> BoardQuery::Among(const std::vector<std::string>& members) const {
   RequireFewRows(members.size());
+  std::vector<std::string_view> distinct(members.begin(), members.end());
+  std::ranges::sort(distinct);
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
   std::vector<FriendStanding> friends;
-  for (const std::string& member : members) {
+  for (const std::string_view member : distinct) {
     if (std::optional<Standing> standing = Find(member)) friends.push_back({std::move(*standing)});
   }
   std::ranges::sort(friends, {}, &Standing::position);
-  const auto same = [](const Standing& a, const Standing& b) { return a.position == b.position; };
-  friends.erase(std::unique(friends.begin(), friends.end(), same), friends.end());
   for (std::size_t i = 0; i < friends.size(); ++i) {
     const bool tied = i > 0 && friends[i].rank == friends[i - 1].rank;
     friends[i].local_rank = tied ? friends[i - 1].local_rank : i + 1;

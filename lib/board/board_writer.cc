@@ -63,10 +63,14 @@ Change BoardWriter::Submit(std::string_view member, const Score& score,
   return change;
 }
 
-Change BoardWriter::Remove(std::string_view member) {
+Change BoardWriter::Remove(std::string_view member, const RemoveOptions& options) {
   const StoredId id(options_.ties, member);
   draft_.Charge(OperationBytes(options_, member, 0));
-  return Replace(id, draft_.Find(trees_.entries, id), std::nullopt, "");
+  const std::optional<Place> current = draft_.Find(trees_.entries, id);
+  const std::optional<uint64_t> old_rank = options.ranks ? RankAt(current) : std::nullopt;
+  Change change = Replace(id, current, std::nullopt, "");
+  change.old_rank = old_rank;
+  return change;
 }
 
 Change BoardWriter::SetMetadata(std::string_view member, std::string_view metadata) {

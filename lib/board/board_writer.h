@@ -31,7 +31,7 @@ class BoardWriter {
       : draft_(draft), options_(options), trees_(trees) {}
 
   Change Submit(std::string_view member, const Score& score, const SubmitOptions& options);
-  Change Remove(std::string_view member);
+  Change Remove(std::string_view member, const RemoveOptions& options);
   Change SetMetadata(std::string_view member, std::string_view metadata);
   // Fails with kConflict.
   void Require(std::string_view member, const std::optional<Score>& score);

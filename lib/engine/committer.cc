@@ -3,6 +3,11 @@
 #include <utility>
 
 namespace ladder::detail {
+namespace {
+
+thread_local int commits_being_resolved = 0;
+
+}  // namespace
 
 Committer::Committer(const Tuning& tuning, Database& database, Cache& cache, Reader& reader,
                      Checkpointer& checkpointer, Applier& applier)
@@ -12,6 +17,8 @@ Committer::Committer(const Tuning& tuning, Database& database, Cache& cache, Rea
       reader_(reader),
       checkpointer_(checkpointer),
       applier_(applier) {}
+
+bool Committer::IsResolvingOnThisThread() { return commits_being_resolved > 0; }
 
 void Committer::Resume(const Counters& counters) {
   applied_ = counters;
@@ -72,11 +79,13 @@ std::optional<std::string> Committer::Resolve(CommitJob& job) {
   const Pending::Savepoint savepoint = pending_.Save();
   Draft draft(reader_, pending_, order_, rebuilds_);
   resolving_thread_.store(std::this_thread::get_id(), std::memory_order_relaxed);
+  ++commits_being_resolved;
   job.status = Guard([&] {
     if (closed_) Fail(Code::kUnavailable, "the store is closed");
     database_.RequireWritable();
     job.body(draft);
   });
+  --commits_being_resolved;
   resolving_thread_.store({}, std::memory_order_relaxed);
   if (!job.status.ok() || draft.blocked_by()) {
     pending_.RollBack(savepoint);

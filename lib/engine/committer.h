@@ -48,6 +48,9 @@ class Committer {
   // Separate commits, in order, that share journal records. Each job gets its own status.
   void CommitAll(std::span<CommitJob> jobs);
 
+  // For any store. Such a thread must not wait for a writer, who may be waiting for its turn.
+  static bool IsResolvingOnThisThread();
+
   RebuildLocks& rebuilds() { return rebuilds_; }
   uint64_t last_commit() const { return last_commit_; }
   // Writes what is pending and refuses all later commits.

@@ -29,7 +29,7 @@ class RecordCache {
   const Record* Find(std::string_view key) const;
   bool empty() const { return records_.empty(); }
   bool HasKeyIn(const KeyRange& range) const;
-  // Copies the first `most` dirty records of the range. Returns where it stopped.
+  // Copies the dirty ones among the range's first `most` records. Returns where it stopped.
   std::string CopyDirty(const KeyRange& range, std::size_t most, SortBuffer& out) const;
 
   void Write(std::string_view key, std::optional<std::string_view> value);

@@ -61,6 +61,17 @@ TEST_F(BoardTest, HoldsEverythingUpToItsLimits) {
   EXPECT_EQ(Must(board_.CountInRange({kHighest, kLowest, true, true})), 1U);
 }
 
+TEST_F(BoardTest, EmptyOptionsMeanTheBoardsOwnOp) {
+  const Board board = Must(store_.OpenBoard("sum", {.op = Op::kAdd}));
+  Must(board.Submit("ana", 100));
+  Must(board.Submit("ana", 1, {}));
+  Batch batch;
+  batch.Submit(board, "ana", 1, {});
+  Must(store_.Write(batch));
+  Must(store_.Transact([&](Transaction& one) { return one.Submit(board, "ana", 1, {}).status(); }));
+  EXPECT_EQ(Must(board.ScoreOf("ana")), Score(103));
+}
+
 TEST_F(BoardTest, KeepsDoublesExact) {
   const Board board = Must(store_.OpenBoard("real", {.columns = {{"x", ColumnType::kDouble}}}));
   Must(board.Submit("zero", 0.0));

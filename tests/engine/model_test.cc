@@ -100,7 +100,9 @@ class ModelTest : public testing::TestWithParam<std::tuple<Ties, Columns>> {
     Side& side = AnySide();
     const std::string member = AnyMember();
     if (Below(100) < removal_percent_) {
-      seen([&] { return target.Remove(*side.board, member); }, side.model.Remove(member));
+      const RemoveOptions options{.ranks = Below(4) == 0};
+      seen([&] { return target.Remove(*side.board, member, options); },
+           side.model.Remove(member, options));
     } else if (Below(12) == 0) {
       const std::string metadata(Below(3), 'n');
       seen([&] { return target.SetMetadata(*side.board, member, metadata); },

@@ -1,7 +1,9 @@
 // Opening and closing, the catalog, and what the cache does and does not read.
 #include <algorithm>
+#include <cstdlib>
 #include <thread>
 
+#include "api/access.h"
 #include "engine/fixture.h"
 
 namespace ladder::test {
@@ -145,6 +147,40 @@ TEST_F(StoreTest, ANonblockingReadIsFetchedInTheBackground) {
   }
 }
 
+TEST_F(StoreTest, ANonblockingReadReportsAFetchThatFailed) {
+  Fill("arena", 10'000);
+  const detail::TreeId tree = detail::Access::CellOf(board_)->trees.entries;
+  detail::Access::StateOf(store_).engine.database().EraseKeys(detail::Family::kRecords,
+                                                              {detail::NodeKey(tree, 1)});
+  Status status;
+  while ((status = board_.Nonblocking().Top(1).status()).code() == Code::kNotInMemory) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  EXPECT_TRUE(Fails(status, Code::kDamaged, "a count node is missing"));
+}
+
+// Made before anything of RocksDB's, and so destroyed after it.
+std::optional<Board> global_board;
+
+TEST(StoreDeathTest, AStoreInAGlobalVariableClosesAtExit) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  // The child runs this test again, and inherits the variable.
+  std::optional<ScratchFolder> folder;
+  if (std::getenv("LADDER_TEST_STORE") == nullptr)
+    setenv("LADDER_TEST_STORE", folder.emplace().path().c_str(), 1);
+  const std::string path = std::getenv("LADDER_TEST_STORE");
+  const auto write_and_exit = [&] {
+    global_board = Must(Must(Store::Open(path)).OpenBoard("arena", {}));
+    for (int i = 0; i < 3000; ++i) Must(global_board->Submit(std::to_string(i), i));
+    std::exit(0);
+  };
+  EXPECT_EXIT(write_and_exit(), testing::ExitedWithCode(0), "");
+  unsetenv("LADDER_TEST_STORE");
+  const Store store = Must(Store::Open(path));
+  EXPECT_EQ(store.GetMetrics().dirty_bytes, 0U);
+  EXPECT_EQ(Must(Must(store.OpenBoard("arena")).Size()), 3000U);
+}
+
 TEST_F(StoreTest, AFullQueueIsBusyAndKeepsItsOrder) {
   Reopen({.async_queue_operations = 3});
   std::vector<PendingWrite> writes;
@@ -156,8 +192,10 @@ TEST_F(StoreTest, AFullQueueIsBusyAndKeepsItsOrder) {
       const Result<PendingWrite> write = store_.WriteAsync(std::move(batch));
       EXPECT_EQ(write.status().code(), score == 3 ? Code::kBusy : Code::kOk);
       if (write.ok()) writes.push_back(*write);
+      EXPECT_EQ(batch.size(), write.ok() ? 0U : 1U);  // NOLINT(bugprone-use-after-move)
     }
     EXPECT_FALSE(writes[0].Ready());
+    EXPECT_TRUE(Fails(writes[0].Wait(), Code::kInvalidArgument, "cannot wait"));
     return Status();
   }));
   EXPECT_TRUE(Fails(writes[1].Wait(), Code::kInvalidArgument, "0.5"));

@@ -64,9 +64,10 @@ Change ModelBoard::Submit(const std::string& member, const Score& score,
   return change;
 }
 
-Change ModelBoard::Remove(const std::string& member) {
+Change ModelBoard::Remove(const std::string& member, const RemoveOptions& options) {
   Change change;
   change.old_score = ScoreOf(member);
+  if (options.ranks && change.old_score) change.old_rank = RankOfScore(*change.old_score);
   if (rows_.erase(member) > 0) change.outcome = Outcome::kRemoved;
   return change;
 }

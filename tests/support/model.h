@@ -21,7 +21,7 @@ class ModelBoard {
 
   // Change::commit is left at zero.
   Change Submit(const std::string& member, const Score& score, const SubmitOptions& options = {});
-  Change Remove(const std::string& member);
+  Change Remove(const std::string& member, const RemoveOptions& options = {});
   Change SetMetadata(const std::string& member, const std::string& metadata);
 
   std::optional<Score> ScoreOf(const std::string& member) const;
