@@ -32,6 +32,11 @@ add_library(ladder
   check/board_check.cc
   check/count_check.cc
   check/differences.cc
+  check/histogram.cc
+  check/inspect.cc
+  check/journal_repair.cc
+  check/reopen.cc
+  check/repair.cc
   check/stored_tree.cc
   check/stray_keys.cc
   dump/backup.cc
@@ -74,6 +79,7 @@ add_library(ladder
   storage/external_sorter.cc
   storage/folder.cc
   storage/rocks.cc
+  storage/salvage.cc
   storage/scanner.cc
   storage/sort_buffer.cc
   storage/table_writer.cc

@@ -1,16 +1,67 @@
 #include "api/access.h"
 #include "check/audit.h"
+#include "check/inspect.h"
+#include "check/reopen.h"
+#include "check/repair.h"
 #include "ladder/maintenance.h"
 
 namespace ladder {
+namespace {
 
-Result<VerifyReport> Verify(const Store& store, const ProgressFunction& progress) {
+using detail::Engine;
+using detail::ProgressMeter;
+
+template <typename Work>
+auto Maintain(const Store& store, const ProgressFunction& progress, const Work& work) {
   return detail::Guard([&] {
     detail::StoreState& state = detail::Access::StateOf(store);
     const detail::CallbackScope scope(state);
-    detail::ProgressMeter meter(state.engine.database(), progress);
-    const detail::Audit audit = AuditStore(state.engine, state.engine.TakeSnapshot(), meter);
+    ProgressMeter meter(state.engine.database(), progress);
+    return work(state.engine, meter);
+  });
+}
+
+}  // namespace
+
+Result<VerifyReport> Verify(const Store& store, const ProgressFunction& progress) {
+  return Maintain(store, progress, [](Engine& engine, ProgressMeter& meter) {
+    const detail::Audit audit = AuditStore(engine, engine.TakeSnapshot(), meter);
     return VerifyReport{audit.problems.Lines(), audit.boards, audit.members};
+  });
+}
+
+Result<VerifyReport> Verify(const std::filesystem::path& folder, const StoreOptions& options,
+                            const ProgressFunction& progress) {
+  const Result<Store> store =
+      Store::Open(folder, {.memory_budget_bytes = options.memory_budget_bytes, .read_only = true});
+  if (store.ok()) return Verify(*store, progress);
+  return detail::Guard([&] {
+    const std::optional<std::string> damage = detail::DamageBehind(store.status(), folder);
+    if (!damage) throw detail::Error(store.status());
+    return VerifyReport{.problems = {"the store cannot be opened: " + *damage}};
+  });
+}
+
+Result<RepairReport> Repair(const Store& store, const ProgressFunction& progress) {
+  return Maintain(store, progress, detail::RepairOpenStore);
+}
+
+Result<RepairReport> Repair(const std::filesystem::path& folder, const RepairOptions& options,
+                            const ProgressFunction& progress) {
+  return detail::Guard([&] {
+    const auto tuning = detail::Tuning::For({.memory_budget_bytes = options.memory_budget_bytes});
+    return RepairClosedStore(folder, tuning, options.salvage, progress);
+  });
+}
+
+Result<StoreReport> Inspect(const Store& store, const ProgressFunction& progress) {
+  return Maintain(store, progress, detail::DescribeStore);
+}
+
+Result<BoardReport> InspectBoard(const Store& store, std::string_view name,
+                                 const ProgressFunction& progress) {
+  return Maintain(store, progress, [name](Engine& engine, ProgressMeter& meter) {
+    return DescribeBoard(engine, name, meter);
   });
 }
 

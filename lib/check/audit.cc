@@ -11,11 +11,6 @@
 namespace ladder::detail {
 namespace {
 
-std::vector<TreeId> TreesOfBoard(const BoardRecord& board) {
-  if (!board.trees.distinct) return {board.trees.entries};
-  return {board.trees.entries, board.trees.distinct};
-}
-
 class Auditor {
  public:
   Auditor(Engine& engine, const Snapshot& snapshot, ProgressMeter& progress)
@@ -68,7 +63,7 @@ class Auditor {
     for (PrefixScan scan = Records(RecordKind::kBoard); scan.Valid(); scan.Next()) {
       progress_.Tick();
       // What is wrong here is named when the board's turn comes.
-      (void)Guard([&] { NoteBoard(DecodeBoard(scan.value())); });
+      Findings().Attempt(Remedy::kNone, "", [&] { NoteBoard(DecodeBoard(scan.value())); });
     }
     for (PrefixScan scan = Records(RecordKind::kGarbage); scan.Valid(); scan.Next()) {
       const auto tree = TreeOfGarbageKey(RecordKey(RecordKind::kGarbage, scan.key()));
@@ -96,7 +91,7 @@ class Auditor {
     const bool readable = verdict.findings.Attempt(Remedy::kSalvage, "its options",
                                                    [&] { board = DecodeBoard(record); });
     if (readable) {
-      verdict = CheckBoard(snapshot_, board, engine_.tuning().sort_bytes, progress_);
+      verdict = CheckBoard(snapshot_, board, engine_.tuning().sort_bytes / 4, progress_);
       for (const TreeId tree : TreesOfBoard(board)) CheckSoleOwner(tree, verdict.findings);
     }
     ++audit_.boards;
@@ -108,7 +103,9 @@ class Auditor {
     const std::string subject = "board " + Quote(name) + ": ";
     for (const std::string& line : findings.Lines()) audit_.problems.Add(subject + line);
     audit_.damaged_boards.push_back({std::string(name), findings.remedy(),
-                                     subject + findings.gravest(), readable, verdict.order_agrees});
+                                     subject + findings.gravest(),
+                                     readable ? std::optional(board.options) : std::nullopt,
+                                     verdict.members, verdict.order_agrees});
   }
 
   void CheckSoleOwner(TreeId tree, Findings& findings) const {

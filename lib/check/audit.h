@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,8 @@ struct DamagedBoard {
   std::string name;
   Remedy remedy = Remedy::kNone;
   std::string gravest_problem;
-  bool record_is_readable = false;
+  std::optional<BoardOptions> options;  // Unless its record is unreadable.
+  uint64_t members = 0;
   bool order_agrees = false;
 };
 
@@ -31,7 +33,7 @@ struct Audit {
   // What the mark says was given out, and the highest numbers that boards really use.
   Counters marked;
   Counters used;
-  // Damage that is in no one board, and that repair of an open store cannot mend.
+  // Damage that is in no one board.
   std::vector<std::string> unreadable;
 };
 

@@ -30,6 +30,10 @@ class ReportLines {
   void Add(std::string line) {
     if (++count_ <= most_) lines_.push_back(std::move(line));
   }
+  void Add(const ReportLines& other) {
+    for (const std::string& line : other.lines_) Add(line);
+    count_ += other.count_ - other.lines_.size();
+  }
   bool empty() const { return count_ == 0; }
 
   std::vector<std::string> Lines() const {
@@ -76,6 +80,14 @@ class Findings {
   Remedy remedy_ = Remedy::kNone;
   std::string gravest_;
   ReportLines lines_{kMostLines};
+};
+
+// What a repair has to tell, gathered across its steps.
+struct RepairLog {
+  ReportLines problems;
+  ReportLines dropped;
+  ReportLines remaining;
+  uint64_t rebuilt_boards = 0;
 };
 
 // "1 key" or "2 keys".

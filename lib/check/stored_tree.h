@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "board/progress_meter.h"
 #include "engine/snapshot.h"
@@ -13,7 +14,12 @@
 namespace ladder::detail {
 
 // No node is encoded as this. As a root it makes every use of the tree fail until it is rebuilt.
-inline constexpr std::string_view kVoidedRoot;
+inline constexpr std::string_view kVoidedRoot = "void";
+
+inline std::vector<TreeId> TreesOfBoard(const BoardRecord& board) {
+  if (!board.trees.distinct) return {board.trees.entries};
+  return {board.trees.entries, board.trees.distinct};
+}
 
 // The keys that begin with a prefix, which is left out of key().
 class PrefixScan {

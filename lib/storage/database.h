@@ -32,9 +32,22 @@ struct RocksHandles;
 inline constexpr std::size_t kTableFileBytes = std::size_t{64} << 20;
 inline constexpr int kLevel0CompactionFiles = 8;
 
+// What an open overlooks. Only repair asks for more than kNone.
+enum class Leniency : uint8_t {
+  kNone,
+  // These leave a family out. They are read-only, and good only for seeing whether the rest opens.
+  kWithoutOrder,
+  kWithoutJournal,
+  // Any file may be missing and the log may be damaged, so first rule out all but one family.
+  kLostFamily,
+  kLogPrefix,   // RocksDB's log ends at its first damaged record.
+  kLogSkipped,  // Its damaged records are left out.
+};
+
 struct DatabaseOptions {
   bool read_only = false;
   bool create_if_missing = true;
+  Leniency leniency = Leniency::kNone;
   std::size_t block_cache_bytes = std::size_t{8} << 20;
   std::size_t memtable_bytes = std::size_t{4} << 20;
   // A larger image goes in as sorted files, beside which the journal hardly waits.

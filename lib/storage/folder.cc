@@ -99,6 +99,7 @@ Folder::Folder(const fs::path& path, Access access, rocksdb::Env* env)
       lock_(path_, access == Access::kRead),
       // A loader may outlive its store, and must not delete the files of a later opener.
       next_scratch_(uint64_t{std::random_device()()} << 32) {
+  if (access == Access::kLockOnly) return;
   ReadHead(access);
   if (access != Access::kRead) RemoveLeftovers();
 }

@@ -16,7 +16,7 @@ namespace ladder::detail {
 
 class Folder {
  public:
-  enum class Access : uint8_t { kRead, kWrite, kCreate };
+  enum class Access : uint8_t { kRead, kWrite, kCreate, kLockOnly };
 
   // Locks the folder and checks that it is a store, or with kCreate starts one in an empty folder.
   // A folder that is refused is left untouched. A null `env` means the real file system.

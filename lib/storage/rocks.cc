@@ -128,6 +128,7 @@ RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& setti
     descriptors.emplace_back(kFamilyNames[i],
                              FamilyOptions(static_cast<Family>(i), settings, cache));
   }
+  Relax(settings.leniency);
 #if ROCKSDB_MAJOR >= 10
   std::unique_ptr<rocksdb::DB> opened;
 #else

@@ -34,6 +34,8 @@ struct RocksHandles {
   RocksHandles(const RocksHandles&) = delete;
   RocksHandles& operator=(const RocksHandles&) = delete;
 
+  // In salvage.cc. Changes the options before they are used.
+  void Relax(Leniency leniency);
   rocksdb::Status Close();
   rocksdb::ColumnFamilyHandle* operator[](Family family) const {
     return families[static_cast<std::size_t>(family)];

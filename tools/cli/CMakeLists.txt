@@ -10,6 +10,7 @@ find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 add_library(ladder_commands STATIC
   board_flags.cc
   command.cc
+  inspection.cc
   output.cc
   parser.cc
   run.cc
@@ -17,6 +18,7 @@ add_library(ladder_commands STATIC
   standings.cc
   text.cc
   commands/boards.cc
+  commands/checks.cc
   commands/copies.cc
   commands/import.cc
   commands/reads.cc

@@ -11,13 +11,14 @@ std::vector<Command> BoardCommands();
 std::vector<Command> ImportCommands();
 std::vector<Command> WriteCommands();
 std::vector<Command> ReadCommands();
+std::vector<Command> CheckCommands();
 std::vector<Command> CopyCommands();
 
 // In the order that the help lists them.
 inline std::vector<Command> AllCommands() {
   std::vector<Command> all;
-  for (const auto& group :
-       {BoardCommands(), ImportCommands(), WriteCommands(), ReadCommands(), CopyCommands()}) {
+  for (const auto& group : {BoardCommands(), ImportCommands(), WriteCommands(), ReadCommands(),
+                            CheckCommands(), CopyCommands()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

@@ -1,0 +1,27 @@
+// Mends the journal of a store that no engine has open.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "check/findings.h"
+#include "storage/database.h"
+
+namespace ladder::detail {
+
+// Without salvage, fails with kDamaged and says that it would help. With it, notes the problem.
+void RequireSalvage(bool salvage, const std::string& problem, RepairLog& log);
+
+// Drops every later commit, says what it can of them, and lowers the head file's promise.
+void CutJournalAfter(Database& database, uint64_t last, RepairLog& log);
+
+// Leaves a mark, and after it a journal that is whole and reaches what the head file promises.
+// Returns false if it had to make the mark, and then the journal may repeat what the disk holds.
+bool MendJournal(Database& database, bool salvage, RepairLog& log);
+
+// Applies the journal to the members and records alone, without reading order or counts, and
+// voids the root of each tree that it changes. If a read fails, the commits before it are applied.
+void FoldJournal(Database& database, std::size_t memory_bytes);
+
+}  // namespace ladder::detail

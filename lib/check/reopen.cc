@@ -1,0 +1,200 @@
+#include "check/reopen.h"
+
+#include <string>
+#include <vector>
+
+#include "check/journal_repair.h"
+#include "check/stored_tree.h"
+#include "check/stray_keys.h"
+#include "engine/recovery.h"
+#include "format/stored_node.h"
+#include "storage/salvage.h"
+
+namespace ladder::detail {
+namespace {
+
+// Ok, or the damage that stopped the step. Any other failure is thrown.
+template <typename Step>
+Status DamageFrom(const Step& step) {
+  Status status = Guard(step);
+  if (status.code() != Code::kDamaged) Check(status);
+  return status;
+}
+
+template <typename Visit>
+void ForEachBoardTree(Database& database, const Visit& visit) {
+  for (Scanner scan(database, Family::kRecords, PrefixRange(RecordKey(RecordKind::kBoard)));
+       scan.Valid(); scan.Next()) {
+    BoardRecord board;
+    if (!DamageFrom([&] { board = DecodeBoard(scan.value()); }).ok()) continue;
+    for (const TreeId tree : TreesOfBoard(board)) visit(scan.key().substr(1), tree);
+  }
+}
+
+class Reopener {
+ public:
+  Reopener(const std::filesystem::path& folder, const Tuning& tuning, bool salvage,
+           const ProgressFunction& progress, RepairLog& log)
+      : folder_(folder), tuning_(tuning), salvage_(salvage), progress_(progress), log_(log) {}
+
+  std::unique_ptr<Engine> Run() {
+    MendHead();
+    MendFiles();
+    Change(Leniency::kNone, [&](Database& database) {
+      if (!MendJournal(database, salvage_, log_)) FoldJournal(database, tuning_.checkpoint_bytes);
+      CallOffReaper(database);
+    });
+    std::unique_ptr<Engine> engine;
+    const auto open = [&] { engine = std::make_unique<Engine>(folder_, tuning_); };
+    if (const Status replay = DamageFrom(open); !replay.ok()) {
+      log_.problems.Add("the journal could not be replayed: " + replay.message());
+      Change(Leniency::kNone,
+             [&](Database& database) { FoldJournal(database, tuning_.checkpoint_bytes); });
+      open();
+    }
+    return engine;
+  }
+
+ private:
+  DatabaseOptions OptionsFor(Leniency leniency, bool read_only) const {
+    DatabaseOptions options = tuning_.database;
+    options.leniency = leniency;
+    options.read_only = read_only;
+    return options;
+  }
+
+  Status Probe(Leniency leniency) const {
+    return DamageFrom([&] { Database(folder_, OptionsFor(leniency, /*read_only=*/true)).Close(); });
+  }
+
+  template <typename Step>
+  void Change(Leniency leniency, const Step& step) const {
+    Database database(folder_, OptionsFor(leniency, /*read_only=*/false));
+    step(database);
+    database.Flush();
+    database.Close();
+  }
+
+  // Reading a block checks its checksum.
+  void ReadAll(Database& database, Family family) const {
+    ProgressMeter meter(database, progress_);
+    meter.Begin("reading files", 0);
+    for (Scanner scan(database, family, {}, {.bulk = true}); scan.Valid(); scan.Next()) {
+      meter.Step();
+    }
+  }
+
+  void MendHead() {
+    rocksdb::Env* env = tuning_.database.env;
+    const Status head = Guard([&] { Folder(folder_, Folder::Access::kRead, env).Unlock(); });
+    if (head.ok()) return;
+    const std::optional<std::string> damage = DamageBehind(head, folder_, env);
+    if (!damage || !HoldsStoreFamilies(env, folder_)) throw Error(head);
+    RequireSalvage(salvage_, *damage, log_);
+    Folder(folder_, Folder::Access::kLockOnly, env).WriteHead({.created = true});
+    log_.dropped.Add("the LADDER file, without which a loss of the latest commits cannot be seen");
+  }
+
+  void MendFiles() {
+    const Status files = Probe(Leniency::kNone);
+    if (!files.ok()) {
+      if (Probe(Leniency::kWithoutOrder).ok()) {
+        ReplaceOrder(files);
+      } else if (Probe(Leniency::kWithoutJournal).ok()) {
+        ReplaceJournal(files);
+      } else {
+        SalvageLog(files);
+      }
+    }
+    if (const Status order = DamageIn(Family::kOrder); !order.ok()) ReplaceOrder(order);
+    if (const Status journal = DamageIn(Family::kJournal); !journal.ok()) ReplaceJournal(journal);
+  }
+
+  Status DamageIn(Family family) const {
+    Database database(folder_, OptionsFor(Leniency::kNone, /*read_only=*/true));
+    return DamageFrom([&] { ReadAll(database, family); });
+  }
+
+  void ReplaceJournal(const Status& damage) {
+    RequireSalvage(salvage_, "the journal's files: " + damage.message(), log_);
+    Change(Leniency::kLostFamily, [&](Database& database) {
+      // It is expected to stop at the damage. A failure to write is not, and trips the latch.
+      (void)Guard([&] { FoldJournal(database, tuning_.checkpoint_bytes); });
+      database.RequireWritable();
+      DiscardFamily(database, Family::kJournal);
+      CutJournalAfter(database, ReadMark(database).commit, log_);
+    });
+  }
+
+  void ReplaceOrder(const Status& damage) {
+    log_.problems.Add("the order's files: " + damage.message());
+    Change(Leniency::kLostFamily, [&](Database& database) {
+      // If these are damaged too, what is left of the order may be the only copy of something.
+      ReadAll(database, Family::kMembers);
+      ReadAll(database, Family::kRecords);
+      Image voided;
+      ForEachBoardTree(database, [&](std::string_view /*name*/, TreeId tree) {
+        voided[Family::kRecords].Add(NodeKey(tree, kRootNodeId), kVoidedRoot);
+      });
+      voided[Family::kRecords].Sort();
+      database.WriteImage(voided);
+      DiscardFamily(database, Family::kOrder);
+    });
+  }
+
+  // RocksDB refuses to stop at the damage if a table already holds something later.
+  void SalvageLog(const Status& damage) {
+    const bool prefix = Probe(Leniency::kLogPrefix).ok();
+    if (!prefix && !Probe(Leniency::kLogSkipped).ok()) {
+      Fail(Code::kDamaged, damage.message() + "; this is beyond repair, so restore a backup");
+    }
+    RequireSalvage(salvage_, damage.message(), log_);
+    log_.dropped.Add(prefix ? "the write-ahead log from its first damaged record on"
+                            : "the damaged records of the write-ahead log, which may have held "
+                              "changes older than some that are kept");
+    Change(prefix ? Leniency::kLogPrefix : Leniency::kLogSkipped, [](Database& /*database*/) {});
+  }
+
+  // The reaper starts with the engine, and believes every garbage record.
+  void CallOffReaper(Database& database) {
+    ForEachBoardTree(database, [&](std::string_view name, TreeId tree) {
+      const std::string key = RecordKey(RecordKind::kGarbage, tree);
+      if (!database.Get(Family::kRecords, key)) return;
+      log_.problems.Add("board " + Quote(name) + ": tree " + std::to_string(tree.serial()) +
+                        " is marked for deletion");
+      database.EraseKeys(Family::kRecords, {key});
+    });
+    for (Scanner scan(database, Family::kRecords, PrefixRange(RecordKey(RecordKind::kGarbage)));
+         scan.Valid(); scan.Next()) {
+      if (TreeOfGarbageKey(scan.key())) continue;
+      log_.problems.Add("no board owns the unknown key " + Quote(scan.key()));
+      database.EraseKeys(Family::kRecords, {std::string(scan.key())});
+    }
+  }
+
+  const std::filesystem::path& folder_;
+  const Tuning& tuning_;
+  const bool salvage_;
+  const ProgressFunction& progress_;
+  RepairLog& log_;
+};
+
+}  // namespace
+
+std::optional<std::string> DamageBehind(const Status& refusal, const std::filesystem::path& folder,
+                                        rocksdb::Env* env) {
+  if (refusal.code() == Code::kDamaged) return refusal.message();
+  if (refusal.code() == Code::kConflict && HoldsStoreFamilies(env, folder)) {
+    return "the store's LADDER file is missing";
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<Engine> OpenForRepair(const std::filesystem::path& folder, Tuning tuning,
+                                      bool salvage, const ProgressFunction& progress,
+                                      RepairLog& log) {
+  tuning.database.create_if_missing = false;
+  return Reopener(folder, tuning, salvage, progress, log).Run();
+}
+
+}  // namespace ladder::detail

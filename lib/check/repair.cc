@@ -1,0 +1,212 @@
+#include "check/repair.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "board/board_builder.h"
+#include "board/board_scan.h"
+#include "board/boards.h"
+#include "board/rebuild.h"
+#include "check/audit.h"
+#include "check/reopen.h"
+#include "check/stored_tree.h"
+#include "check/stray_keys.h"
+#include "format/score_codec.h"
+
+namespace ladder::detail {
+namespace {
+
+enum class RepairMode : uint8_t { kBesideWriters, kAlone, kSalvage };
+
+class Repairer {
+ public:
+  Repairer(Engine& engine, RepairMode mode, ProgressMeter& progress, RepairLog& log)
+      : engine_(engine), mode_(mode), progress_(progress), log_(log) {}
+
+  void Run() {
+    {
+      const Snapshot snapshot = engine_.TakeSnapshot();
+      audit_ = AuditStore(engine_, snapshot, progress_);
+      log_.problems.Add(audit_.problems);
+      for (const std::string& problem : audit_.unreadable) {
+        log_.remaining.Add(problem + "; restore a backup");
+      }
+      // Neither the owners of keys nor the numbers in use are known for sure.
+      if (!audit_.unreadable.empty()) return;
+      if (audit_.has_stray_keys) ClearStrayKeys(snapshot);
+    }
+    if (strays_ahead_) return log_.remaining.Add("no board can be rebuilt until those keys go");
+    RaiseCounters();
+    for (const DamagedBoard& board : audit_.damaged_boards) Mend(board);
+  }
+
+ private:
+  void ClearStrayKeys(const Snapshot& snapshot) {
+    for (const Family family : {Family::kRecords, Family::kMembers, Family::kOrder}) {
+      FindStrayKeys(snapshot, family, audit_.owned_trees, progress_,
+                    [&](const StrayKeys& stray) { Clear(stray); });
+    }
+  }
+
+  void Clear(const StrayKeys& stray) {
+    // An id that is yet to be given out. A writer could take it at any moment.
+    const bool ahead = stray.tree.serial() > audit_.marked.serial;
+    if (ahead && mode_ == RepairMode::kBesideWriters) {
+      strays_ahead_ = true;
+      return log_.remaining.Add("no board owns " + stray.description + "; repair the store closed");
+    }
+    if (!stray.derived && mode_ != RepairMode::kSalvage) {
+      strays_ahead_ |= ahead;
+      return LeaveForSalvage("no board owns " + stray.description);
+    }
+    if (!stray.derived) log_.dropped.Add(stray.description);
+    if (stray.tree) {
+      engine_.database().EraseRange(stray.keys.family, stray.keys.range);
+    } else {
+      engine_.database().EraseKeys(stray.keys.family, {stray.keys.range.begin});
+    }
+  }
+
+  void LeaveForSalvage(const std::string& problem) {
+    log_.remaining.Add(problem + "; only salvage drops that");
+  }
+
+  void RaiseCounters() {
+    const Counters& used = audit_.used;
+    if (used.arrival <= audit_.marked.arrival && used.serial <= audit_.marked.serial) return;
+    engine_.committer().Commit(/*sync=*/true, [&](Draft& draft) {
+      draft.TakeArrivals(used.arrival - std::min(used.arrival, audit_.marked.arrival));
+      while (draft.TakeSerial() < used.serial) {
+      }
+      // Only a commit that changes something is written.
+      MarkGarbage(draft, NewTrees(draft, {}), true);
+    });
+  }
+
+  void Mend(const DamagedBoard& board) {
+    if (board.remedy == Remedy::kRestore) {
+      log_.remaining.Add(board.gravest_problem + "; restore a backup");
+    } else if (board.remedy == Remedy::kSalvage && mode_ != RepairMode::kSalvage) {
+      LeaveForSalvage(board.gravest_problem);
+    } else if (board.options) {
+      RebuildFromMembers(board, *board.options);
+    } else {
+      log_.dropped.Add("board " + Quote(board.name));
+      engine_.committer().Commit(/*sync=*/true, [&](Draft& draft) {
+        draft.SetRecord(RecordKey(RecordKind::kBoard, board.name), std::nullopt);
+      });
+    }
+  }
+
+  void RebuildFromMembers(const DamagedBoard& board, const BoardOptions& options) {
+    const bool may_collide = !board.order_agrees && TiesByArrival(options.ties);
+    Rebuild rebuild(engine_, board.name, options, may_collide ? board.members : 0);
+    const BoardRecord old{.options = options, .trees = rebuild.old_trees()};
+    if (!old.trees.entries) return;  // It has been dropped meanwhile.
+
+    const Snapshot snapshot = engine_.TakeSnapshot();
+    const StoredTree tree(snapshot, old, old.trees.entries);
+    const Cache::Loan loan(engine_.cache(), 2 * engine_.tuning().sort_bytes);
+    ExternalSorter colliding(engine_.database().folder(), engine_.tuning().sort_bytes);
+    if (may_collide) FindCollisions(tree, board.members, colliding);
+
+    BoardBuilder builder(engine_, rebuild.new_trees());
+    std::optional<ExternalSorter::Pair> collision = colliding.Next();
+    uint64_t arrival = rebuild.first_arrival();
+    CopyMembers(board, tree, [&](Entry entry, std::string_view metadata) {
+      if (collision && collision->key == entry.id) {
+        log_.problems.Add("board " + Quote(board.name) + ": " + tree.Name(entry.id) +
+                          " shared its place with another, and now counts as a new arrival");
+        entry.place.tie = TieWord(options.ties, arrival++);
+        collision = colliding.Next();
+      }
+      builder.Add(entry, metadata);
+    });
+    builder.Finish(progress_);
+    rebuild.Publish();
+    ++log_.rebuilt_boards;
+  }
+
+  // The ids of members whose sort key an earlier member has too.
+  void FindCollisions(const StoredTree& tree, uint64_t members, ExternalSorter& colliding) {
+    progress_.Begin("sorting members", 2 * members);
+    ExternalSorter by_sort_key(engine_.database().folder(), engine_.tuning().sort_bytes);
+    for (PrefixScan scan = tree.Members(); scan.Valid(); scan.Next()) {
+      progress_.Step();
+      if (const std::optional<Entry> entry = tree.MemberAt(scan)) {
+        by_sort_key.Add(SortKey(tree.id(), entry->id, entry->place), entry->id);
+      }
+    }
+    std::string previous;
+    while (const std::optional<ExternalSorter::Pair> pair = by_sort_key.Next()) {
+      progress_.Step();
+      if (pair->key == previous) colliding.Add(pair->value, {});
+      previous = pair->key;
+    }
+  }
+
+  template <typename Keep>
+  void CopyMembers(const DamagedBoard& board, const StoredTree& tree, const Keep& keep) {
+    const auto drop = [&](const std::string& what) {
+      log_.dropped.Add(what + " of board " + Quote(board.name));
+    };
+    progress_.Begin("writing members", board.members);
+    PrefixScan members = tree.Members();
+    PrefixScan metadata = tree.Records(RecordKind::kMetadata);
+    while (members.Valid() || metadata.Valid()) {
+      if (!members.Valid() || (metadata.Valid() && metadata.key() < members.key())) {
+        drop("the metadata of " + tree.Name(metadata.key()));
+        metadata.Next();
+        continue;
+      }
+      progress_.Step();
+      const bool has_metadata = metadata.Valid() && metadata.key() == members.key();
+      if (const std::optional<Entry> entry = tree.MemberAt(members)) {
+        keep(*entry, has_metadata ? metadata.value() : std::string_view());
+      } else {
+        drop(tree.Name(members.key()));
+      }
+      if (has_metadata) metadata.Next();
+      members.Next();
+    }
+  }
+
+  Engine& engine_;
+  const RepairMode mode_;
+  ProgressMeter& progress_;
+  RepairLog& log_;
+  Audit audit_;
+  bool strays_ahead_ = false;  // A new tree could be given their id.
+};
+
+RepairReport ReportOf(const RepairLog& log) {
+  return {log.problems.Lines(), log.dropped.Lines(), log.remaining.Lines(), log.rebuilt_boards};
+}
+
+}  // namespace
+
+RepairReport RepairOpenStore(Engine& engine, ProgressMeter& progress) {
+  engine.database().RequireWritable();
+  RepairLog log;
+  Repairer(engine, RepairMode::kBesideWriters, progress, log).Run();
+  return ReportOf(log);
+}
+
+RepairReport RepairClosedStore(const std::filesystem::path& folder, const Tuning& tuning,
+                               bool salvage, const ProgressFunction& progress) {
+  RepairLog log;
+  const Status status = Guard([&] {
+    const std::unique_ptr<Engine> engine = OpenForRepair(folder, tuning, salvage, progress, log);
+    ProgressMeter meter(engine->database(), progress);
+    Repairer(*engine, salvage ? RepairMode::kSalvage : RepairMode::kAlone, meter, log).Run();
+    engine->Close();
+  });
+  if (status.ok()) return ReportOf(log);
+  // A second run would not know of it.
+  std::string message = status.message();
+  for (const std::string& line : log.dropped.Lines()) message += "; dropped so far: " + line;
+  Fail(status.code(), message);
+}
+
+}  // namespace ladder::detail

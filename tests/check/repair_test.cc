@@ -1,0 +1,289 @@
+// Repair of stores that will not open, salvage, and repair beside writers.
+#include <atomic>
+#include <fstream>
+#include <thread>
+
+#include "check/fixture.h"
+#include "storage/scanner.h"
+
+namespace ladder::test {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::Family;
+
+void FlipByte(const fs::path& file, std::streamoff offset) {
+  std::fstream stream(file, std::ios::in | std::ios::out | std::ios::binary);
+  const int byte = stream.seekg(offset).get();
+  stream.seekp(offset).put(static_cast<char>(~byte));
+}
+
+class RepairTest : public CheckTest {
+ protected:
+  Code OpenCode() const { return Store::Open(folder_, {.read_only = true}).status().code(); }
+
+  void ExpectSound() {
+    const Store store = Open();
+    EXPECT_EQ(ContentsOf(store), contents_);
+    Must(Must(store.OpenBoard("arena")).Submit("new", 3));
+    EXPECT_EQ(Must(Verify(store)).problems, Lines{});
+  }
+
+  // Sees a plain repair refuse, and gives what salvage then drops.
+  Lines Salvage() {
+    EXPECT_TRUE(Mentions(Must(Verify(folder_)).problems, "the store cannot be opened"));
+    const Status refusal = Repair(folder_).status();
+    EXPECT_EQ(refusal.code(), Code::kDamaged);
+    EXPECT_TRUE(Mentions({refusal.message()}, "only salvage can go on"));
+    EXPECT_NE(OpenCode(), Code::kOk);
+    const RepairReport report = Must(Repair(folder_, {.salvage = true}));
+    EXPECT_EQ(report.remaining, Lines{});
+    return report.dropped;
+  }
+
+  // Of WriteAndKill's ten commits, which are numbered 4 to 13.
+  int SurvivingWrites() {
+    const Store store = Open();
+    const Board arena = Must(store.OpenBoard("arena"));
+    int kept = 0;
+    while (kept < 10 && Must(arena.Find("m" + std::to_string(kept)))->score == 100 + kept) ++kept;
+    for (int i = kept; i < 10; ++i) {
+      EXPECT_EQ(Must(arena.Find("m" + std::to_string(i)))->score, Score(i / 2));
+    }
+    EXPECT_EQ(Must(Verify(store)).problems, Lines{});
+    return kept;
+  }
+
+  std::vector<fs::path> FilesNamed(const std::string& extension) const {
+    std::vector<fs::path> files;
+    for (const fs::path& file : fs::directory_iterator(folder_)) {
+      if (file.extension() == extension && fs::file_size(file) > 0) files.push_back(file);
+    }
+    std::ranges::sort(files);
+    return files;
+  }
+
+  // Moves the journal from RocksDB's log into a table.
+  fs::path JournalTable() const {
+    RawStore(folder_).database().Close();
+    return FilesNamed(".sst").back();
+  }
+
+  // A table that holds all of one family.
+  fs::path TableOf(Family family) const {
+    RawStore raw(folder_);
+    raw.database().Flush();
+    raw.database().Compact(family, {});
+    const std::vector<fs::path> before = FilesNamed(".sst");
+    {
+      const detail::Scanner first(raw.database(), family, {});
+      raw.Put(family, std::string(first.key()), first.value());
+    }
+    raw.database().Compact(family, {});
+    EXPECT_EQ(FilesNamed(".sst").size(), before.size());
+    return FilesNamed(".sst").back();
+  }
+};
+
+TEST_F(RepairTest, LeavesASoundStoreAsItIs) {
+  WriteAndKill();
+  const RepairReport report = Must(Repair(folder_, {.salvage = true}));
+  EXPECT_EQ(report.problems, Lines{});
+  EXPECT_EQ(report.dropped, Lines{});
+  EXPECT_EQ(report.rebuilt_boards, 0U);
+  ExpectSound();
+}
+
+TEST_F(RepairTest, KeepsAJournalThatDamagedCountsCannotReplay) {
+  WriteAndKill();
+  {
+    RawStore raw(folder_);
+    raw.Put(Family::kRecords, NodeKey(raw.Entries(), raw.LowestNode(raw.Entries())), "?");
+  }
+  ASSERT_EQ(OpenCode(), Code::kDamaged);
+  const RepairReport report = Must(Repair(folder_));
+  EXPECT_TRUE(Mentions(report.problems, "the journal could not be replayed"));
+  EXPECT_EQ(report.dropped, Lines{});
+  EXPECT_EQ(report.rebuilt_boards, 1U);
+  ExpectSound();
+}
+
+TEST_F(RepairTest, GivesNoWrongRankWhenInterruptedAtAnyStep) {
+  WriteAndKill();
+  {
+    RawStore raw(folder_);
+    raw.Erase(Family::kRecords, NodeKey(raw.Entries(), detail::kRootNodeId));
+  }
+  int cancelled = 0;
+  while (true) {
+    int left = cancelled;
+    const Status status = Repair(folder_, {}, [&](const Progress&) { return left-- > 0; }).status();
+    if (status.ok()) break;
+    ASSERT_EQ(status.code(), Code::kCancelled);
+    ++cancelled;
+    const Result<Store> store = Store::Open(folder_, {.read_only = true});
+    EXPECT_EQ(
+        (store.ok() ? Must(store->OpenBoard("arena")).Rank("m30").status() : store.status()).code(),
+        Code::kDamaged);
+  }
+  EXPECT_GE(cancelled, 5);
+  ExpectSound();
+}
+
+TEST_F(RepairTest, ReplacesAMissingOrderFile) {
+  const fs::path table = TableOf(Family::kOrder);
+  WriteAndKill();
+  ASSERT_TRUE(fs::remove(table));
+  ASSERT_EQ(OpenCode(), Code::kDamaged);
+  const RepairReport report = Must(Repair(folder_));
+  EXPECT_TRUE(Mentions(report.problems, "the order's files"));
+  EXPECT_EQ(report.rebuilt_boards, 2U);
+  ExpectSound();
+}
+
+TEST_F(RepairTest, ReplacesAnOrderFileWithAFlippedByte) {
+  FlipByte(TableOf(Family::kOrder), 20);
+  EXPECT_TRUE(Mentions(Problems(), R"(board "arena": the order: could not read the store)"));
+  EXPECT_EQ(Must(Repair(folder_)).remaining, Lines{});
+  ExpectSound();
+}
+
+TEST_F(RepairTest, SendsDamagedMemberFilesToABackup) {
+  const fs::path table = TableOf(Family::kMembers);
+  FlipByte(table, 20);
+  const RepairReport report = Must(Repair(folder_, {.salvage = true}));
+  EXPECT_TRUE(Mentions(report.remaining, "restore a backup"));
+  EXPECT_EQ(report.dropped, Lines{});
+  fs::rename(table, scratch_ / "table");
+  EXPECT_TRUE(
+      Mentions({Repair(folder_, {.salvage = true}).status().message()}, "restore a backup"));
+  fs::rename(scratch_ / "table", table);
+  FlipByte(table, 20);
+  ExpectSound();
+}
+
+TEST_F(RepairTest, SalvagesAMalformedJournalRecord) {
+  WriteAndKill();
+  RawStore(folder_).database().AppendJournal(11, "?", true);
+  EXPECT_EQ(Salvage(), (Lines{"every commit after 10, of which there were at least 3",
+                              R"(commit 12 changed member "m8" of board "arena")",
+                              R"(commit 13 changed member "m9" of board "arena")"}));
+  EXPECT_EQ(SurvivingWrites(), 7);
+}
+
+TEST_F(RepairTest, SalvagesAJournalWithAHole) {
+  WriteAndKill();
+  RawStore(folder_).database().EraseJournal(6, 7);
+  EXPECT_EQ(Salvage().at(0), "every commit after 5, of which there were at least 8");
+  EXPECT_EQ(SurvivingWrites(), 2);
+}
+
+TEST_F(RepairTest, SalvagesAFlippedByteInTheLog) {
+  WriteAndKill();
+  const fs::path log = FilesNamed(".log").back();
+  FlipByte(log, static_cast<std::streamoff>(fs::file_size(log) * 11 / 20));
+  const Lines dropped = Salvage();
+  EXPECT_TRUE(Mentions(dropped, "the write-ahead log from its first damaged record on"));
+  const int kept = SurvivingWrites();
+  EXPECT_GT(kept, 3);
+  EXPECT_TRUE(Mentions(dropped, "every commit after " + std::to_string(3 + kept) +
+                                    ", of which there were at least " + std::to_string(10 - kept)));
+}
+
+TEST_F(RepairTest, SalvagesAMissingLog) {
+  WriteAndKill();
+  fs::remove(FilesNamed(".log").back());
+  EXPECT_EQ(Salvage(), Lines{"every commit after 3, of which there were at least 10"});
+  EXPECT_EQ(SurvivingWrites(), 0);
+}
+
+TEST_F(RepairTest, SalvagesAMissingJournalTable) {
+  WriteAndKill();
+  fs::remove(JournalTable());
+  EXPECT_EQ(Salvage(), Lines{"every commit after 3, of which there were at least 10"});
+  EXPECT_EQ(SurvivingWrites(), 0);
+}
+
+TEST_F(RepairTest, SalvagesAJournalTableUpToItsDamage) {
+  WriteAndKill();
+  // Each fills a block of the table, and the last is damaged.
+  KillAfter([](const Board& arena) {
+    for (const char* member : {"kept", "lost"}) {
+      Must(arena.Submit(member, -1, {.metadata = std::string(5000, 'x')}));
+    }
+  });
+  FlipByte(JournalTable(), 8000);
+  EXPECT_EQ(Salvage(), Lines{"every commit after 14, of which there were at least 1"});
+  EXPECT_EQ(SurvivingWrites(), 10);
+  EXPECT_EQ(ContentsOf(Open())["arena"].back().member, "kept");
+}
+
+TEST_F(RepairTest, SalvagesADamagedHeadFile) {
+  WriteAndKill();
+  FlipByte(folder_ / "LADDER", 14);
+  EXPECT_TRUE(Mentions(Salvage(), "the LADDER file"));
+  ExpectSound();
+}
+
+TEST_F(RepairTest, SalvagesAMissingHeadFile) {
+  fs::remove(folder_ / "LADDER");
+  EXPECT_TRUE(Mentions(Salvage(), "the LADDER file"));
+  ExpectSound();
+}
+
+TEST_F(RepairTest, SalvagesAMissingMark) {
+  WriteAndKill();
+  RawStore(folder_).Erase(Family::kRecords, RecordKey(detail::RecordKind::kMark));
+  EXPECT_TRUE(Mentions(Salvage(), "the checkpoint mark"));
+  ExpectSound();
+}
+
+TEST_F(RepairTest, NeverTouchesWhatIsNotAFreeStore) {
+  EXPECT_EQ(Repair(scratch_ / "none", {.salvage = true}).status().code(), Code::kNotFound);
+  const fs::path other = scratch_ / "other";
+  fs::create_directory(other);
+  for (const char* name : {"notes.txt", "LADDER"}) {
+    std::ofstream(other / name) << "mine";
+    const auto before = FilesIn(other);
+    EXPECT_FALSE(Repair(other, {.salvage = true}).ok());
+    EXPECT_TRUE(FilesIn(other) == before);
+  }
+  EXPECT_FALSE(fs::exists(scratch_ / "none"));
+  const Store store = OpenToRead();
+  EXPECT_EQ(Repair(folder_).status().code(), Code::kBusy);
+  EXPECT_EQ(Repair(store).status().code(), Code::kUnavailable);
+}
+
+TEST_F(RepairTest, RefusesTwoBoardsThatShareATree) {
+  {
+    RawStore raw(folder_);
+    raw.Put(Family::kRecords, RecordKey(detail::RecordKind::kBoard, "twin"),
+            EncodeBoard(raw.Board("laps")));
+  }
+  const RepairReport report = Must(Repair(folder_, {.salvage = true}));
+  EXPECT_TRUE(Mentions(report.remaining, "tree 5 belongs to another board too; restore a backup"));
+  EXPECT_EQ(ContentsOf(Open())["laps"], contents_["laps"]);
+}
+
+TEST_F(RepairTest, MendsAnOpenStoreBesideAWriter) {
+  {
+    RawStore raw(folder_);
+    raw.Put(Family::kRecords, NodeKey(raw.Entries(), 99'999), "unreachable");
+  }
+  const Store store = Open();
+  const Board arena = Must(store.OpenBoard("arena"));
+  std::atomic<bool> done = false;
+  uint64_t written = 0;
+  std::thread writer([&] {
+    while (!done) Must(arena.Submit("w" + std::to_string(written++), 1000));
+  });
+  const Result<RepairReport> report = Repair(store);
+  done = true;
+  writer.join();
+  EXPECT_EQ(Must(report).rebuilt_boards, 1U);
+  EXPECT_EQ(Must(arena.Rank("m59")), written + 1);
+  EXPECT_EQ(Must(Verify(store)).problems, Lines{});
+}
+
+}  // namespace
+}  // namespace ladder::test
