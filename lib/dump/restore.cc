@@ -106,8 +106,8 @@ class ForestWriter {
 void FillStore(DumpReader& reader, uint64_t pairs, NewStore& store, const Tuning& tuning,
                const ProgressFunction& report) {
   ProgressMeter progress(store.database(), report);
-  // There is no cache, so the sort has its share.
-  ExternalSorter order(store.database().folder(), tuning.cache_bytes / 2);
+  // There is no cache, so the sort and the table writers have its share.
+  ExternalSorter order(store.database().folder(), tuning.cache_bytes / 3);
   progress.Begin("writing members", pairs);
   StorePairs(reader, store, order, progress);
 
