@@ -213,9 +213,7 @@ std::vector<fuzz::Target> MakeTargets() {
       {"cursor-text", FuzzCursorText, {"01017ffffffffffffb4f00"}},
       {"score-text",
        FuzzScoreText,
-       {"\0-1200"s, "\1-1.5e-3", "\1inf", "\6-12.50",
-        "\3"
-        "1:02:27.452"}},
+       {"\0-1200"s, "\1-1.5e-3", "\1inf", "\6-12.50", "\0031:02:27.452"}},
       {"dump-bytes", FuzzDumpBytes, {seeds.dump}},
       {"dump-frames", FuzzDumpFrames, {seeds.dump_frames}},
   };
