@@ -109,7 +109,9 @@ class Auditor {
   }
 
   void CheckSoleOwner(TreeId tree, Findings& findings) const {
-    if (std::ranges::equal_range(audit_.owned_trees, tree).size() == 1) return;
+    const std::vector<TreeId>& owned = audit_.owned_trees;
+    const auto [first, last] = std::equal_range(owned.begin(), owned.end(), tree);
+    if (last - first == 1) return;
     const std::string name = "tree " + std::to_string(tree.serial());
     if (snapshot_.Get(Family::kRecords, RecordKey(RecordKind::kGarbage, tree))) {
       findings.Add(Remedy::kRebuild, name + " is marked for deletion");

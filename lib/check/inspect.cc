@@ -1,5 +1,6 @@
 #include "check/inspect.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -99,8 +100,9 @@ class BoardSurvey {
     if (report_.nodes == 0) return;
     uint64_t lines = 1;
     int levels = 0;
-    for (auto level = children_by_level_.rbegin(); level != children_by_level_.rend(); ++level) {
-      if ((lines += *level) <= kMaxReportLines) ++levels;
+    for (std::size_t level = children_by_level_.size(); level-- > 0; ++levels) {
+      lines += children_by_level_[level];
+      if (lines > kMaxReportLines) break;
     }
     ListRange({.first_position = 1, .count = report_.board.size}, kRootNodeId, levels);
   }
