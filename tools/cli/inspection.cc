@@ -7,6 +7,7 @@
 
 #include "cli/board_flags.h"
 #include "cli/output.h"
+#include "cli/standings.h"
 #include "cli/text.h"
 
 namespace ladder::cli {
@@ -102,12 +103,6 @@ std::string JsonArray(const std::vector<Item>& items, const ToJson& to_json) {
   parts.reserve(items.size());
   for (const Item& item : items) parts.push_back(to_json(item));
   return '[' + Join(parts, ",") + ']';
-}
-
-std::string ValueJson(const Column& column, Value value) {
-  const std::string text = FormatValue(column, value);
-  const bool number = column.type != ColumnType::kTime && std::isfinite(value.AsDouble());
-  return number ? text : JsonString(text);
 }
 
 // An empty range has no score.

@@ -56,13 +56,16 @@ bool StandingWriter::Add(const Standing& row, uint64_t local_rank) {
 }
 
 // Numbers go out as their own digits: a JSON library would round a decimal to a double.
+std::string ValueJson(const Column& column, Value value) {
+  const std::string text = FormatValue(column, value);
+  const bool number = column.type != ColumnType::kTime && std::isfinite(value.AsDouble());
+  return number ? text : JsonString(text);
+}
+
 std::string StandingWriter::JsonScore(const Score& score) const {
   std::vector<std::string> values;
   for (std::size_t i = 0; i < board_.columns.size(); ++i) {
-    const Column& column = board_.columns[i];
-    const bool number = column.type != ColumnType::kTime && std::isfinite(score[i].AsDouble());
-    const std::string text = FormatValue(column, score[i]);
-    values.push_back(number ? text : JsonString(text));
+    values.push_back(ValueJson(board_.columns[i], score[i]));
   }
   return values.size() == 1 ? values[0] : '[' + Join(values, ",") + ']';
 }

@@ -46,4 +46,7 @@ std::string ScoreHeading(std::string_view name);
 // Whether these are the headings of an export.
 bool IsExportHeader(const std::vector<std::string>& headings);
 
+// A number, or a string for a time or an infinity.
+std::string ValueJson(const Column& column, Value value);
+
 }  // namespace ladder::cli
