@@ -69,6 +69,11 @@ void Reaper::Stop() {
 }
 
 void Reaper::Collect() {
+  std::vector<std::string> reaped;
+  const auto forget_reaped = [&] {
+    database_.SyncLog();
+    database_.EraseKeys(Family::kRecords, std::exchange(reaped, {}));
+  };
   KeyRange garbage = PrefixRange(RecordKey(RecordKind::kGarbage));
   while (const std::optional<std::string> key = FirstKeyIn(database_, garbage)) {
     garbage.begin = *key + '\0';
@@ -76,8 +81,10 @@ void Reaper::Collect() {
     const TreeId tree = ReadTreePrefix(rest);
     if (!IsReady(tree, *key)) continue;
     for (const FamilyRange& keys : RangesOfTree(tree)) Erase(keys);
-    database_.EraseKeys(Family::kRecords, {*key});
+    reaped.push_back(*key);
+    if (reaped.size() == kMostPointDeletes) forget_reaped();
   }
+  if (!reaped.empty()) forget_reaped();
 }
 
 // In this order: publishing a built tree first deletes its record in the cache, then ends its

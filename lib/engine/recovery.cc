@@ -8,6 +8,7 @@
 namespace ladder::detail {
 
 Counters ReadMark(Database& database) {
+  database.RequireWholeImages();
   const auto mark = database.Get(Family::kRecords, RecordKey(RecordKind::kMark));
   if (!mark) Fail(Code::kDamaged, "the checkpoint mark is missing");
   return DecodeMark(*mark);
@@ -35,7 +36,10 @@ Counters ReplayJournal(Database& database, Cache& cache, Applier& applier,
   }
   // A power cut can keep the start of one WAL file and lose the end of the one before it. Nothing
   // past that gap was promised, and its numbers are about to be used again.
-  if (scan.Valid() && !database.read_only()) database.EraseJournal(counters.commit + 1, UINT64_MAX);
+  if (scan.Valid() && !database.read_only()) {
+    database.EraseJournal(counters.commit + 1, UINT64_MAX);
+    database.SyncLog();
+  }
   database.ResumeJournalAt(counters.commit);
   return counters;
 }

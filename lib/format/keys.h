@@ -17,6 +17,9 @@ inline constexpr std::size_t kDataFamilies = 3;
 inline constexpr std::array<const char*, kDataFamilies + 1> kFamilyNames = {"default", "members",
                                                                             "order", "journal"};
 
+// In each data family. An image that goes through RocksDB's log gives all three the same new value.
+inline constexpr std::string_view kStampKey = "";
+
 // The first byte of a key in Family::kRecords.
 enum class RecordKind : char {
   kBoard = 'b',

@@ -32,7 +32,10 @@ bool FitsOneBatch(const Image& image, const DatabaseOptions& options) {
 }
 
 void FillBatch(const RocksHandles& rocks, const Image& image, rocksdb::WriteBatch& batch) {
+  std::string stamp;
+  PutWord(stamp, rocks.db->GetLatestSequenceNumber());
   for (const Family family : kEveryDataFamily) {
+    CheckRocks(batch.Put(rocks[family], kStampKey, stamp), "build a checkpoint");
     for (std::size_t i = 0; i < image[family].size(); ++i) {
       const auto [key, value] = image[family][i];
       CheckRocks(value ? batch.Put(rocks[family], key, *value) : batch.Delete(rocks[family], key),
@@ -136,8 +139,11 @@ void Database::EraseJournal(uint64_t begin, uint64_t end) {
 }
 
 void Database::SyncJournal() {
+  if (appended_commit_ > synced_commit_) SyncLog();
+}
+
+void Database::SyncLog() {
   const uint64_t appended = appended_commit_;
-  if (appended <= synced_commit_) return;
   Mutate([](RocksHandles& rocks) { CheckRocks(rocks.db->SyncWAL(), "sync the journal"); });
   RaiseSynced(appended);
 }
@@ -161,11 +167,15 @@ void Database::WriteImage(const Image& image) {
     if (FitsOneBatch(image, options_)) {
       rocksdb::WriteBatch batch;
       FillBatch(rocks, image, batch);
-      SyncJournal();
-      const std::lock_guard lock(data_mutex_);
-      data_in_memtables_ = true;
-      CheckRocks(rocks.db->Write({}, &batch), "write a checkpoint");
-      return;
+      {
+        const std::lock_guard lock(data_mutex_);
+        // Its stamp would hide the loss of an earlier log that holds images.
+        if (rocks.new_log) FlushDataFamilies(rocks);
+        rocks.new_log = false;
+        data_in_memtables_ = true;
+        CheckRocks(rocks.db->Write({}, &batch), "write a checkpoint");
+      }
+      return SyncLog();
     }
     TableWriter records(*this, Family::kRecords);
     TableWriter members(*this, Family::kMembers);
@@ -178,6 +188,19 @@ void Database::WriteImage(const Image& image) {
     SyncJournal();
     Ingest(tables);
   });
+}
+
+void Database::RequireWholeImages() {
+  const auto stamp = [this](Family family) {
+    return Guard([&] { return Get(family, kStampKey); });
+  };
+  const auto records = stamp(Family::kRecords);
+  for (const Family family : {Family::kMembers, Family::kOrder}) {
+    const auto other = stamp(family);
+    // A damaged file is reported by the reads that need it, and repair may have replaced the order.
+    if (!records.ok() || !other.ok() || (family == Family::kOrder && !*other)) continue;
+    if (*other != *records) Fail(Code::kDamaged, "a part of the last checkpoint is missing");
+  }
 }
 
 void Database::Ingest(std::span<TableWriter* const> tables) {
@@ -197,6 +220,7 @@ void Database::Ingest(std::span<TableWriter* const> tables) {
     // misorder level 0.
     FlushDataFamilies(rocks);
     CheckRocks(rocks.db->IngestExternalFiles(arguments), "add sorted files to the store");
+    for (std::atomic<bool>& probed : rocks.probed) probed = false;
   });
 }
 
@@ -245,8 +269,6 @@ void Database::EraseKeys(Family family, const std::vector<std::string>& keys) {
 void Database::EraseRange(Family family, const KeyRange& range) {
   Mutate([&](RocksHandles& rocks) {
     constexpr std::string_view kDoing = "delete a range of keys";
-    // Deleting files goes past the WAL, so the checkpoint that freed them must be durable first.
-    CheckRocks(rocks.db->SyncWAL(), kDoing);
     const rocksdb::Slice begin(range.begin);
     const rocksdb::Slice end(range.end);
     const std::lock_guard lock(data_mutex_);
@@ -259,6 +281,7 @@ void Database::EraseRange(Family family, const KeyRange& range) {
     data_in_memtables_ = true;
     CheckRocks(rocks.db->DeleteRange({}, rocks[family], begin, end), kDoing);
   });
+  Use(*this).rocks().probed.at(static_cast<std::size_t>(family)) = false;
   Compact(family, range);
 }
 

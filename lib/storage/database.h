@@ -117,12 +117,18 @@ class Database {
   void ResumeJournalAt(uint64_t commit) { appended_commit_ = commit; }
   // Makes every appended record durable.
   void SyncJournal();
+  // The same for every write so far. RocksDB starts a new log without syncing the last, so a write
+  // that must not outlive an earlier one in a power cut needs this between them.
+  void SyncLog();
   uint64_t synced_commit() const { return synced_commit_; }
   // Copies synced_commit() into the head file.
   void UpdateHead();
 
-  // Atomic. Syncs the journal first: ingested files must never be ahead of it after a power cut.
+  // Atomic and durable, and so is the journal up to it.
   void WriteImage(const Image& image);
+  // Fails with kDamaged if the families are at different images. Each leaves RocksDB's log in its
+  // own time, so that is what a lost log can do.
+  void RequireWholeImages();
   // Atomic and durable. Each writer is of a different family.
   void Ingest(std::span<TableWriter* const> tables);
   // How far compaction is behind, from 0 (not at all) to 1 (no room for another image).

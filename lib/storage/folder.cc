@@ -109,6 +109,9 @@ void Folder::ReadHead(Access access) {
   std::erase(names, kNextHeadName);
   if (names.empty()) {
     if (access != Access::kCreate) NoStoreAt(path_);
+    // Whoever made the folder may not have synced its parent, which need not be ours to read.
+    const std::string parent = fs::path(path_).parent_path().string();
+    if (faccessat(AT_FDCWD, parent.c_str(), R_OK, AT_EACCESS) == 0) SyncFolder(env_, parent);
     WriteHead(head_);
     return;
   }

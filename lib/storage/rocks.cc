@@ -33,6 +33,16 @@ class FailureListener : public rocksdb::EventListener {
   FailureLatch& failure_;
 };
 
+// RocksDB starts a new log whenever it seals a memtable.
+class LogListener : public rocksdb::EventListener {
+ public:
+  explicit LogListener(std::atomic<bool>& new_log) : new_log_(new_log) {}
+  void OnMemTableSealed(const rocksdb::MemTableInfo& /*table*/) override { new_log_ = true; }
+
+ private:
+  std::atomic<bool>& new_log_;
+};
+
 // RocksDB's LOG file would quote keys, which hold members' ids, and grow without bound.
 class SilentLogger : public rocksdb::Logger {
  public:
@@ -112,6 +122,14 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family, const DatabaseOptions&
   return options;
 }
 
+// While it opens, RocksDB reports some failed reads as corruption or as a bad option. Taking them
+// for damage would send the user to repair a store that is sound.
+bool HidesIoError(const rocksdb::Status& status) {
+  const std::string text = status.ToString();
+  const auto says = [&](std::string_view words) { return text.find(words) != std::string::npos; };
+  return (says("IO error") && !says("No such file")) || says("Direct I/O is not supported");
+}
+
 }  // namespace
 
 Status FromRocks(const rocksdb::Status& status, std::string_view doing) {
@@ -123,6 +141,7 @@ Status FromRocks(const rocksdb::Status& status, std::string_view doing) {
 RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
                            FailureLatch& failure)
     : options(StoreWideOptions(settings, create, failure)) {
+  options.listeners.push_back(std::make_shared<LogListener>(new_log));
   const std::shared_ptr<rocksdb::Cache> cache = rocksdb::NewLRUCache(settings.block_cache_bytes);
   for (std::size_t i = 0; i < kFamilyNames.size(); ++i) {
     descriptors.emplace_back(kFamilyNames[i],
@@ -139,6 +158,9 @@ RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& setti
           ? rocksdb::DB::OpenForReadOnly(options, path, descriptors, &families, &opened)
           : rocksdb::DB::Open(options, path, descriptors, &families, &opened);
   db = std::unique_ptr<rocksdb::DB>(std::move(opened));  // NOLINT(performance-move-const-arg)
+  if (HidesIoError(status)) {
+    Fail(Code::kIoError, "could not open the store: " + Printable(status.ToString()));
+  }
   // The head file says that there is a store here, so a part that is missing is damage.
   if (!create && (status.IsPathNotFound() || status.IsNotFound() || status.IsInvalidArgument())) {
     Fail(Code::kDamaged, "a part of the store is missing: " + Printable(status.ToString()));

@@ -6,6 +6,8 @@
 #include <rocksdb/env.h>
 #include <rocksdb/options.h>
 
+#include <array>
+#include <atomic>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -27,6 +29,9 @@ struct RocksHandles {
   std::vector<rocksdb::ColumnFamilyDescriptor> descriptors;
   std::unique_ptr<rocksdb::DB> db;
   std::vector<rocksdb::ColumnFamilyHandle*> families;
+  std::atomic<bool> new_log = false;  // Since the last image that went through the log.
+  // For each family, whether a Scanner has found that all its newest files open.
+  std::array<std::atomic<bool>, kFamilyNames.size()> probed{};
 
   RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
                FailureLatch& failure);

@@ -3,11 +3,28 @@
 #include <rocksdb/iterator.h>
 #include <rocksdb/perf_context.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "storage/rocks.h"
 
 namespace ladder::detail {
+namespace {
+
+// RocksDB frees memory twice if an iterator meets a level-0 file that will not open after one that
+// deletes a range. An iterator that ignores such deletions finds that error safely.
+void ProbeFiles(RocksHandles& rocks, Family family, rocksdb::ReadOptions options,
+                std::string_view begin) {
+  std::atomic<bool>& probed = rocks.probed.at(static_cast<std::size_t>(family));
+  if (probed) return;
+  options.ignore_range_deletions = true;
+  const std::unique_ptr<rocksdb::Iterator> probe(rocks.db->NewIterator(options, rocks[family]));
+  probe->Seek(begin);
+  CheckRocks(probe->status(), "read the store");
+  probed = true;
+}
+
+}  // namespace
 
 struct Scanner::Source {
   rocksdb::Slice end;
@@ -26,8 +43,11 @@ Scanner::Scanner(Database& database, Family family, KeyRange range, const ScanOp
   if (!range_.end.empty()) source_->options.iterate_upper_bound = &source_->end;
   if (options.view != nullptr) source_->options.snapshot = options.view->snapshot();
   source_->options.fill_cache = !options.bulk;
+  // The first key after the stamp, which is no caller's business.
+  const std::string_view begin = std::max<std::string_view>(range_.begin, {"\0", 1});
+  ProbeFiles(use_.rocks(), family, source_->options, begin);
   source_->iterator.reset(use_.rocks().db->NewIterator(source_->options, use_.rocks()[family]));
-  source_->iterator->Seek(range_.begin);
+  source_->iterator->Seek(begin);
   if (overlay_ != nullptr) {
     overlay_next_ = overlay_->LowerBound(range_.begin);
     overlay_end_ = range_.end.empty() ? overlay_->size() : overlay_->LowerBound(range_.end);
