@@ -31,6 +31,7 @@ function(ladder_add_test name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(crash)
 add_subdirectory(engine)
 add_subdirectory(fixtures)
 add_subdirectory(dump)
