@@ -78,6 +78,7 @@ add_library(ladder
   storage/database.cc
   storage/external_sorter.cc
   storage/folder.cc
+  storage/guarded_env.cc
   storage/rocks.cc
   storage/salvage.cc
   storage/scanner.cc

@@ -86,6 +86,7 @@ Database::Database(const std::filesystem::path& path, const DatabaseOptions& opt
   synced.sync = true;
   CheckRocks(rocks_->db->Put(synced, RecordKey(RecordKind::kMark), EncodeMark({})),
              "create the store");
+  rocks_->CheckLog();
   data_in_memtables_ = true;
   folder_.WriteHead({.created = true});
 }
@@ -120,6 +121,7 @@ void Database::AppendJournal(uint64_t last_commit, std::string_view record, bool
     const Status status = Guard([&] {
       CheckRocks(rocks.db->Put(options, rocks[Family::kJournal], JournalKey(last_commit), record),
                  "write the journal");
+      rocks.CheckLog();
     });
     if (status.ok()) return;
     failure_.Trip(status);
@@ -144,7 +146,10 @@ void Database::SyncJournal() {
 
 void Database::SyncLog() {
   const uint64_t appended = appended_commit_;
-  Mutate([](RocksHandles& rocks) { CheckRocks(rocks.db->SyncWAL(), "sync the journal"); });
+  Mutate([](RocksHandles& rocks) {
+    CheckRocks(rocks.db->SyncWAL(), "sync the journal");
+    rocks.CheckLog();
+  });
   RaiseSynced(appended);
 }
 

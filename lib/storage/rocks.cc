@@ -9,6 +9,8 @@
 
 #include <algorithm>
 
+#include "storage/guarded_env.h"
+
 namespace ladder::detail {
 namespace {
 
@@ -141,6 +143,8 @@ Status FromRocks(const rocksdb::Status& status, std::string_view doing) {
 RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
                            FailureLatch& failure)
     : options(StoreWideOptions(settings, create, failure)) {
+  env = NewGuardedEnv(options.env, failure, log_failure);
+  options.env = env.get();
   options.listeners.push_back(std::make_shared<LogListener>(new_log));
   const std::shared_ptr<rocksdb::Cache> cache = rocksdb::NewLRUCache(settings.block_cache_bytes);
   for (std::size_t i = 0; i < kFamilyNames.size(); ++i) {
@@ -158,6 +162,10 @@ RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& setti
           ? rocksdb::DB::OpenForReadOnly(options, path, descriptors, &families, &opened)
           : rocksdb::DB::Open(options, path, descriptors, &families, &opened);
   db = std::unique_ptr<rocksdb::DB>(std::move(opened));  // NOLINT(performance-move-const-arg)
+  if (log_failure.tripped()) {
+    Close().PermitUncheckedError();
+    CheckLog();
+  }
   if (HidesIoError(status)) {
     Fail(Code::kIoError, "could not open the store: " + Printable(status.ToString()));
   }

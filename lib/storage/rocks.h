@@ -25,6 +25,8 @@ inline void CheckRocks(const rocksdb::Status& status, std::string_view doing) {
 }
 
 struct RocksHandles {
+  FailureLatch log_failure;
+  std::unique_ptr<rocksdb::Env> env;
   rocksdb::DBOptions options;
   std::vector<rocksdb::ColumnFamilyDescriptor> descriptors;
   std::unique_ptr<rocksdb::DB> db;
@@ -41,6 +43,8 @@ struct RocksHandles {
 
   // In salvage.cc. Changes the options before they are used.
   void Relax(Leniency leniency);
+  // RocksDB is not told when its log fails, so call this before relying on a write or a sync.
+  void CheckLog() const { Check(log_failure.cause()); }
   rocksdb::Status Close();
   rocksdb::ColumnFamilyHandle* operator[](Family family) const {
     return families[static_cast<std::size_t>(family)];

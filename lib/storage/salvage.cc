@@ -52,7 +52,7 @@ void DiscardFamily(Database& database, Family family) {
   const auto index = static_cast<std::size_t>(family);
   const Database::Use use(database);
   RocksHandles& rocks = use.rocks();
-  CheckRocks(rocks.db->SyncWAL(), kDoing);
+  database.SyncLog();
   CheckRocks(rocks.db->DropColumnFamily(rocks[family]), kDoing);
   const rocksdb::ColumnFamilyDescriptor& descriptor = rocks.descriptors[index];
   rocksdb::ColumnFamilyHandle* fresh = nullptr;

@@ -1,0 +1,102 @@
+#include "storage/guarded_env.h"
+
+#include <rocksdb/file_system.h>
+
+#include <string>
+#include <utility>
+
+#include "storage/rocks.h"
+
+namespace ladder::detail {
+namespace {
+
+using rocksdb::IODebugContext;
+using rocksdb::IOOptions;
+using rocksdb::IOStatus;
+
+struct Latches {
+  FailureLatch& any;
+  FailureLatch& log;
+};
+
+class GuardedLog : public rocksdb::FSWritableFileOwnerWrapper {
+ public:
+  GuardedLog(std::unique_ptr<rocksdb::FSWritableFile> file, Latches latches)
+      : FSWritableFileOwnerWrapper(std::move(file)), latches_(latches) {}
+
+  IOStatus Append(const rocksdb::Slice& data, const IOOptions& options,
+                  IODebugContext* debug) override {
+    return Absorb([&] { return target()->Append(data, options, debug); });
+  }
+  IOStatus Append(const rocksdb::Slice& data, const IOOptions& options,
+                  const rocksdb::DataVerificationInfo& /*checksum*/,
+                  IODebugContext* debug) override {
+    return Append(data, options, debug);
+  }
+  IOStatus Sync(const IOOptions& options, IODebugContext* debug) override {
+    return Absorb([&] { return target()->Sync(options, debug); });
+  }
+  IOStatus Close(const IOOptions& options, IODebugContext* debug) override {
+    const IOStatus closed = target()->Close(options, debug);
+    return Absorb([&] { return IOStatus(closed); });
+  }
+
+ private:
+  template <typename Call>
+  IOStatus Absorb(const Call& call) {
+    if (latches_.log.tripped()) return {};
+    const IOStatus status = call();
+    if (status.ok()) return {};
+    const Status cause = Guard([&] { CheckRocks(status, "write the journal"); });
+    latches_.any.Trip(cause);
+    latches_.log.Trip(cause);
+    return {};
+  }
+
+  Latches latches_;
+};
+
+class GuardedFileSystem : public rocksdb::FileSystemWrapper {
+ public:
+  GuardedFileSystem(const rocksdb::Env& base, Latches latches)
+      : FileSystemWrapper(base.GetFileSystem()), latches_(latches) {}
+
+  const char* Name() const override { return "GuardedFileSystem"; }
+
+  IOStatus NewWritableFile(const std::string& path, const rocksdb::FileOptions& options,
+                           std::unique_ptr<rocksdb::FSWritableFile>* file,
+                           IODebugContext* debug) override {
+    if (latches_.log.tripped()) return IOStatus::IOError(latches_.log.cause().message());
+    IOStatus status = target()->NewWritableFile(path, options, file, debug);
+    if (status.ok() && path.ends_with(".log")) {
+      *file = std::make_unique<GuardedLog>(std::move(*file), latches_);
+    }
+    return status;
+  }
+
+  IOStatus DeleteFile(const std::string& path, const IOOptions& options,
+                      IODebugContext* debug) override {
+    if (latches_.any.tripped() && path.ends_with(".sst")) return {};
+    return target()->DeleteFile(path, options, debug);
+  }
+
+ private:
+  Latches latches_;
+};
+
+class GuardedEnv : public rocksdb::EnvWrapper {
+ public:
+  GuardedEnv(rocksdb::Env* base, Latches latches) : EnvWrapper(base) {
+    file_system_ = std::make_shared<GuardedFileSystem>(*base, latches);
+    system_clock_ = base->GetSystemClock();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<rocksdb::Env> NewGuardedEnv(rocksdb::Env* base, FailureLatch& any_failure,
+                                            FailureLatch& log_failure) {
+  return std::make_unique<GuardedEnv>(base, Latches{any_failure, log_failure});
+}
+
+}  // namespace ladder::detail
