@@ -6,28 +6,35 @@ endif()
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS serialization)
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(CCTZ_INCLUDE_DIR cctz/time_zone.h REQUIRED)
+find_library(CCTZ_LIBRARY cctz REQUIRED)
 
 add_library(ladder
   api/async_queue.cc
   api/batch.cc
   api/board.cc
-  api/close_at_exit.cc
   api/check.cc
+  api/close_at_exit.cc
   api/dump.cc
   api/loader.cc
-  api/operations.cc
+  api/moderation.cc
   api/score_text.cc
+  api/seasons.cc
   api/store.cc
   api/transaction.cc
   api/values.cc
   board/board_builder.cc
+  board/board_entries.cc
+  board/board_options.cc
   board/board_query.cc
   board/board_scan.cc
   board/board_writer.cc
   board/boards.cc
   board/bulk_load.cc
   board/rebuild.cc
+  board/roster.cc
   board/score_text.cc
+  board/wide_removal.cc
   check/audit.cc
   check/board_check.cc
   check/count_check.cc
@@ -35,6 +42,8 @@ add_library(ladder
   check/histogram.cc
   check/inspect.cc
   check/journal_repair.cc
+  check/live_check.cc
+  check/poll_check.cc
   check/reopen.cc
   check/repair.cc
   check/stored_tree.cc
@@ -73,12 +82,27 @@ add_library(ladder
   format/frame.cc
   format/journal_record.cc
   format/keys.cc
+  format/live_records.cc
+  format/option_fields.cc
   format/score_codec.cc
   format/stored_node.cc
+  live/agenda.cc
+  live/board_life.cc
+  live/calendar.cc
+  live/moderation.cc
+  live/operation_codec.cc
+  live/payouts.cc
+  live/poll.cc
+  live/purge.cc
+  live/requests.cc
+  live/resolver.cc
+  live/series.cc
+  live/timekeeper.cc
   storage/database.cc
   storage/external_sorter.cc
   storage/folder.cc
   storage/guarded_env.cc
+  storage/purge.cc
   storage/rocks.cc
   storage/salvage.cc
   storage/scanner.cc
@@ -101,8 +125,9 @@ target_include_directories(ladder
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(ladder SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(ladder PRIVATE RocksDB::rocksdb-shared Boost::serialization Threads::Threads)
+target_include_directories(ladder SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${CCTZ_INCLUDE_DIR})
+target_link_libraries(ladder
+  PRIVATE RocksDB::rocksdb-shared Boost::serialization Threads::Threads ${CCTZ_LIBRARY})
 # Position-independent, so that it can go into a game engine's plug-in, and yet inlined as if not.
 target_compile_options(ladder PRIVATE -fno-semantic-interposition)
 set_target_properties(ladder PROPERTIES

@@ -25,6 +25,7 @@ struct Standing {
   std::optional<uint64_t> dense;  // 1 + the distinct better scores: 1, 2, 2, 3. Dense boards only.
   uint64_t total = 0;             // Out of how many members.
   std::string metadata;
+  bool anonymous = false;  // Erased from a sealed season, so `member` is empty.
 
   friend bool operator==(const Standing&, const Standing&) = default;
 };
@@ -56,13 +57,21 @@ struct CursorPage {
   bool has_next = false;
 };
 
-// The scores from `best` down to `worst`, in the board's order. An end left out is open. It is an
-// error if `best` is the worse of the two.
-struct ScoreRange {
-  std::optional<Score> best{};
-  std::optional<Score> worst{};
-  bool exclude_best = false;
-  bool exclude_worst = false;
+// A season goes through these in order. A write that its state forbids fails with kConflict.
+enum class SeasonState : uint8_t {
+  kOpen,
+  kGrace,   // It has ended, and still takes the writes that name it.
+  kClosed,  // Members can only be removed, hidden or unhidden, and votes only purged.
+  kSealed,  // No rank or position moves any more.
+  kPaid,    // Sealed, and every row of its payout is acknowledged.
+};
+
+struct BoardSummary {
+  std::string name;
+  BoardOptions options;
+  uint64_t size = 0;
+  std::optional<Time> expires{};
+  std::optional<SeasonState> season{};  // If it is a season of a series.
 };
 
 // The reads of a board. Each call sees one consistent state, which includes every write that was
@@ -79,6 +88,7 @@ class BoardView {
   Result<Score> ParseScore(std::string_view text) const;
 
   Result<uint64_t> Size() const;
+  Result<BoardSummary> Summary() const;
 
   // These three give nullopt for a member that is not on the board. Each does more than the last.
   Result<std::optional<Score>> ScoreOf(std::string_view member) const;
@@ -138,6 +148,20 @@ class Board : public BoardView {
   // Keeps the score and the position. Empty metadata is the same as none.
   Result<Change> SetMetadata(std::string_view member, std::string_view metadata,
                              const WriteOptions& write = {}) const;
+
+  // Each is atomic and sets Change::count. Positions count from 1, or back from -1 for the last,
+  // and both ends are included. Past kMaxCommitOperations rows they rebuild the board, in time
+  // O(members), while its readers go on and its writers wait; that takes no request id.
+  Result<Change> RemovePositions(int64_t first, int64_t last, const WriteOptions& write = {}) const;
+  Result<Change> RemoveInRange(const ScoreRange& range, const WriteOptions& write = {}) const;
+
+  // On a poll, which refuses submits and loads. The vote replaces the voter's earlier one, so the
+  // same vote again is Outcome::kUnchanged. The Change tells what became of the vote, and gives the
+  // member's tally. A member stays on the board at a tally of zero; removing it voids its votes.
+  Result<Change> Vote(std::string_view voter, std::string_view member, int32_t weight = 1,
+                      const WriteOptions& write = {}) const;
+  Result<Change> Retract(std::string_view voter, std::string_view member,
+                         const WriteOptions& write = {}) const;
 
   // The same board for a thread that may never wait for the disk. A read that would fails with
   // kNotInMemory and is fetched in the background, so that the same call succeeds a little later.

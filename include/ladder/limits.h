@@ -7,8 +7,11 @@ namespace ladder {
 
 inline constexpr std::size_t kMaxMemberBytes = 1024;
 inline constexpr std::size_t kMaxMetadataBytes = std::size_t{64} << 10;
-// For the name of a board or of a column.
+// For the name of a board, a column, an id space or a tier, and for a request id. A series leaves
+// room for "@" and the number of a season.
 inline constexpr std::size_t kMaxNameBytes = 1024;
+inline constexpr std::size_t kMaxSeriesNameBytes = 1000;
+inline constexpr std::size_t kMaxTiers = 1000;
 inline constexpr std::size_t kMaxColumns = 5;
 inline constexpr int kMaxDecimals = 18;
 

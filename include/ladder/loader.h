@@ -58,7 +58,8 @@ struct LoadReport {
   uint64_t members = 0;  // On the board afterwards.
 };
 
-// Gives the result of submitting its rows one by one, as a single commit. It sorts within the
+// Gives the result of submitting its rows one by one, as a single commit, except that a board's cap
+// applies only at the end. It sorts within the
 // store's memory budget and spills into the store's folder. Until Finish succeeds nothing is
 // visible, not even a new board, and destroying the loader discards it all. One thread at a time.
 class Loader {

@@ -131,4 +131,10 @@ Status Restore(const std::filesystem::path& file, const std::filesystem::path& f
 Status Backup(const Store& store, const std::filesystem::path& folder,
               const ProgressFunction& progress = {});
 
+// Makes all that was erased, removed or dropped before the call leave the store's files, by
+// rewriting every one. Readers and writers go on, except that a board with ties by id may have to
+// be rebuilt. Fails with kBusy if a scan, dump or backup holds on to old files. Copies made earlier
+// still hold the data.
+Status Purge(const Store& store, const ProgressFunction& progress = {});
+
 }  // namespace ladder

@@ -3,11 +3,13 @@
 
 #include <array>
 #include <bit>
+#include <chrono>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,6 +19,8 @@
 #include "ladder/status.h"
 
 namespace ladder {
+
+using Time = std::chrono::sys_time<std::chrono::milliseconds>;
 
 template <typename T>
 concept Number = (std::integral<T> && !std::same_as<T, bool> && !std::same_as<T, char> &&
@@ -105,6 +109,15 @@ class Score {
   uint16_t size_ = 0;
 };
 
+// The scores from `best` down to `worst`, in the board's order. An end left out is open. It is an
+// error if `best` is the worse of the two.
+struct ScoreRange {
+  std::optional<Score> best{};
+  std::optional<Score> worst{};
+  bool exclude_best = false;
+  bool exclude_worst = false;
+};
+
 // kDecimal and kTime are int64 columns with a display form. Only text uses the form: the API deals
 // in raw units, which are 10^-decimals and milliseconds.
 enum class ColumnType : uint8_t { kInt64, kDouble, kDecimal, kTime };
@@ -141,12 +154,28 @@ enum class Op : uint8_t {
   kAdd,   // Adds column by column. Overflow is an error.
 };
 
+// A poll is a board whose scores are the sums of votes. It has one int64 column.
+enum class Votes : uint8_t {
+  kNone,       // Not a poll.
+  kPerMember,  // A voter has one vote for each member, as with likes.
+  kOneChoice,  // A voter has one vote, and a new one moves it.
+};
+
+// Equal ids are the same person or thing only within one id space.
+inline constexpr std::string_view kDefaultIdSpace = "players";
+
 // Fixed when a board is created.
 struct BoardOptions {
   std::vector<Column> columns = {Column{}};  // 1 to kMaxColumns, compared in order.
   Op op = Op::kSet;                          // For a submit that names none.
   Ties ties = Ties::kFirst;
   bool dense = false;  // Also keep dense ranks (1, 2, 2, 3), at up to three times the write cost.
+  // Keeps only this many members: one more pushes the last one off for good. Zero means no cap.
+  uint64_t cap = 0;
+  Votes votes = Votes::kNone;
+  std::string id_space{kDefaultIdSpace};
+  std::string voter_space{kDefaultIdSpace};
+  bool drop_when_empty = false;  // Removing its last member drops the board, as in Redis.
 
   friend bool operator==(const BoardOptions&, const BoardOptions&) = default;
 };

@@ -14,6 +14,7 @@ enum class Code {
   kInvalidArgument,  // The call is wrong or past a limit. Repeating it cannot help.
   kNotFound,         // There is no such store or board, or the board was dropped.
   kConflict,         // A precondition failed, or what exists differs from what the call expects.
+  kRequestReused,    // The request id was used for a write with other content, which has landed.
   kBusy,             // The write queue is full, or another opener holds the store. Try later.
   kNotInMemory,      // A non-blocking read needs the disk. It is being fetched: ask again.
   kCancelled,        // The caller's own function stopped the work.

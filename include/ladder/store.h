@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "ladder/board.h"
 #include "ladder/loader.h"
 #include "ladder/score.h"
+#include "ladder/seasons.h"
 #include "ladder/status.h"
 #include "ladder/write.h"
 
@@ -32,12 +34,29 @@ struct StoreOptions {
   bool sync = false;
   // WriteAsync refuses a batch while this many operations, or kMaxCommitBytes, are waiting.
   std::size_t async_queue_operations = 65'536;
+  // For seasons, expiry and request ids; the system's clock if unset. It has to give a time from
+  // 1970 to 9999. Any thread may call it, and it must not use the store.
+  std::function<Time()> clock{};
 };
 
-struct BoardSummary {
-  std::string name;
-  BoardOptions options;
-  uint64_t size = 0;
+// All that a store holds on one id.
+struct MemberReport {
+  struct Entry {
+    std::string board;
+    Score score;
+    std::string metadata;
+    std::optional<uint64_t> rank;  // Nullopt where it is hidden.
+  };
+  struct Vote {
+    std::string board;
+    std::string member;  // Empty if that member has been removed or erased.
+    int32_t weight = 0;
+    bool counted = false;
+  };
+
+  bool hidden = false;
+  std::vector<Entry> entries;  // Both in byte order of the boards' names.
+  std::vector<Vote> votes;     // Those that it has cast.
 };
 
 // Counters for a host's metrics. Totals count from the moment the store was opened.
@@ -74,10 +93,41 @@ class Store {
   Result<Board> OpenBoard(std::string_view name, const BoardOptions& options) const;
   // Only an existing board, with its stored options.
   Result<Board> OpenBoard(std::string_view name) const;
-  // In byte order of their names.
-  Result<std::vector<BoardSummary>> ListBoards() const;
+  // Up to `count` of those whose names come after `after`, in byte order. Seasons are among them.
+  Result<std::vector<BoardSummary>> ListBoards(std::string_view after = {},
+                                               std::size_t count = SIZE_MAX) const;
   // One small commit at any size. The disk comes back in the background, at the latest on Close.
   Status DropBoard(std::string_view name, const WriteOptions& write = {}) const;
+
+  // The same for series, whose names are distinct from those of boards. Opening one with its
+  // options also renews the store's copy of the time zone's rules from this machine's.
+  Result<Series> OpenSeries(std::string_view name, const SeriesOptions& options) const;
+  Result<Series> OpenSeries(std::string_view name) const;
+  Result<std::vector<SeriesSummary>> ListSeries() const;
+  // With all its seasons. The ended ones go first, each in a commit of its own.
+  Status DropSeries(std::string_view name, const WriteOptions& write = {}) const;
+
+  // Moderation. Each is one commit over all the boards of an id space. It costs a lookup for each
+  // board that the id is on and for each board of more than 4,096 members or votes, and it waits
+  // for any board that is being rebuilt.
+  //
+  // On every board but sealed seasons, now and later, a hidden member is in no read, rank or count,
+  // and its votes do not count. Its writes still apply, unseen.
+  Result<Change> Hide(std::string_view member, std::string_view id_space = kDefaultIdSpace,
+                      const WriteOptions& write = {}) const;
+  // Brings back its scores, each in its place among ties, and its votes.
+  Result<Change> Unhide(std::string_view member, std::string_view id_space = kDefaultIdSpace,
+                        const WriteOptions& write = {}) const;
+  // Retracts all its votes, except in sealed seasons.
+  Result<Change> PurgeVotes(std::string_view voter, std::string_view id_space = kDefaultIdSpace,
+                            const WriteOptions& write = {}) const;
+  // Forgets the id everywhere, and that it was hidden. In a sealed season its row stays, anonymous,
+  // and its votes stay in the tallies. Purge, in maintenance.h, then clears it from the files.
+  Result<Change> Erase(std::string_view member, std::string_view id_space = kDefaultIdSpace,
+                       const WriteOptions& write = {}) const;
+  // From one state. Writers wait meanwhile.
+  Result<MemberReport> Describe(std::string_view member,
+                                std::string_view id_space = kDefaultIdSpace) const;
 
   // One Change for each operation. If any operation fails, none is applied.
   Result<std::vector<Change>> Write(const Batch& batch, const WriteOptions& write = {}) const;
@@ -104,6 +154,8 @@ class Store {
   Status Sync() const;
 
   Metrics GetMetrics() const;
+  // By StoreOptions::clock.
+  Result<Time> Now() const;
 
   // Finishes queued writes, syncs, and releases the folder. Afterwards every handle fails with
   // kUnavailable. Destroying the last handle does the same, but cannot report an error.

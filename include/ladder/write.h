@@ -1,6 +1,7 @@
 // Writes: their options and results, batches, transactions and asynchronous writes.
 #pragma once
 
+#include <chrono>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -17,12 +18,17 @@ namespace ladder {
 
 class Board;
 class BoardView;
+class Series;
+struct BoardSummary;
+struct SeriesOptions;
+struct Tier;
 
 namespace detail {
 struct Access;
 struct AsyncWrite;
 struct BoardCell;
 struct Operation;
+struct SeriesCell;
 struct StoreState;
 struct TransactionLink;
 }  // namespace detail
@@ -51,6 +57,11 @@ struct WriteOptions {
   // Return only once this commit and all before it would survive a power cut. Threads that ask at
   // the same time share one flush of the disk.
   bool sync = false;
+  // Makes a retry safe. The id is committed with the write, unless that fails. While it is kept,
+  // the same write with this id changes nothing and gives the first result, marked as a duplicate,
+  // and any other fails with kRequestReused. Not for transactions.
+  std::string request_id{};
+  std::chrono::milliseconds keep_request_id = std::chrono::hours(24);
 };
 
 enum class Outcome : uint8_t {
@@ -58,19 +69,41 @@ enum class Outcome : uint8_t {
   kUpdated,    // The score, the metadata or both are different now.
   kUnchanged,  // The entry is as it was, and so is its position.
   kRemoved,
-  kSkipped,  // Its `when` did not hold, or there was no such member to remove or to annotate.
+  // Its `when` did not hold, the score was too poor for a capped board, or there was nothing to
+  // remove or to annotate.
+  kSkipped,
 };
 
 // What one operation did. A score or rank is nullopt where the member was not on the board.
 struct Change {
   Outcome outcome = Outcome::kSkipped;
-  std::optional<Score> old_score;
-  std::optional<Score> new_score;
-  std::optional<uint64_t> old_rank;  // Only on request: just before and after this operation.
-  std::optional<uint64_t> new_rank;
+  std::optional<Score> old_score{};
+  std::optional<Score> new_score{};
+  std::optional<uint64_t> old_rank{};  // Only on request: just before and after this operation.
+  std::optional<uint64_t> new_rank{};
   // Commits that change something are numbered 1, 2, 3 and so on. One that changes nothing reports
   // the number of the state it saw. Zero inside a transaction, which has no number yet.
   uint64_t commit = 0;
+  // The rows that a range removal took, or the entries and votes that moderation changed.
+  uint64_t count = 0;
+  bool duplicate = false;  // Its request id was known. The rest is what it did the first time.
+};
+
+// Where an operation of a batch goes: a board, the open season of a series, or either by its name.
+// A name is looked up when the batch commits. If it is unknown then, a removal is skipped and
+// anything else fails with kNotFound. Only for arguments: it refers to what it was made from.
+class Target {
+ public:
+  Target(const Board& board) : board_(&board) {}
+  Target(const Series& series) : series_(&series) {}
+  Target(const std::convertible_to<std::string_view> auto& name) : name_(name) {}
+
+ private:
+  friend struct detail::Access;
+
+  const Board* board_ = nullptr;
+  const Series* series_ = nullptr;
+  std::string_view name_;
 };
 
 // Operations on any boards of one store that commit together or not at all, in order: each sees the
@@ -84,17 +117,43 @@ class Batch {
   Batch& operator=(Batch&& other) noexcept;
   ~Batch();
 
-  void Submit(const Board& board, std::string_view member, const Score& score,
+  // As in Board.
+  void Submit(Target board, std::string_view member, const Score& score,
               const SubmitOptions& options = {});
-  void Submit(const Board& board, std::string_view member, const Score& score, NamedOp auto op) {
+  void Submit(Target board, std::string_view member, const Score& score, NamedOp auto op) {
     Submit(board, member, score, SubmitOptions{.op = op});
   }
-  void Remove(const Board& board, std::string_view member, const RemoveOptions& options = {});
-  void SetMetadata(const Board& board, std::string_view member, std::string_view metadata);
+  void Remove(Target board, std::string_view member, const RemoveOptions& options = {});
+  void SetMetadata(Target board, std::string_view member, std::string_view metadata);
+  void RemovePositions(Target board, int64_t first, int64_t last);
+  void RemoveInRange(Target board, const ScoreRange& range);
+  void Vote(Target poll, std::string_view voter, std::string_view member, int32_t weight = 1);
+  void Retract(Target poll, std::string_view voter, std::string_view member);
 
   // A precondition: the batch fails with kConflict unless, at this point in it, the member has
   // exactly this score (nullopt: is not on the board). It yields no Change.
-  void Require(const Board& board, std::string_view member, const std::optional<Score>& score);
+  void Require(Target board, std::string_view member, const std::optional<Score>& score);
+
+  // As in Store. Creating what exists checks its options, and dropping what does not is skipped.
+  void CreateBoard(std::string_view name, const BoardOptions& options);
+  void DropBoard(std::string_view name);
+  void CreateSeries(std::string_view name, const SeriesOptions& options);
+  void DropSeries(std::string_view name);
+  void Hide(std::string_view member, std::string_view id_space = kDefaultIdSpace);
+  void Unhide(std::string_view member, std::string_view id_space = kDefaultIdSpace);
+  void PurgeVotes(std::string_view voter, std::string_view id_space = kDefaultIdSpace);
+  void Erase(std::string_view member, std::string_view id_space = kDefaultIdSpace);
+
+  // Neither is for seasons. The new name must be free, and handles stay with the old one.
+  void RenameBoard(std::string_view name, std::string_view new_name);
+  // Drops the board at that time (nullopt: never). Skipped if there is no such board.
+  void ExpireBoard(std::string_view name, std::optional<Time> when);
+
+  // As in Series and Payout.
+  void CloseSeason(std::string_view series, uint64_t season);
+  void SealSeason(std::string_view series, uint64_t season);
+  void StartPayout(std::string_view series, uint64_t season, const std::vector<Tier>& tiers);
+  void AcknowledgePayout(std::string_view series, uint64_t season, uint64_t position);
 
   // Operations and preconditions.
   std::size_t size() const;
@@ -116,6 +175,11 @@ class Transaction {
   Transaction& operator=(const Transaction&) = delete;
   ~Transaction() = default;
 
+  // As in Store, but they see the boards that this transaction has made or dropped.
+  Result<Board> OpenBoard(std::string_view name);
+  Result<std::vector<BoardSummary>> ListBoards(std::string_view after = {},
+                                               std::size_t count = SIZE_MAX);
+
   Result<std::optional<Score>> ScoreOf(const Board& board, std::string_view member);
   // Every other read. The view's calls fail once the function has returned.
   BoardView View(const Board& board);
@@ -130,6 +194,8 @@ class Transaction {
                         const RemoveOptions& options = {});
   Result<Change> SetMetadata(const Board& board, std::string_view member,
                              std::string_view metadata);
+  // Every other write.
+  Result<std::vector<Change>> Write(const Batch& batch);
 
  private:
   friend struct detail::Access;

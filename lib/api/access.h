@@ -11,13 +11,17 @@
 #include "api/fetcher.h"
 #include "engine/engine.h"
 #include "ladder/ladder.h"
+#include "live/operation.h"
+#include "live/timekeeper.h"
 
 namespace ladder::detail {
 
 // Background threads never own this, so the last handle can always wait for them.
 struct StoreState {
   StoreState(const std::filesystem::path& folder, const StoreOptions& options, const Tuning& tuning)
-      : engine(folder, tuning), writes(engine, options.async_queue_operations) {}
+      : engine(folder, tuning),
+        timekeeper(engine, options.clock),
+        writes(*this, options.async_queue_operations) {}
   ~StoreState() { (void)Close(); }
   StoreState(const StoreState&) = delete;
   StoreState& operator=(const StoreState&) = delete;
@@ -25,7 +29,17 @@ struct StoreState {
   // Later calls give the first one's result.
   Status Close();
 
+  // Fails with kUnavailable, and says why.
+  void RequireDirectWrites() { engine.database().RequireWritable(); }
+  // Comes before every write that a caller asks for.
+  void BeginWrite() {
+    RequireDirectWrites();
+    timekeeper.CatchUp();
+  }
+  std::vector<Change> Write(const Batch& batch, const WriteOptions& write);
+
   Engine engine;
+  Timekeeper timekeeper;
   AsyncQueue writes;
   Fetcher fetcher;
   std::mutex close_mutex;
@@ -54,10 +68,11 @@ class CallbackScope {
 struct TransactionLink {
   // Fails with kInvalidArgument outside the transaction, or for a board of another store.
   Draft& DraftFor(const BoardCell& board) const;
+  TimedCommit& Commit() const;
 
   const std::thread::id thread = std::this_thread::get_id();
-  Engine* engine = nullptr;
-  Draft* draft = nullptr;
+  std::shared_ptr<StoreState> store;
+  TimedCommit* commit = nullptr;
 };
 
 [[noreturn]] void FailMovedFrom();
@@ -68,17 +83,30 @@ T& Held(const std::shared_ptr<T>& pointer) {
   return *pointer;
 }
 
+// Commits the one operation that `fill` adds to a batch.
+template <typename Fill>
+Result<Change> WriteOne(const std::shared_ptr<StoreState>& store, const WriteOptions& write,
+                        const Fill& fill) {
+  return Guard([&] {
+    StoreState& state = Held(store);
+    Batch batch;
+    fill(batch);
+    return state.Write(batch, write).front();
+  });
+}
+
 struct Access {
   // Store::Open, with sizes and a file system of the caller's choice.
   static Result<Store> Open(const std::filesystem::path& folder, const StoreOptions& options,
                             const Tuning& tuning);
   static StoreState& StateOf(const Store& store) { return Held(store.state_); }
 
-  static Board MakeBoard(std::shared_ptr<StoreState> store, std::shared_ptr<BoardCell> cell) {
-    Board board;
-    board.store_ = std::move(store);
-    board.cell_ = std::move(cell);
-    return board;
+  template <typename Handle, typename Cell>
+  static Handle Make(std::shared_ptr<StoreState> store, std::shared_ptr<Cell> cell) {
+    Handle handle;
+    handle.store_ = std::move(store);
+    handle.cell_ = std::move(cell);
+    return handle;
   }
   static const std::shared_ptr<BoardCell>& CellOf(const BoardView& view) { return view.cell_; }
   static BoardView ViewIn(BoardView view, std::shared_ptr<TransactionLink> link) {
@@ -95,11 +123,11 @@ struct Access {
   }
   static std::size_t BytesOf(const Batch& batch) { return batch.bytes_; }
   template <typename Fill>
-  static void Append(Batch& batch, const Board& board, std::string_view member,
-                     std::string_view metadata, Fill fill);
+  static void Append(Batch& batch, Operation::Kind kind, const Target& target,
+                     std::string_view member, std::size_t other_bytes, Fill fill);
 
-  static Status RunTransaction(const std::function<Status(Transaction&)>& body, Engine& engine,
-                               Draft& draft);
+  static Status RunTransaction(const std::function<Status(Transaction&)>& body,
+                               const std::shared_ptr<StoreState>& store, Draft& draft);
   static PendingWrite MakePendingWrite(std::shared_ptr<AsyncWrite> write) {
     PendingWrite pending;
     pending.write_ = std::move(write);

@@ -4,7 +4,8 @@
 #include <utility>
 
 #include "api/access.h"
-#include "api/operations.h"
+#include "live/requests.h"
+#include "live/resolver.h"
 
 namespace ladder::detail {
 namespace {
@@ -14,11 +15,12 @@ std::size_t PlacesFor(const Batch& batch) { return std::max<std::size_t>(1, batc
 
 }  // namespace
 
-std::shared_ptr<AsyncWrite> AsyncQueue::Push(Batch& batch, bool sync) {
+std::shared_ptr<AsyncWrite> AsyncQueue::Push(Batch& batch, const WriteOptions& options) {
   Access::OperationsOf(batch);
-  engine_.database().RequireWritable();
+  ValidateRequest(options);
+  store_.RequireDirectWrites();
   auto write = std::make_shared<AsyncWrite>();
-  write->sync = sync;
+  write->options = options;
   const std::size_t operations = PlacesFor(batch);
   const std::size_t bytes = Access::BytesOf(batch);
 
@@ -53,14 +55,17 @@ void AsyncQueue::Drain() {
 void AsyncQueue::Commit(std::span<const std::shared_ptr<AsyncWrite>> writes) {
   std::vector<CommitJob> jobs;
   const Status listed = Guard([&] {
+    store_.BeginWrite();
     for (const std::shared_ptr<AsyncWrite>& write : writes) {
       const auto body = [this, &queued = *write](Draft& draft) {
-        queued.changes = ResolveOperations(engine_, draft, Access::OperationsOf(queued.batch));
+        TimedCommit commit(store_.timekeeper, draft);
+        queued.changes =
+            Resolver(commit).Resolve(Access::OperationsOf(queued.batch), queued.options);
       };
-      jobs.push_back({body, write->sync});
+      jobs.push_back({body, write->options.sync});
     }
   });
-  if (listed.ok()) engine_.committer().CommitAll(jobs);
+  if (listed.ok()) store_.engine.committer().CommitAll(jobs);
 
   for (std::size_t i = 0; i < writes.size(); ++i) {
     AsyncWrite& write = *writes[i];

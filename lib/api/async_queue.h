@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
-#include "engine/engine.h"
 #include "engine/worker.h"
 #include "ladder/write.h"
 
@@ -15,7 +15,7 @@ namespace ladder::detail {
 
 struct AsyncWrite {
   Batch batch;
-  bool sync = false;
+  WriteOptions options;
 
   std::atomic<bool> ready = false;  // Publishes the two below.
   Status status;
@@ -24,12 +24,12 @@ struct AsyncWrite {
 
 class AsyncQueue {
  public:
-  AsyncQueue(Engine& engine, std::size_t most_operations)
-      : engine_(engine), most_operations_(most_operations) {}
+  AsyncQueue(StoreState& store, std::size_t most_operations)
+      : store_(store), most_operations_(most_operations) {}
 
   // Fails with kBusy when full. An empty queue takes any batch, so that none is refused for ever.
   // It empties the batch only if it takes it.
-  std::shared_ptr<AsyncWrite> Push(Batch& batch, bool sync);
+  std::shared_ptr<AsyncWrite> Push(Batch& batch, const WriteOptions& options);
   // Commits what is queued and refuses the rest.
   void Close();
 
@@ -37,7 +37,7 @@ class AsyncQueue {
   void Drain();
   void Commit(std::span<const std::shared_ptr<AsyncWrite>> writes);
 
-  Engine& engine_;
+  StoreState& store_;
   const std::size_t most_operations_;
   std::mutex mutex_;  // Never held during a commit.
   std::vector<std::shared_ptr<AsyncWrite>> waiting_;

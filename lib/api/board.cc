@@ -5,13 +5,16 @@
 #include "board/board_query.h"
 #include "board/board_scan.h"
 #include "board/board_writer.h"
+#include "board/boards.h"
 #include "board/score_text.h"
+#include "board/wide_removal.h"
 
 namespace ladder {
 
 using detail::Access;
 using detail::BoardQuery;
 using detail::BoardWriter;
+using detail::Draft;
 using detail::Guard;
 using detail::Held;
 
@@ -19,22 +22,35 @@ namespace {
 
 // A query that runs later needs its own copy of what the caller only lent.
 template <typename T>
-using Owned = std::conditional_t<std::is_same_v<T, std::string_view>, std::string, T>;
+using Kept = std::conditional_t<std::is_same_v<T, std::string_view>, std::string, T>;
 
+// Spares a write without a request id the cost of a batch.
 template <typename Write>
-Result<Change> CommitOne(const std::shared_ptr<detail::StoreState>& store,
-                         const std::shared_ptr<detail::BoardCell>& board,
-                         const WriteOptions& options, const Write& write) {
+Result<Change> CommitOne(const std::shared_ptr<detail::StoreState>& store, bool sync,
+                         const Write& write) {
   return Guard([&] {
+    Held(store).BeginWrite();
     Change change;
     const uint64_t commit =
-        Held(store).engine.committer().Commit(options.sync, [&](detail::Draft& draft) {
-          BoardWriter writer(draft, *board);
-          change = write(writer);
-        });
+        store->engine.committer().Commit(sync, [&](Draft& draft) { change = write(draft); });
     change.commit = commit;
     return change;
   });
+}
+
+Result<Change> RemoveAnyNumber(const std::shared_ptr<detail::StoreState>& store,
+                               const std::shared_ptr<detail::BoardCell>& board,
+                               const detail::RowSelection& rows, bool sync) {
+  bool too_many = false;
+  Result<Change> change = CommitOne(store, sync, [&](Draft& draft) {
+    const Result<Change> removed =
+        Guard([&] { return BoardWriter(draft, *board).RemoveRows(rows); });
+    too_many = draft.was_too_large();
+    detail::Check(removed.status());
+    return *removed;
+  });
+  if (!too_many) return change;
+  return Guard([&] { return RemoveByRebuilding(store->engine, *board, rows); });
 }
 
 }  // namespace
@@ -47,11 +63,13 @@ auto Access::Query(const BoardView& view, const Arguments&... arguments) {
       return (BoardQuery(state, board).*kFunction)(arguments...);
     };
     if (view.transaction_) return view.transaction_->DraftFor(board).Read(query);
+    if (view.store_->timekeeper.HasPassed(board.expiry.load(std::memory_order_relaxed)))
+      FailDropped(board);
     Reader& reader = view.store_->engine.reader();
     if (!view.nonblocking_) return reader.Read(query);
     if (auto answer = reader.TryRead(query)) return std::move(*answer);
     view.store_->fetcher.Fetch(
-        board.id, [&reader, cell = view.cell_, ... kept = Owned<Arguments>(arguments)] {
+        board.id, [&reader, cell = view.cell_, ... kept = Kept<Arguments>(arguments)] {
           reader.Read([&](View& state) { return (BoardQuery(state, *cell).*kFunction)(kept...); });
         });
     Fail(Code::kNotInMemory, "this is not in memory yet; it is being fetched");
@@ -77,6 +95,10 @@ Result<Score> BoardView::ParseScore(std::string_view text) const {
 }
 
 Result<uint64_t> BoardView::Size() const { return Access::Query<&BoardQuery::Size>(*this); }
+
+Result<BoardSummary> BoardView::Summary() const {
+  return Access::Query<&BoardQuery::Summary>(*this);
+}
 
 Result<std::optional<Score>> BoardView::ScoreOf(std::string_view member) const {
   return Access::Query<&BoardQuery::ScoreOf>(*this, member);
@@ -133,20 +155,45 @@ Result<std::vector<FriendStanding>> BoardView::Among(
 
 Result<Change> Board::Submit(std::string_view member, const Score& score,
                              const SubmitOptions& options, const WriteOptions& write) const {
-  return CommitOne(store_, cell_, write,
-                   [&](BoardWriter& writer) { return writer.Submit(member, score, options); });
+  if (!write.request_id.empty()) {
+    return WriteOne(store_, write,
+                    [&](Batch& batch) { batch.Submit(*this, member, score, options); });
+  }
+  return CommitOne(store_, write.sync, [&](Draft& draft) {
+    return BoardWriter(draft, *cell_).Submit(member, score, options);
+  });
 }
 
 Result<Change> Board::Remove(std::string_view member, const RemoveOptions& options,
                              const WriteOptions& write) const {
-  return CommitOne(store_, cell_, write,
-                   [&](BoardWriter& writer) { return writer.Remove(member, options); });
+  return WriteOne(store_, write, [&](Batch& batch) { batch.Remove(*this, member, options); });
 }
 
 Result<Change> Board::SetMetadata(std::string_view member, std::string_view metadata,
                                   const WriteOptions& write) const {
-  return CommitOne(store_, cell_, write,
-                   [&](BoardWriter& writer) { return writer.SetMetadata(member, metadata); });
+  return WriteOne(store_, write, [&](Batch& batch) { batch.SetMetadata(*this, member, metadata); });
+}
+
+Result<Change> Board::RemovePositions(int64_t first, int64_t last,
+                                      const WriteOptions& write) const {
+  if (write.request_id.empty())
+    return RemoveAnyNumber(store_, cell_, detail::PositionRange{first, last}, write.sync);
+  return WriteOne(store_, write, [&](Batch& batch) { batch.RemovePositions(*this, first, last); });
+}
+
+Result<Change> Board::RemoveInRange(const ScoreRange& range, const WriteOptions& write) const {
+  if (write.request_id.empty()) return RemoveAnyNumber(store_, cell_, range, write.sync);
+  return WriteOne(store_, write, [&](Batch& batch) { batch.RemoveInRange(*this, range); });
+}
+
+Result<Change> Board::Vote(std::string_view voter, std::string_view member, int32_t weight,
+                           const WriteOptions& write) const {
+  return WriteOne(store_, write, [&](Batch& batch) { batch.Vote(*this, voter, member, weight); });
+}
+
+Result<Change> Board::Retract(std::string_view voter, std::string_view member,
+                              const WriteOptions& write) const {
+  return WriteOne(store_, write, [&](Batch& batch) { batch.Retract(*this, voter, member); });
 }
 
 BoardView Board::Nonblocking() const {

@@ -4,6 +4,7 @@
 #include "check/reopen.h"
 #include "check/repair.h"
 #include "ladder/maintenance.h"
+#include "live/purge.h"
 
 namespace ladder {
 namespace {
@@ -52,6 +53,10 @@ Result<RepairReport> Repair(const std::filesystem::path& folder, const RepairOpt
     const auto tuning = detail::Tuning::For({.memory_budget_bytes = options.memory_budget_bytes});
     return RepairClosedStore(folder, tuning, options.salvage, progress);
   });
+}
+
+Status Purge(const Store& store, const ProgressFunction& progress) {
+  return Maintain(store, progress, detail::PurgeStore);
 }
 
 Result<StoreReport> Inspect(const Store& store, const ProgressFunction& progress) {

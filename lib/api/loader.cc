@@ -25,6 +25,7 @@ struct LoaderState {
 
 Loader Access::MakeLoader(std::shared_ptr<StoreState> store, std::string_view name,
                           const BoardOptions& board, LoadOptions options) {
+  Held(store).BeginWrite();
   Loader loader;
   loader.state_ = std::make_shared<LoaderState>();
   loader.state_->store = std::move(store);
@@ -48,7 +49,10 @@ Result<LoadReport> Loader::Finish() {
   return detail::Guard([&] {
     detail::BulkLoad& load = detail::Held(state_).Running();
     const detail::CallbackScope scope(*state_->store);
-    const Result<LoadReport> report = detail::Guard([&] { return load.Finish(); });
+    const Result<LoadReport> report = detail::Guard([&] {
+      state_->store->BeginWrite();
+      return load.Finish();
+    });
     state_->End({Code::kInvalidArgument, "Finish has already been called on this loader"});
     detail::Check(report.status());
     return *report;

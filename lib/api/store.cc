@@ -2,8 +2,9 @@
 
 #include "api/access.h"
 #include "api/close_at_exit.h"
-#include "api/operations.h"
 #include "board/boards.h"
+#include "live/resolver.h"
+#include "live/series.h"
 
 namespace ladder {
 
@@ -19,11 +20,24 @@ Status StoreState::Close() {
   if (!closed) {
     closed = Guard([this] {
       writes.Close();
+      timekeeper.Stop();
       fetcher.Stop();
       engine.Close();
     });
   }
   return *closed;
+}
+
+std::vector<Change> StoreState::Write(const Batch& batch, const WriteOptions& write) {
+  const std::vector<Operation>& operations = Access::OperationsOf(batch);
+  BeginWrite();
+  std::vector<Change> changes;
+  const uint64_t number = engine.committer().Commit(write.sync, [&](Draft& draft) {
+    TimedCommit commit(timekeeper, draft);
+    changes = Resolver(commit).Resolve(operations, write);
+  });
+  for (Change& change : changes) change.commit = number;
+  return changes;
 }
 
 const CallbackScope*& CallbackScope::Innermost() {
@@ -52,6 +66,16 @@ Result<Store> Access::Open(const std::filesystem::path& folder, const StoreOptio
 
 }  // namespace detail
 
+namespace {
+
+// Null for one that has expired too, even if the store has not been able to drop it.
+std::shared_ptr<detail::BoardCell> FindUnexpired(detail::StoreState& store, std::string_view name) {
+  std::shared_ptr<detail::BoardCell> board = FindBoard(store.engine, name);
+  return board && !store.timekeeper.HasPassed(board->expiry) ? board : nullptr;
+}
+
+}  // namespace
+
 std::string_view Version() { return LADDER_VERSION; }
 
 Result<Store> Store::Open(const std::filesystem::path& folder, const StoreOptions& options) {
@@ -62,60 +86,77 @@ Result<Store> Store::Open(const std::filesystem::path& folder, const StoreOption
 
 Result<Board> Store::OpenBoard(std::string_view name, const BoardOptions& options) const {
   return Guard([&] {
-    return Access::MakeBoard(state_, detail::FindOrCreateBoard(Held(state_).engine, name, options));
+    detail::ValidateBoardOptions(options);
+    // It goes round again only if another thread drops the board as soon as it is made.
+    while (true) {
+      if (std::shared_ptr<detail::BoardCell> board = FindUnexpired(Held(state_), name)) {
+        detail::RequireSameOptions(name, board->options, options);
+        return Access::Make<Board>(state_, std::move(board));
+      }
+      detail::Check(
+          WriteOne(state_, {}, [&](Batch& batch) { batch.CreateBoard(name, options); }).status());
+    }
   });
 }
 
 Result<Board> Store::OpenBoard(std::string_view name) const {
   return Guard([&] {
-    std::shared_ptr<detail::BoardCell> cell = detail::FindBoard(Held(state_).engine, name);
-    if (!cell) detail::FailNoSuchBoard(name);
-    return Access::MakeBoard(state_, std::move(cell));
+    // It may name a season that is due to open.
+    if (detail::SeriesOfName(name)) Held(state_).timekeeper.TryCatchUp();
+    std::shared_ptr<detail::BoardCell> board = FindUnexpired(Held(state_), name);
+    if (board) return Access::Make<Board>(state_, std::move(board));
+    if (state_->engine.reader().Read([&](detail::View& view) { return ReadSeries(view, name); })) {
+      detail::Fail(Code::kNotFound, detail::Quote(name) + " is a series, and not a board");
+    }
+    detail::FailNoSuchBoard(name);
   });
 }
 
-Result<std::vector<BoardSummary>> Store::ListBoards() const {
-  return Guard([&] { return detail::ListBoards(Held(state_).engine); });
+Result<std::vector<BoardSummary>> Store::ListBoards(std::string_view after,
+                                                    std::size_t count) const {
+  return Guard([&] {
+    detail::Timekeeper& timekeeper = Held(state_).timekeeper;
+    timekeeper.TryCatchUp();
+    return ListBoardsOf(state_->engine.reader(), after, count,
+                        [&](Time expiry) { return timekeeper.HasPassed(expiry); });
+  });
 }
 
 Status Store::DropBoard(std::string_view name, const WriteOptions& write) const {
   return Guard([&] {
-    Held(state_).engine.committer().Commit(write.sync,
-                                           [&](Draft& draft) { detail::DropBoard(draft, name); });
+    const Result<Change> change =
+        WriteOne(state_, write, [&](Batch& batch) { batch.DropBoard(name); });
+    detail::Check(change.status());
+    if (change->outcome == Outcome::kSkipped) detail::FailNoSuchBoard(name);
   });
 }
 
 Result<std::vector<Change>> Store::Write(const Batch& batch, const WriteOptions& write) const {
-  return Guard([&] {
-    detail::Engine& engine = Held(state_).engine;
-    const std::vector<detail::Operation>& operations = Access::OperationsOf(batch);
-    std::vector<Change> changes;
-    const uint64_t commit = engine.committer().Commit(write.sync, [&](Draft& draft) {
-      changes = detail::ResolveOperations(engine, draft, operations);
-    });
-    for (Change& change : changes) change.commit = commit;
-    return changes;
-  });
+  return Guard([&] { return Held(state_).Write(batch, write); });
 }
 
 Result<PendingWrite> Store::WriteAsync(const Batch& batch, const WriteOptions& write) const {
   return Guard([&] {
     Batch copy = batch;
-    return Access::MakePendingWrite(Held(state_).writes.Push(copy, write.sync));
+    return Access::MakePendingWrite(Held(state_).writes.Push(copy, write));
   });
 }
 
 Result<PendingWrite> Store::WriteAsync(Batch&& batch, const WriteOptions& write) const {
-  return Guard(
-      [&] { return Access::MakePendingWrite(Held(state_).writes.Push(batch, write.sync)); });
+  return Guard([&] { return Access::MakePendingWrite(Held(state_).writes.Push(batch, write)); });
 }
 
 Status Store::Transact(const std::function<Status(Transaction&)>& body,
                        const WriteOptions& write) const {
   return Guard([&] {
     const detail::CallbackScope scope(Held(state_));
+    if (!write.request_id.empty()) {
+      detail::Fail(Code::kInvalidArgument,
+                   "a transaction takes no request id; use a batch with preconditions");
+    }
+    state_->BeginWrite();
     state_->engine.committer().Commit(write.sync, [&](Draft& draft) {
-      detail::Check(Access::RunTransaction(body, state_->engine, draft));
+      detail::Check(Access::RunTransaction(body, state_, draft));
     });
   });
 }
@@ -130,6 +171,10 @@ Status Store::Sync() const {
 }
 
 Metrics Store::GetMetrics() const { return state_ ? state_->engine.GetMetrics() : Metrics(); }
+
+Result<Time> Store::Now() const {
+  return Guard([&] { return Held(state_).timekeeper.Now(); });
+}
 
 Status Store::Close() const {
   return Guard([&] {

@@ -1,6 +1,8 @@
 #include "api/access.h"
-#include "api/operations.h"
 #include "board/board_writer.h"
+#include "board/boards.h"
+#include "live/poll.h"
+#include "live/resolver.h"
 
 namespace ladder {
 
@@ -15,30 +17,51 @@ Result<Change> WriteWithin(const detail::TransactionLink& link, const Board& boa
   return detail::Guard([&] {
     const detail::BoardCell& cell = detail::Held(Access::CellOf(board));
     detail::Draft& draft = link.DraftFor(cell);
-    BoardWriter writer(draft, cell);
-    return draft.Atomically([&] { return write(writer); });
+    return draft.Atomically([&] { return write(draft, cell); });
   });
 }
 
 }  // namespace
 
-detail::Draft& detail::TransactionLink::DraftFor(const BoardCell& board) const {
-  if (thread != std::this_thread::get_id() || draft == nullptr) {
+detail::TimedCommit& detail::TransactionLink::Commit() const {
+  if (thread != std::this_thread::get_id() || commit == nullptr) {
     Fail(Code::kInvalidArgument, "a transaction is used only by its function, on that thread");
   }
-  RequireOwnBoard(*engine, board);
-  return *draft;
+  return *commit;
 }
 
-Status Access::RunTransaction(const std::function<Status(Transaction&)>& body, Engine& engine,
-                              Draft& draft) {
+detail::Draft& detail::TransactionLink::DraftFor(const BoardCell& board) const {
+  RequireOwnHandle(Commit().engine(), board.registry, board.name);
+  return commit->draft();
+}
+
+Status Access::RunTransaction(const std::function<Status(Transaction&)>& body,
+                              const std::shared_ptr<StoreState>& store, Draft& draft) {
+  TimedCommit commit(store->timekeeper, draft);
   Transaction transaction;
   transaction.link_ = std::make_shared<TransactionLink>();
-  transaction.link_->engine = &engine;
-  transaction.link_->draft = &draft;
+  transaction.link_->store = store;
+  transaction.link_->commit = &commit;
   Status status = Guard([&] { Check(CallHost(body, transaction)); });
-  transaction.link_->draft = nullptr;
+  transaction.link_->commit = nullptr;
   return status;
+}
+
+Result<Board> Transaction::OpenBoard(std::string_view name) {
+  return detail::Guard([&] {
+    detail::TimedCommit& commit = link_->Commit();
+    std::shared_ptr<detail::BoardCell> board = FindBoard(commit.engine(), commit.draft(), name);
+    if (!board) detail::FailNoSuchBoard(name);
+    return Access::Make<Board>(link_->store, std::move(board));
+  });
+}
+
+Result<std::vector<BoardSummary>> Transaction::ListBoards(std::string_view after,
+                                                          std::size_t count) {
+  return detail::Guard([&] {
+    return ListBoardsOf(link_->Commit().draft(), after, count,
+                        [](Time /*expiry*/) { return false; });
+  });
 }
 
 Result<std::optional<Score>> Transaction::ScoreOf(const Board& board, std::string_view member) {
@@ -49,20 +72,31 @@ BoardView Transaction::View(const Board& board) { return Access::ViewIn(board, l
 
 Result<Change> Transaction::Submit(const Board& board, std::string_view member, const Score& score,
                                    const SubmitOptions& options) {
-  return WriteWithin(*link_, board,
-                     [&](BoardWriter& writer) { return writer.Submit(member, score, options); });
+  return WriteWithin(*link_, board, [&](detail::Draft& draft, const detail::BoardCell& cell) {
+    return BoardWriter(draft, cell).Submit(member, score, options);
+  });
 }
 
 Result<Change> Transaction::Remove(const Board& board, std::string_view member,
                                    const RemoveOptions& options) {
-  return WriteWithin(*link_, board,
-                     [&](BoardWriter& writer) { return writer.Remove(member, options); });
+  return WriteWithin(*link_, board, [&](detail::Draft& draft, const detail::BoardCell& cell) {
+    return RemoveMember(draft, cell, member, options);
+  });
 }
 
 Result<Change> Transaction::SetMetadata(const Board& board, std::string_view member,
                                         std::string_view metadata) {
-  return WriteWithin(*link_, board,
-                     [&](BoardWriter& writer) { return writer.SetMetadata(member, metadata); });
+  return WriteWithin(*link_, board, [&](detail::Draft& draft, const detail::BoardCell& cell) {
+    return BoardWriter(draft, cell).SetMetadata(member, metadata);
+  });
+}
+
+Result<std::vector<Change>> Transaction::Write(const Batch& batch) {
+  return detail::Guard([&] {
+    detail::TimedCommit& commit = link_->Commit();
+    return commit.draft().Atomically(
+        [&] { return detail::Resolver(commit).Resolve(Access::OperationsOf(batch), {}); });
+  });
 }
 
 }  // namespace ladder

@@ -19,6 +19,8 @@ std::string_view CodeName(Code code) {
       return "not found";
     case Code::kConflict:
       return "conflict";
+    case Code::kRequestReused:
+      return "request id reused";
     case Code::kBusy:
       return "busy";
     case Code::kNotInMemory:

@@ -98,7 +98,8 @@ BoardBuilder::BoardBuilder(Engine& engine, BoardTrees trees)
 
 void BoardBuilder::Add(Entry entry, std::string_view metadata) {
   const TreeId tree = trees_.entries;
-  entry.place.flags = metadata.empty() ? 0 : Place::kHasMetadata;
+  entry.place.flags &= ~Place::kHasMetadata;
+  if (!metadata.empty()) entry.place.flags |= Place::kHasMetadata;
   key_.clear();
   PutTreePrefix(key_, tree);
   value_.clear();

@@ -18,7 +18,7 @@ class BoardBuilder {
  public:
   BoardBuilder(Engine& engine, BoardTrees trees);
 
-  // In ascending order of ids. The entry's flags follow from the metadata.
+  // In ascending order of ids. The entry's flag for metadata follows from the metadata.
   void Add(Entry entry, std::string_view metadata);
   uint64_t size() const { return by_sort_key_.size(); }
   void Finish(ProgressMeter& progress);

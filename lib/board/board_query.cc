@@ -90,13 +90,13 @@ LeaderboardScreen BoardQuery::Screen(std::string_view member, std::size_t top_co
 }
 
 uint64_t BoardQuery::CountInRange(const ScoreRange& range) const {
-  const Span span = SpanOf(range);
+  const Span span = SpanOfScores(range);
   return span.end - span.begin;
 }
 
 std::vector<Standing> BoardQuery::PageInRange(const ScoreRange& range, uint64_t offset,
                                               std::size_t count) const {
-  const Span span = SpanOf(range).Part(offset, count);
+  const Span span = SpanOfScores(range).Part(offset, count);
   return Standings(Entries(span), span.begin);
 }
 
@@ -150,7 +150,8 @@ std::vector<Standing> BoardQuery::Standings(const std::vector<Entry>& entries,
 }
 
 void BoardQuery::Describe(const Entry& entry, Standing& standing) const {
-  standing.member = MemberOfId(board_.options.ties, entry.id);
+  standing.member = MemberOf(board_.options.ties, entry);
+  standing.anonymous = entry.place.anonymous();
   standing.score = DecodeScore(board_.options, entry.place.score);
   if (!entry.place.has_metadata()) return;
   const auto metadata = view_.Record(RecordKey(RecordKind::kMetadata, tree_, entry.id));
@@ -172,7 +173,24 @@ uint64_t BoardQuery::CountUpTo(const ScoreWords& score, bool inclusive) const {
   return bound ? view_.CountBefore(tree_, SortKey(tree_, *bound)) : Size();
 }
 
-BoardQuery::Span BoardQuery::SpanOf(const ScoreRange& range) const {
+BoardSummary BoardQuery::Summary() const {
+  return SummaryOf(view_, board_.name).value_or(BoardSummary());
+}
+
+BoardQuery::Span BoardQuery::SpanOf(const RowSelection& rows) const {
+  const auto* positions = std::get_if<PositionRange>(&rows);
+  if (positions == nullptr) return SpanOfScores(std::get<ScoreRange>(rows));
+  if (positions->first == 0 || positions->last == 0) {
+    Fail(Code::kInvalidArgument, "there is no position 0: the first is 1, and the last is -1");
+  }
+  const auto size = static_cast<int64_t>(Size());
+  const int64_t begin = positions->first > 0 ? positions->first - 1 : size + positions->first;
+  const int64_t end = positions->last > 0 ? positions->last : size + positions->last + 1;
+  const int64_t first = std::clamp<int64_t>(begin, 0, size);
+  return {static_cast<uint64_t>(first), static_cast<uint64_t>(std::clamp(end, first, size))};
+}
+
+BoardQuery::Span BoardQuery::SpanOfScores(const ScoreRange& range) const {
   std::optional<ScoreWords> best;
   std::optional<ScoreWords> worst;
   if (range.best) best = EncodeScore(board_.options, *range.best);
@@ -189,7 +207,7 @@ BoardQuery::Span BoardQuery::SpanOf(const ScoreRange& range) const {
 // A cursor is the gap just before a sort key, which need not be any entry's.
 std::string BoardQuery::CursorAt(std::string_view key) const {
   std::string cursor;
-  PutOrdered(cursor, board_.id);
+  PutOrdered(cursor, board_.birth);
   return ToHex(cursor.append(key));
 }
 

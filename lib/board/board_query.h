@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "engine/view.h"
@@ -13,8 +14,24 @@
 
 namespace ladder::detail {
 
+// Both ends are included, and count from 1, or back from -1.
+struct PositionRange {
+  int64_t first = 0;
+  int64_t last = 0;
+};
+using RowSelection = std::variant<PositionRange, ScoreRange>;
+
 class BoardQuery {
  public:
+  // Offsets in the board's order.
+  struct Span {
+    uint64_t begin = 0;
+    uint64_t end = 0;
+
+    // Skips `offset` and keeps up to `count`.
+    Span Part(uint64_t offset, uint64_t count) const;
+  };
+
   // Fails with kNotFound if the board was dropped.
   BoardQuery(View& view, const BoardCell& board);
 
@@ -32,23 +49,16 @@ class BoardQuery {
   std::vector<Standing> PageInRange(const ScoreRange& range, uint64_t offset,
                                     std::size_t count) const;
   std::vector<FriendStanding> Among(const std::vector<std::string>& members) const;
+  BoardSummary Summary() const;
+  Span SpanOf(const RowSelection& rows) const;
 
  private:
-  // Offsets in the board's order.
-  struct Span {
-    uint64_t begin = 0;
-    uint64_t end = 0;
-
-    // Skips `offset` and keeps up to `count`.
-    Span Part(uint64_t offset, uint64_t count) const;
-  };
-
   std::vector<Entry> Entries(Span span) const;
   std::vector<Standing> Standings(const std::vector<Entry>& entries, uint64_t offset) const;
   void Describe(const Entry& entry, Standing& standing) const;
   std::optional<uint64_t> DenseRank(const ScoreWords& score) const;
   uint64_t CountUpTo(const ScoreWords& score, bool inclusive) const;
-  Span SpanOf(const ScoreRange& range) const;
+  Span SpanOfScores(const ScoreRange& range) const;
   std::string CursorAt(std::string_view key) const;
   uint64_t OffsetOf(std::string_view cursor) const;
   CursorPage PageOf(Span span, std::string_view cursor) const;

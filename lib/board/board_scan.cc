@@ -27,7 +27,8 @@ void ScanBoard(Engine& engine, const BoardCell& board,
   const Snapshot snapshot = engine.TakeSnapshot();
   const auto record = snapshot.Get(Family::kRecords, RecordKey(RecordKind::kBoard, board.name));
   if (!record) FailDropped(board);
-  const TreeId tree = RequireExists(board, board.TreesIn(DecodeBoard(*record))).entries;
+  const BoardRecord stored = DecodeBoard(*record);
+  const TreeId tree = RequireExists(board, board.StateIn(&stored).trees).entries;
 
   Standing standing;
   standing.total = StoredSize(snapshot, tree);
@@ -43,7 +44,8 @@ void ScanBoard(Engine& engine, const BoardCell& board,
       standing.rank = standing.position;
       if (standing.dense) ++*standing.dense;
     }
-    standing.member = MemberOfId(board.options.ties, entry.id);
+    standing.member = MemberOf(board.options.ties, entry);
+    standing.anonymous = entry.place.anonymous();
     standing.metadata.clear();
     if (entry.place.has_metadata()) standing.metadata = StoredMetadata(snapshot, tree, entry.id);
     if (!visit(standing)) return;

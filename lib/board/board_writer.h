@@ -1,10 +1,12 @@
-// Every write to a board's entries, in terms of one Draft. write.h says what each one means.
+// The plain writes to a board, in terms of one Draft. write.h and board.h say what each one means.
 #pragma once
 
 #include <cstddef>
 #include <optional>
 #include <string_view>
 
+#include "board/board_entries.h"
+#include "board/board_query.h"
 #include "engine/draft.h"
 #include "ladder/write.h"
 
@@ -15,6 +17,8 @@ std::optional<ScoreWords> Combine(const BoardOptions& board, Op op, const ScoreW
                                   const ScoreWords& submitted);
 
 void ValidateMetadata(std::string_view metadata);
+// Fails with kInvalidArgument, because only votes change a poll's tallies.
+void RequireNoPoll(std::string_view name, const BoardOptions& board);
 
 // What an operation counts for against kMaxCommitBytes.
 inline std::size_t OperationBytes(const BoardOptions& board, std::string_view member,
@@ -22,32 +26,28 @@ inline std::size_t OperationBytes(const BoardOptions& board, std::string_view me
   return member.size() + board.columns.size() * kWordBytes + metadata_bytes;
 }
 
-// A call that throws may leave some of its changes in the draft.
+// A call that throws may leave some of its changes in the draft. After a removal the board may be
+// gone, so the writer must not be used again.
 class BoardWriter {
  public:
   // Fails with kNotFound if the board was dropped.
   BoardWriter(Draft& draft, const BoardCell& board);
-  BoardWriter(Draft& draft, const BoardOptions& options, BoardTrees trees)
-      : draft_(draft), options_(options), trees_(trees) {}
 
   Change Submit(std::string_view member, const Score& score, const SubmitOptions& options);
   Change Remove(std::string_view member, const RemoveOptions& options);
+  Change RemoveRows(const RowSelection& rows);
   Change SetMetadata(std::string_view member, std::string_view metadata);
   // Fails with kConflict.
   void Require(std::string_view member, const std::optional<Score>& score);
 
- private:
-  // The one function that changes an entry, and with it its metadata and the distinct scores.
-  Change Replace(std::string_view id, const std::optional<Place>& current,
-                 std::optional<Place> next, std::optional<std::string_view> metadata);
-  bool ReplaceMetadata(std::string_view id, bool had_some, std::string_view metadata);
-  void CountScore(const ScoreWords& score, int64_t delta);
-  std::optional<Score> ScoreAt(const std::optional<Place>& place) const;
-  std::optional<uint64_t> RankAt(const std::optional<Place>& place);
+  // For a load, which applies the cap once, at its end.
+  Change SubmitPastCap(std::string_view member, const Score& score, const SubmitOptions& options);
+  void ApplyCap() { entries_.ApplyCap(); }
 
+ private:
   Draft& draft_;
-  const BoardOptions& options_;
-  const BoardTrees trees_;
+  const BoardCell& board_;
+  BoardEntries entries_;
 };
 
 }  // namespace ladder::detail

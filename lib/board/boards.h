@@ -1,42 +1,66 @@
 // The catalog: creating, finding, listing and dropping boards.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "board/board_options.h"
 #include "engine/engine.h"
 #include "ladder/store.h"
 
 namespace ladder::detail {
 
-// Each fails with kInvalidArgument, and says what is wrong.
-void ValidateBoardName(std::string_view name);
-void ValidateBoardOptions(const BoardOptions& options);
-
-// Fails with kConflict, naming the first difference.
-void RequireSameOptions(std::string_view name, const BoardOptions& stored,
-                        const BoardOptions& wanted);
 [[noreturn]] void FailNoSuchBoard(std::string_view name);
 [[noreturn]] void FailDropped(const BoardCell& board);
+[[noreturn]] void FailSeasonOver(std::string_view name, SeasonState state);
 
 inline BoardTrees RequireExists(const BoardCell& board, BoardTrees trees) {
   if (!trees.entries) FailDropped(board);
   return trees;
 }
 
-// Null if there is no such board.
+// Both give null if there is no such board.
 std::shared_ptr<BoardCell> FindBoard(Engine& engine, std::string_view name);
-std::shared_ptr<BoardCell> FindOrCreateBoard(Engine& engine, std::string_view name,
-                                             const BoardOptions& options);
-std::vector<BoardSummary> ListBoards(Engine& engine);
+std::shared_ptr<BoardCell> FindBoard(Engine& engine, Draft& draft, std::string_view name);
 
-// Within a commit that is about to change the board.
+BoardSummary Summarize(std::string_view name, const BoardRecord& board, uint64_t size);
+std::optional<BoardSummary> SummaryOf(View& view, std::string_view name);
+
+// As Store::ListBoards. The source is a Reader or a Draft.
+template <typename Source>
+std::vector<BoardSummary> ListBoardsOf(Source& source, std::string_view after, std::size_t count,
+                                       const std::function<bool(Time)>& has_passed) {
+  std::vector<BoardSummary> boards;
+  KeyRange names = PrefixRange(RecordKey(RecordKind::kBoard));
+  names.begin = RecordKey(RecordKind::kBoard, after) + '\0';
+  source.ScanRecords(names, [&](std::string_view key, std::string_view /*value*/) {
+    if (boards.size() == count) return false;
+    // Read again, so that the options and the size are of one state.
+    auto board = source.Read([&](View& view) { return SummaryOf(view, key.substr(1)); });
+    if (board && !(board->expires && has_passed(*board->expires)))
+      boards.push_back(std::move(*board));
+    return true;
+  });
+  return boards;
+}
+
+std::optional<BoardRecord> PeekBoard(Draft& draft, std::string_view name);
+// These two are for a commit that is about to change the board, so they wait for a rebuild.
 std::optional<BoardRecord> ReadBoard(Draft& draft, std::string_view name);
+BoardRecord RequireBoard(Draft& draft, std::string_view name);
 void WriteBoard(Draft& draft, std::string_view name, const BoardRecord& board);
-BoardRecord ReadOrCreateBoard(Draft& draft, std::string_view name, const BoardOptions& options);
-void DropBoard(Draft& draft, std::string_view name);
+
+// Fails with kConflict for the name of a series, or one that its seasons may need.
+void RequireFreeName(Draft& draft, std::string_view name);
+// Not written yet.
+BoardRecord NewBoard(Draft& draft, const BoardOptions& options);
+// Says whether it was missing. If not, it checks the options.
+bool CreateBoard(Draft& draft, std::string_view name, const BoardOptions& options);
+// Drops it, whatever it is.
+void DiscardBoard(Draft& draft, std::string_view name, const BoardRecord& board);
 
 BoardTrees NewTrees(Draft& draft, const BoardOptions& options);
 // The reaper deletes trees that are marked as garbage.

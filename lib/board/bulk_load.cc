@@ -21,6 +21,7 @@ BulkLoad::BulkLoad(Engine& engine, std::string_view name, BoardOptions board, Lo
       by_member_(engine.database().folder(), engine.tuning().sort_bytes) {
   engine.database().RequireWritable();
   ValidateBoardOptions(board_);
+  RequireNoPoll(name, board_);
   if (const auto existing = FindBoard(engine, name)) {
     RequireSameOptions(name, existing->options, board_);
   }
@@ -111,14 +112,16 @@ void BulkLoad::CommitRows() {
   std::ranges::sort(rows, {}, [](const KeptRow& kept) { return kept.row.sequence; });
 
   engine_.committer().Commit(/*sync=*/true, [&](Draft& draft) {
-    const BoardTrees trees = ReadOrCreateBoard(draft, name_, board_).trees;
-    report_.members = draft.Read([&](View& view) { return view.Size(trees.entries); });
-    BoardWriter writer(draft, board_, trees);
+    CreateBoard(draft, name_, board_);
+    RequireLoadable(draft);
+    const std::shared_ptr<BoardCell> board = FindBoard(engine_, draft, name_);
+    BoardWriter writer(draft, *board);
     for (KeptRow& kept : rows) {
       kept.row.id = kept.id;
       const Result<Change> change = Guard([&] {
-        return writer.Submit(MemberOfId(board_.ties, kept.id), DecodeScore(board_, kept.row.score),
-                             {.op = options_.op, .metadata = std::move(kept.metadata)});
+        return writer.SubmitPastCap(MemberOfId(board_.ties, kept.id),
+                                    DecodeScore(board_, kept.row.score),
+                                    {.op = options_.op, .metadata = std::move(kept.metadata)});
       });
       // Submit refuses an overflow before it changes anything.
       if (change.status().code() == Code::kInvalidArgument) {
@@ -126,28 +129,73 @@ void BulkLoad::CommitRows() {
         continue;
       }
       Check(change.status());
-      if (change->outcome == Outcome::kInserted) ++report_.members;
     }
+    writer.ApplyCap();
+    report_.members = draft.Size(draft.StateOf(*board).trees.entries);
   });
 }
 
+void BulkLoad::RequireLoadable(Draft& draft) const {
+  const std::optional<BoardRecord> board = PeekBoard(draft, name_);
+  if (board && board->season && board->season->state > SeasonState::kGrace) {
+    FailSeasonOver(name_, board->season->state);
+  }
+}
+
 void BulkLoad::RebuildBoard() {
-  Rebuild rebuild(engine_, name_, board_, by_member_.size());
+  Rebuild rebuild(engine_, name_, board_, by_member_.size(),
+                  [this](Draft& draft) { RequireLoadable(draft); });
   BoardBuilder builder(engine_, rebuild.new_trees());
-  MergeRows(rebuild, engine_.TakeSnapshot(), builder);
+  const Sink keep = [&](const Entry& entry, std::string_view metadata) {
+    builder.Add(entry, metadata);
+  };
+  if (board_.cap > 0) {
+    MergeBestRows(rebuild, engine_.TakeSnapshot(), keep);
+  } else {
+    MergeRows(rebuild, engine_.TakeSnapshot(), keep);
+  }
   builder.Finish(progress_);
-  rebuild.Publish();
+  rebuild.Publish(Rebuild::Members::kChanged, [this](Draft& draft) {
+    RequireLoadable(draft);
+    for (const auto& [key, value] : hidden_) draft.SetRecord(key, value);
+  });
   report_.members = builder.size();
 }
 
+// Sets all members aside, finds the sort key of the last that the cap allows, and keeps up to it.
+void BulkLoad::MergeBestRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep) {
+  const TreeId tree = rebuild.new_trees().entries;
+  const std::size_t sort_bytes = engine_.tuning().sort_bytes;
+  const Cache::Loan loan(engine_.cache(), sort_bytes);
+  ExternalSorter members(engine_.database().folder(), sort_bytes / 2);
+  ExternalSorter keys(engine_.database().folder(), sort_bytes / 2);
+  MergeRows(rebuild, snapshot, [&](const Entry& entry, std::string_view metadata) {
+    encoded_.clear();
+    PutPlace(encoded_, tree, entry.place);
+    members.Add(entry.id, encoded_.append(metadata));
+    keys.Add(SortKey(tree, entry.id, entry.place), {});
+  });
+  const uint64_t kept = std::min(board_.cap, keys.size());
+  progress_.Begin("applying the cap", kept + members.size());
+  std::string last_key;
+  for (uint64_t i = 0; i < kept; ++i, progress_.Step()) last_key = keys.Next()->key;
+  for (; const std::optional<ExternalSorter::Pair> member = members.Next(); progress_.Step()) {
+    ByteReader in(member->value, "a loaded member");
+    const Entry entry{member->key, ReadPlace(in, tree)};
+    if (std::string_view(SortKey(tree, entry.id, entry.place)) <= last_key) keep(entry, in.Rest());
+  }
+}
+
 // Walks the board's members and the rows together, both in the order of ids.
-void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, BoardBuilder& builder) {
+void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep) {
   // A new board merges with its new tree, which is still empty.
   const TreeId old_tree =
       (rebuild.old_trees().entries ? rebuild.old_trees() : rebuild.new_trees()).entries;
   const std::string prefix = TreeKey(old_tree);
   Scanner old = snapshot.Scan(Family::kMembers, PrefixRange(prefix));
   progress_.Begin("writing members", by_member_.size() + StoredSize(snapshot, old_tree));
+  const bool any_bans =
+      snapshot.Get(Family::kRecords, RecordKey(RecordKind::kBanCount, board_.id_space)).has_value();
   std::string id;
   std::string metadata;
   for (std::optional<Row> row = NextRow(); row || old.Valid();) {
@@ -162,10 +210,28 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, Board
     } else {
       id = row->id;
     }
+    std::string hidden_key;
+    if (any_bans && !place) {
+      const std::string member = MemberOfId(board_.ties, id);
+      if (snapshot.Get(Family::kRecords, SpaceKey(RecordKind::kBan, board_.id_space, member))) {
+        hidden_key = OwnedKey(rebuild.board().id, Owned::kHiddenEntry, member);
+      }
+    }
+    if (const auto value =
+            hidden_key.empty() ? std::nullopt : snapshot.Get(Family::kRecords, hidden_key)) {
+      const HiddenEntry hidden = DecodeHidden(old_tree, *value);
+      place = hidden.place;
+      metadata = hidden.metadata;
+    }
     for (; row && row->id == id; row = NextRow()) {
       ApplyRow(*row, rebuild.first_arrival() + row->sequence, place, metadata);
     }
-    builder.Add({id, *place}, metadata);
+    place->flags = metadata.empty() ? 0 : Place::kHasMetadata;
+    if (hidden_key.empty()) {
+      keep({id, *place}, metadata);
+    } else {
+      hidden_[hidden_key] = EncodeHidden(old_tree, {*place, metadata});
+    }
   }
 }
 

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,6 +38,8 @@ class BulkLoad {
     std::optional<std::string_view> metadata;
   };
 
+  using Sink = std::function<void(const Entry&, std::string_view metadata)>;
+
   // The next row by member that is not a rejected repeat.
   std::optional<Row> NextRow();
   void Reject(const Row& row, std::optional<uint64_t> first_line, const Status& reason);
@@ -43,7 +47,9 @@ class BulkLoad {
   bool FitsOneCommit();
   void CommitRows();
   void RebuildBoard();
-  void MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, BoardBuilder& builder);
+  void RequireLoadable(Draft& draft) const;
+  void MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep);
+  void MergeBestRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep);
   void ApplyRow(const Row& row, uint64_t arrival, std::optional<Place>& place,
                 std::string& metadata);
 
@@ -59,6 +65,7 @@ class BulkLoad {
 
   std::string previous_id_;
   std::optional<uint64_t> previous_first_line_;
+  std::map<std::string, std::string> hidden_;  // The records of hidden members that have rows.
   LoadReport report_;
 };
 

@@ -1,20 +1,27 @@
 #include "board/rebuild.h"
 
+#include "board/board_builder.h"
+#include "board/board_scan.h"
 #include "board/boards.h"
+#include "board/roster.h"
 
 namespace ladder::detail {
 
 Rebuild::Rebuild(Engine& engine, std::string_view name, const BoardOptions& options,
-                 uint64_t arrivals)
+                 uint64_t arrivals, const Step& check)
     : engine_(engine), name_(name) {
   // Synced, so that no crash can leave keys under ids that will be given out again.
   engine.committer().Commit(/*sync=*/true, [&](Draft& draft) {
     const std::optional<BoardRecord> old = ReadBoard(draft, name);
+    if (check) check(draft);
     if (old) {
       RequireSameOptions(name, old->options, options);
-      old_trees_ = old->trees;
+      board_ = *old;
+      old_trees_ = std::exchange(board_.trees, NewTrees(draft, options));
+    } else {
+      RequireFreeName(draft, name);
+      board_ = NewBoard(draft, options);
     }
-    board_ = {old ? old->id : draft.TakeSerial(), options, NewTrees(draft, options)};
     first_arrival_ = draft.TakeArrivals(arrivals);
     MarkGarbage(draft, board_.trees, true);
     for (const TreeId tree : {board_.trees.entries, board_.trees.distinct}) {
@@ -24,11 +31,37 @@ Rebuild::Rebuild(Engine& engine, std::string_view name, const BoardOptions& opti
   });
 }
 
-void Rebuild::Publish() {
-  engine_.committer().Commit(/*sync=*/true, [&](Draft& draft) {
-    WriteBoard(draft, name_, board_);
+void Rebuild::CopyMembers(ProgressMeter& progress, const std::function<bool(const Entry&)>& keep) {
+  const TreeId tree = old_trees_.entries;
+  const std::string prefix = TreeKey(tree);
+  BoardBuilder builder(engine_, board_.trees);
+  {
+    const Snapshot snapshot = engine_.TakeSnapshot();
+    progress.Begin("writing members", StoredSize(snapshot, tree));
+    for (Scanner scan = snapshot.Scan(Family::kMembers, PrefixRange(prefix)); scan.Valid();
+         scan.Next()) {
+      progress.Step();
+      const Entry entry{scan.key().substr(prefix.size()), DecodePlace(tree, scan.value())};
+      if (!keep(entry)) continue;
+      builder.Add(entry,
+                  entry.place.has_metadata() ? StoredMetadata(snapshot, tree, entry.id) : "");
+    }
+  }
+  builder.Finish(progress);
+}
+
+uint64_t Rebuild::Publish(Members members, const Step& also) {
+  return engine_.committer().Commit(/*sync=*/true, [&](Draft& draft) {
+    // Deadlines do not wait for a rebuild, so the board may have ended or gone meanwhile.
+    std::optional<BoardRecord> board = PeekBoard(draft, name_);
+    if (old_trees_.entries && (!board || board->id != board_.id)) FailNoSuchBoard(name_);
+    if (!board) board = BoardRecord{board_.id, board_.options, {}, board_.birth};
+    if (members == Members::kChanged) Unlist(draft, name_, *board);
+    board->trees = board_.trees;
+    WriteBoard(draft, name_, *board);
     MarkGarbage(draft, board_.trees, false);
     MarkGarbage(draft, old_trees_, true);
+    if (also) also(draft);
   });
 }
 

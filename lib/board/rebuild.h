@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "board/progress_meter.h"
 #include "engine/engine.h"
 
 namespace ladder::detail {
@@ -16,8 +18,16 @@ namespace ladder::detail {
 // stays as it was and the reaper takes what was built, after a crash too.
 class Rebuild {
  public:
-  // Fails with kConflict if the board exists with other options.
-  Rebuild(Engine& engine, std::string_view name, const BoardOptions& options, uint64_t arrivals);
+  using Step = std::function<void(Draft&)>;
+  enum class Members : uint8_t { kSame, kChanged };
+
+  // Fails with kConflict if the board exists with other options. `check` may refuse it too, in the
+  // commit from which on the writers wait.
+  Rebuild(Engine& engine, std::string_view name, const BoardOptions& options, uint64_t arrivals,
+          const Step& check = {});
+
+  // As it was then, but with the new trees.
+  const BoardRecord& board() const { return board_; }
 
   // None if the board is new.
   BoardTrees old_trees() const { return old_trees_; }
@@ -25,7 +35,10 @@ class Rebuild {
   // The first of the arrival numbers that were asked for.
   uint64_t first_arrival() const { return first_arrival_; }
 
-  void Publish();
+  // Builds the new trees from those of the old members that `keep` accepts.
+  void CopyMembers(ProgressMeter& progress, const std::function<bool(const Entry&)>& keep);
+  // Gives the number of its commit, which `also` ends.
+  uint64_t Publish(Members members, const Step& also = {});
 
  private:
   Engine& engine_;

@@ -6,7 +6,9 @@
 
 #include "board/board_scan.h"
 #include "check/board_check.h"
+#include "check/live_check.h"
 #include "check/stray_keys.h"
+#include "format/live_records.h"
 
 namespace ladder::detail {
 namespace {
@@ -25,6 +27,8 @@ class Auditor {
     for (PrefixScan scan = Records(RecordKind::kBoard); scan.Valid(); scan.Next()) {
       CheckOneBoard(scan.key(), scan.value());
     }
+    // What follows from a damaged board would only repeat its problems.
+    if (audit_.damaged_boards.empty()) Attempt("seasons, votes and bans", [&] { CheckLive(); });
     Attempt("the checkpoint mark", [&] { CheckCounters(); });
     for (const Family family : {Family::kRecords, Family::kMembers, Family::kOrder}) {
       const std::string name = kFamilyNames.at(static_cast<std::size_t>(family));
@@ -73,7 +77,7 @@ class Auditor {
   }
 
   void NoteBoard(const BoardRecord& board) {
-    audit_.used.serial = std::max(audit_.used.serial, board.id);
+    NoteTree(OwnerOf(board.id));
     const std::vector<TreeId> trees = TreesOfBoard(board);
     for (const TreeId tree : trees) NoteTree(tree);
     for (const TreeId tree : trees) expected_steps_ += 2 * StoredSize(snapshot_, tree);
@@ -118,6 +122,15 @@ class Auditor {
     } else {
       findings.Add(Remedy::kRestore, name + " belongs to another board too");
     }
+  }
+
+  void CheckLive() {
+    const uint64_t arrival =
+        CheckLiveRecords(engine_, snapshot_, progress_, [&](const LiveProblem& problem) {
+          audit_.problems.Add(problem.text);
+          audit_.has_live_problems = true;
+        });
+    audit_.used.arrival = std::max(audit_.used.arrival, arrival);
   }
 
   void CheckCounters() {

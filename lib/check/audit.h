@@ -30,6 +30,7 @@ struct Audit {
   // Sorted: the trees of boards, and those marked as garbage.
   std::vector<TreeId> owned_trees;
   bool has_stray_keys = false;
+  bool has_live_problems = false;
   // What the mark says was given out, and the highest numbers that boards really use.
   Counters marked;
   Counters used;

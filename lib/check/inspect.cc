@@ -12,11 +12,14 @@
 #include "check/histogram.h"
 #include "check/stored_tree.h"
 #include "format/frame.h"
+#include "format/live_records.h"
 #include "format/score_codec.h"
 #include "format/stored_node.h"
 
 namespace ladder::detail {
 namespace {
+
+constexpr const char* kOwnedRecords = "votes, payouts, hidden entries";
 
 // Adds a range's keys to `size`, and shows each to `visit`.
 template <typename Visit>
@@ -43,7 +46,7 @@ uint64_t BytesOfFiles(const std::filesystem::path& folder) {
 }
 
 BoardSummary SummaryOf(const Snapshot& snapshot, std::string_view name, const BoardRecord& board) {
-  return {std::string(name), board.options, StoredSize(snapshot, board.trees.entries)};
+  return Summarize(name, board, StoredSize(snapshot, board.trees.entries));
 }
 
 class BoardSurvey {
@@ -58,7 +61,7 @@ class BoardSurvey {
 
   void Run(const TreeShape& shape) {
     progress_.Begin("reading the board", 2 * report_.board.size);
-    const auto [members, order, counts, metadata] = RangesOfTree(tree_);
+    const auto [members, order, counts, metadata, unused] = RangesOfTree(tree_);
     std::vector<KeyRangeSize>& sizes = report_.key_ranges;
     sizes = {{"members"}, {"order"}, {"counts"}, {"metadata"}};
     Measure(snapshot_, counts, progress_, sizes[2], [&](const Scanner& scan) { NoteNode(scan); });
@@ -69,6 +72,11 @@ class BoardSurvey {
     histogram_.MakeBars();
     ReadOrder(order, sizes[1]);
     Measure(snapshot_, metadata, progress_, sizes[3], OnlyMeasure);
+    KeyRangeSize owned{kOwnedRecords};
+    Measure(snapshot_,
+            {Family::kRecords, PrefixRange(RecordKey(RecordKind::kOwned, OwnerOf(board_.id)))},
+            progress_, owned, OnlyMeasure);
+    if (owned.keys > 0) sizes.push_back(owned);
     if (board_.trees.distinct) {
       sizes.push_back({"distinct scores"});
       for (const FamilyRange& keys : RangesOfTree(board_.trees.distinct)) {
@@ -184,6 +192,19 @@ StoreReport DescribeStore(Engine& engine, ProgressMeter& progress) {
                                    {"metadata", records(RecordKind::kMetadata)}}) {
     report.key_ranges.push_back({name});
     Measure(snapshot, keys, progress, report.key_ranges.back(), OnlyMeasure);
+  }
+  using enum RecordKind;
+  const std::vector<std::pair<const char*, std::vector<RecordKind>>> others = {
+      {"roster", {kRoster, kUnlisted}},
+      {kOwnedRecords, {kOwned}},
+      {"bans", {kBan, kBanCount}},
+      {"series and deadlines", {kSeries, kZone, kDeadline}},
+      {"request ids", {kRequest, kRequestExpiry}}};
+  for (const auto& [name, kinds] : others) {
+    KeyRangeSize size{name};
+    for (const RecordKind kind : kinds)
+      Measure(snapshot, records(kind), progress, size, OnlyMeasure);
+    if (size.keys > 0) report.key_ranges.push_back(size);
   }
   return report;
 }

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "board/board_builder.h"
 #include "board/board_scan.h"
 #include "board/boards.h"
 #include "board/rebuild.h"
 #include "check/audit.h"
+#include "check/live_check.h"
 #include "check/reopen.h"
 #include "check/stored_tree.h"
 #include "check/stray_keys.h"
@@ -39,6 +41,9 @@ class Repairer {
     if (strays_ahead_) return log_.remaining.Add("no board can be rebuilt until those keys go");
     RaiseCounters();
     for (const DamagedBoard& board : audit_.damaged_boards) Mend(board);
+    if (audit_.has_live_problems || (!audit_.damaged_boards.empty() && log_.remaining.empty())) {
+      MendLiveRecords();
+    }
   }
 
  private:
@@ -66,6 +71,45 @@ class Repairer {
     } else {
       engine_.database().EraseKeys(stray.keys.family, {stray.keys.range.begin});
     }
+  }
+
+  // A mend is right only for the state that was checked, and one may bring the need for another.
+  void MendLiveRecords() {
+    constexpr int kMostAttemptsBesideWriters = 3;
+    for (int overtaken = 0; overtaken < kMostAttemptsBesideWriters;) {
+      std::vector<LiveProblem> mendable;
+      ReportLines left;
+      const uint64_t checked = FindLiveProblems(mendable, left);
+      if (mendable.empty()) return log_.remaining.Add(left);
+      bool mended = false;
+      engine_.committer().Commit(/*sync=*/true, [&](Draft& draft) {
+        draft.RequireNoRebuilds();
+        mended = draft.last_commit() == checked;
+        if (!mended) return;
+        for (const LiveProblem& problem : mendable) problem.mend(engine_, draft);
+      });
+      if (!mended) ++overtaken;
+      for (const LiveProblem& problem : mendable) {
+        if (mended && problem.remedy == Remedy::kSalvage) log_.dropped.Add(problem.text);
+      }
+    }
+    log_.remaining.Add("writers keep changing the records to mend; repair the store closed");
+  }
+
+  // Gives the commit that it checked.
+  uint64_t FindLiveProblems(std::vector<LiveProblem>& mendable, ReportLines& left) {
+    const Snapshot snapshot = engine_.TakeSnapshot();
+    CheckLiveRecords(engine_, snapshot, progress_, [&](LiveProblem problem) {
+      if (problem.remedy == Remedy::kRestore) {
+        left.Add(problem.text + "; restore a backup");
+      } else if (problem.remedy == Remedy::kSalvage && mode_ != RepairMode::kSalvage) {
+        left.Add(problem.text + "; only salvage drops that");
+      } else if (mendable.size() < kMaxCommitOperations) {
+        mendable.push_back(std::move(problem));
+      }
+    });
+    return DecodeMark(snapshot.Get(Family::kRecords, RecordKey(RecordKind::kMark)).value_or(""))
+        .commit;
   }
 
   void LeaveForSalvage(const std::string& problem) {
@@ -102,7 +146,8 @@ class Repairer {
   void RebuildFromMembers(const DamagedBoard& board, const BoardOptions& options) {
     const bool may_collide = !board.order_agrees && TiesByArrival(options.ties);
     Rebuild rebuild(engine_, board.name, options, may_collide ? board.members : 0);
-    const BoardRecord old{.options = options, .trees = rebuild.old_trees()};
+    BoardRecord old = rebuild.board();
+    old.trees = rebuild.old_trees();
     if (!old.trees.entries) return;  // It has been dropped meanwhile.
 
     const Snapshot snapshot = engine_.TakeSnapshot();
@@ -124,7 +169,7 @@ class Repairer {
       builder.Add(entry, metadata);
     });
     builder.Finish(progress_);
-    rebuild.Publish();
+    rebuild.Publish(Rebuild::Members::kSame);
     ++log_.rebuilt_boards;
   }
 

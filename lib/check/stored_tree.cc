@@ -48,7 +48,10 @@ void StoredTree::RequirePossible(const Entry& entry) const {
   const ByteReader check({}, "an entry");
   if (!holds_members()) {
     check.Require(entry.id == SortKey(id_, place.score) && place.tie > 0 && place.flags == 0);
-  } else if (options.ties == Ties::kIdDesc) {
+  } else if (place.anonymous()) {
+    check.Require(board_.season && board_.season->state >= SeasonState::kSealed &&
+                  entry.id.size() <= kMaxIdBytes);
+  } else if (!TiesByArrival(options.ties)) {
     check.Require(MemberOfId(options.ties, entry.id).size() <= kMaxMemberBytes);
   } else {
     check.Require(entry.id.size() <= kMaxMemberBytes);

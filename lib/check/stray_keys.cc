@@ -1,11 +1,18 @@
 #include "check/stray_keys.h"
 
 #include <algorithm>
+#include <array>
 
 #include "check/findings.h"
 
 namespace ladder::detail {
 namespace {
+
+// Other checks read every record of these.
+constexpr std::array kKindsWithoutTree = {
+    RecordKind::kBoard,    RecordKind::kRequestExpiry, RecordKind::kBan,     RecordKind::kRoster,
+    RecordKind::kUnlisted, RecordKind::kBanCount,      RecordKind::kRequest, RecordKind::kSeries,
+    RecordKind::kDeadline, RecordKind::kZone};
 
 std::optional<TreeId> LeadingTree(std::string_view key) {
   const Result<TreeId> tree = Guard([&] {
@@ -29,12 +36,16 @@ KeyGroup GroupOf(Family family, const std::string& key) {
   const char* noun = family == Family::kOrder ? "order key" : "member";
   group.derived = family == Family::kOrder;
   if (family == Family::kRecords) {
-    if (IsRecordOf(RecordKind::kBoard, key)) return {PrefixRange(RecordKey(RecordKind::kBoard))};
+    for (const RecordKind kind : kKindsWithoutTree) {
+      if (IsRecordOf(kind, key)) return {PrefixRange(RecordKey(kind))};
+    }
     if (key == RecordKey(RecordKind::kMark) || TreeOfGarbageKey(key)) return {group.range};
     const bool node = IsRecordOf(RecordKind::kCountNode, key);
     group.derived = node || IsRecordOf(RecordKind::kGarbage, key);
-    if (!node && !IsRecordOf(RecordKind::kMetadata, key)) return group;
+    const bool owned = IsRecordOf(RecordKind::kOwned, key);
+    if (!node && !owned && !IsRecordOf(RecordKind::kMetadata, key)) return group;
     noun = node ? "count node" : "metadata record";
+    if (owned) noun = "vote, payout or hidden record";
     kind_bytes = 1;
   }
   const std::optional<TreeId> tree = LeadingTree(std::string_view(key).substr(kind_bytes));

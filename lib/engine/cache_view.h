@@ -35,7 +35,7 @@ class CacheView final : public View {
   explicit CacheView(const CacheContents& contents) : contents_(contents) {}
 
   bool missed() const override { return !misses_.empty(); }
-  BoardTrees TreesOf(const BoardCell& board) override { return board.trees; }
+  BoardTrees TreesOf(const BoardCell& board) override { return board.state.trees; }
   std::optional<std::string_view> Record(std::string_view key) override;
   uint64_t Size(TreeId tree) override;
   std::optional<Place> Find(TreeId tree, std::string_view id) override;

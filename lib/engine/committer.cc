@@ -29,7 +29,7 @@ void Committer::Resume(const Counters& counters) {
 void Committer::CommitAll(std::span<CommitJob> jobs) {
   while (!jobs.empty()) {
     const Status status = Guard([&] {
-      if (resolving_thread_ == std::this_thread::get_id()) {
+      if (IsResolvingHere()) {
         Fail(Code::kInvalidArgument, "a transaction writes only through its Transaction");
       }
       checkpointer_.Throttle();
@@ -77,17 +77,17 @@ Committer::Turn Committer::TakeTurn(std::span<CommitJob> jobs) {
 
 std::optional<std::string> Committer::Resolve(CommitJob& job) {
   const Pending::Savepoint savepoint = pending_.Save();
-  Draft draft(reader_, pending_, order_, rebuilds_);
+  Draft draft(tuning_, reader_, pending_, order_, rebuilds_);
   resolving_thread_.store(std::this_thread::get_id(), std::memory_order_relaxed);
   ++commits_being_resolved;
   job.status = Guard([&] {
     if (closed_) Fail(Code::kUnavailable, "the store is closed");
-    database_.RequireWritable();
+    if (!job.only_reads) database_.RequireWritable();
     job.body(draft);
   });
   --commits_being_resolved;
   resolving_thread_.store({}, std::memory_order_relaxed);
-  if (!job.status.ok() || draft.blocked_by()) {
+  if (!job.status.ok() || job.only_reads || draft.blocked_by()) {
     pending_.RollBack(savepoint);
     return draft.blocked_by();
   }

@@ -24,6 +24,7 @@ struct CommitJob {
   // Throws to discard its changes. It runs again if it met a board that was being rebuilt.
   std::function<void(Draft&)> body;
   bool sync = false;
+  bool only_reads = false;  // Then the store need not be writable.
 
   Status status{};
   uint64_t commit = 0;  // If it changed nothing, the number of the state it saw.
@@ -45,11 +46,20 @@ class Committer {
     Check(job.status);
     return job.commit;
   }
+  // Lets `body` read any number of things from one state, while writers wait.
+  template <typename Body>
+  void Examine(const Body& body) {
+    CommitJob job{.body = std::cref(body), .only_reads = true};
+    CommitAll({&job, 1});
+    Check(job.status);
+  }
   // Separate commits, in order, that share journal records. Each job gets its own status.
   void CommitAll(std::span<CommitJob> jobs);
 
   // For any store. Such a thread must not wait for a writer, who may be waiting for its turn.
   static bool IsResolvingOnThisThread();
+
+  bool IsResolvingHere() const { return resolving_thread_ == std::this_thread::get_id(); }
 
   RebuildLocks& rebuilds() { return rebuilds_; }
   uint64_t last_commit() const { return last_commit_; }

@@ -1,5 +1,7 @@
 #include "engine/draft.h"
 
+#include "format/live_records.h"
+
 namespace ladder::detail {
 
 Status CheckCommitSize(std::size_t operations, std::size_t bytes) {
@@ -27,10 +29,70 @@ void Draft::Warm(std::span<const TreeMember> members) {
   });
 }
 
-void Draft::Charge(std::size_t bytes) {
-  Check(CheckCommitSize(operations_ + 1, bytes_ + bytes));
-  ++operations_;
+bool Draft::HasRecord(std::string_view key) {
+  return Read([&](PendingView& view) { return view.Record(key).has_value(); });
+}
+
+bool Draft::HasRecordIn(const KeyRange& range) {
+  bool found = false;
+  ScanRecords(range, [&](std::string_view /*key*/, std::string_view /*value*/) {
+    found = true;
+    return false;
+  });
+  return found;
+}
+
+uint64_t Draft::Size(TreeId tree) {
+  return Read([&](PendingView& view) { return view.Size(tree); });
+}
+
+void Draft::ScanRecords(const KeyRange& range, const Reader::RecordVisitor& visit) {
+  const Pending::Records& changes = pending_.records();
+  auto change = changes.lower_bound(range.begin);
+  bool going = true;
+  const auto visit_changes_before = [&](std::string_view end) {
+    for (; going && change != changes.end() && (end.empty() || change->first < end); ++change) {
+      if (change->second) going = visit(change->first, *change->second);
+    }
+  };
+  reader_.ScanRecords(range, [&](std::string_view key, std::string_view value) {
+    visit_changes_before(key);
+    if (going && (change == changes.end() || change->first != key)) going = visit(key, value);
+    return going;
+  });
+  visit_changes_before(range.end);
+}
+
+std::optional<std::string> Draft::FirstPossibleKey(const KeyRange& range) {
+  std::optional<std::string> first;
+  const auto change = pending_.records().lower_bound(range.begin);
+  if (change != pending_.records().end() && change->first < range.end) first = change->first;
+  reader_.ScanRecords({range.begin, first.value_or(range.end)},
+                      [&](std::string_view key, std::string_view /*value*/) {
+                        first = key;
+                        return false;
+                      });
+  return first;
+}
+
+void Draft::SetCount(std::string_view key, uint64_t count) {
+  SetRecord(key, count > 0 ? std::optional(EncodeNumber(count)) : std::nullopt);
+}
+
+void Draft::Charge(std::size_t bytes, std::size_t operations) {
+  // An operation such as a drop may bring about far more than it says, and one is never refused.
+  constexpr std::size_t kMostEffect = 16;
+  const std::size_t effect = (pending_.bytes() - others_bytes_) / kMostEffect;
+  const Status size = CheckCommitSize(operations_ + operations, std::max(bytes_ + bytes, effect));
+  was_too_large_ |= !size.ok();
+  Check(size);
+  operations_ += operations;
   bytes_ += bytes;
+}
+
+void Draft::RequireNoRebuilds() {
+  while (const std::optional<std::string> board = rebuilds_.AnyLocked())
+    RequireNotRebuilding(*board);
 }
 
 void Draft::RequireNotRebuilding(std::string_view board) {

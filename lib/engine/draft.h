@@ -18,8 +18,13 @@ namespace ladder::detail {
 // Nothing else changes the store while a draft lives, so what it has read stays true.
 class Draft {
  public:
-  Draft(Reader& reader, Pending& pending, PendingOrder& order, RebuildLocks& rebuilds)
-      : reader_(reader), pending_(pending), order_(order), rebuilds_(rebuilds) {}
+  Draft(const Tuning& tuning, Reader& reader, Pending& pending, PendingOrder& order,
+        RebuildLocks& rebuilds)
+      : tuning_(tuning), reader_(reader), pending_(pending), order_(order), rebuilds_(rebuilds) {}
+
+  const Tuning& tuning() const { return tuning_; }
+  // The commit that this one follows.
+  uint64_t last_commit() const { return pending_.counters().commit; }
 
   // Runs a query, which takes a View, against the state with this commit's changes in it.
   template <typename Query>
@@ -31,7 +36,15 @@ class Draft {
   }
   std::optional<Place> Find(TreeId tree, std::string_view id);
   std::optional<std::string> Record(std::string_view key);
-  BoardTrees TreesOf(const BoardCell& board) const { return PendingTreesOf(pending_, board); }
+  bool HasRecord(std::string_view key);
+  bool HasRecordIn(const KeyRange& range);
+  bool HasPending(std::string_view key) const { return pending_.records().contains(key); }
+  uint64_t Size(TreeId tree);
+  BoardState StateOf(const BoardCell& board) const { return PendingStateOf(pending_, board); }
+  // In order, until `visit` returns false. It must not change a record of the range.
+  void ScanRecords(const KeyRange& range, const Reader::RecordVisitor& visit);
+  // The first key of the range that is there, or could be if pending changes were taken back.
+  std::optional<std::string> FirstPossibleKey(const KeyRange& range);
   // Only for speed: looks up many members at once, ahead of their use.
   void Warm(std::span<const TreeMember> members);
 
@@ -43,6 +56,12 @@ class Draft {
   void SetRecord(std::string_view key, std::optional<std::string_view> value) {
     pending_.SetRecord(key, value);
   }
+  // For a record whose value is empty.
+  void SetFlag(std::string_view key, bool present) {
+    SetRecord(key, present ? std::optional<std::string_view>("") : std::nullopt);
+  }
+  // For a record that holds a number, and is absent at zero.
+  void SetCount(std::string_view key, uint64_t count);
   // Gives the first of `count` consecutive numbers.
   uint64_t TakeArrivals(uint64_t count) {
     return (pending_.counters().arrival += count) - count + 1;
@@ -61,20 +80,26 @@ class Draft {
     }
   }
 
-  // Counts one of the user's operations. Fails with kInvalidArgument past a commit's limits.
-  void Charge(std::size_t bytes);
+  // Counts the user's operations. Fails with kInvalidArgument past a commit's limits.
+  void Charge(std::size_t bytes, std::size_t operations = 1);
+  bool was_too_large() const { return was_too_large_; }
   // Call it before changing a board. If the board is being rebuilt it fails, and the committer
   // discards this draft, waits, and starts the commit again.
   void RequireNotRebuilding(std::string_view board);
+  // The same for a change that could concern any board.
+  void RequireNoRebuilds();
   const std::optional<std::string>& blocked_by() const { return blocked_by_; }
 
  private:
+  const Tuning& tuning_;
   Reader& reader_;
   Pending& pending_;
   PendingOrder& order_;
   RebuildLocks& rebuilds_;
+  const std::size_t others_bytes_ = pending_.bytes();
   std::size_t operations_ = 0;
   std::size_t bytes_ = 0;
+  bool was_too_large_ = false;
   std::optional<std::string> blocked_by_;
 };
 

@@ -27,7 +27,9 @@ void Pending::Clear() {
   ClearAndShrink(record_steps_);
   ClearAndShrink(slots_);
   slots_.resize(kFewestSlots);
+  growth_.clear();
   records_.clear();
+  decoded_from_ = nullptr;
   kept_.release();
   bytes_ = 0;
   changes_boards_ = false;
@@ -80,8 +82,24 @@ void Pending::SetEntry(TreeId tree, std::string_view id, const std::optional<Pla
     slot = static_cast<uint32_t>(entries.size());
   }
   entry_steps_.push_back({slot - 1, current});
-  entries[slot - 1].after = next;
+  SetAfter(entries[slot - 1], next);
   bytes_ += sizeof(EntryChange);
+}
+
+void Pending::SetAfter(EntryChange& change, const std::optional<Place>& after) {
+  if (after.has_value() != change.after.has_value()) growth_[change.tree] += after ? 1 : -1;
+  change.after = after;
+}
+
+int64_t Pending::GrowthOf(TreeId tree) const {
+  const auto growth = growth_.find(tree);
+  return growth != growth_.end() ? growth->second : 0;
+}
+
+const BoardRecord& Pending::Decoded(std::string_view board) const {
+  if (board.data() != decoded_from_) decoded_ = DecodeBoard(board);
+  decoded_from_ = board.data();
+  return decoded_;
 }
 
 void Pending::SetRecord(std::string_view key, std::optional<std::string_view> value) {
@@ -98,7 +116,7 @@ void Pending::SetRecord(std::string_view key, std::optional<std::string_view> va
 void Pending::RollBack(const Savepoint& savepoint) {
   if (entry_steps_.size() > savepoint.entry_steps) ++revision_;
   for (; entry_steps_.size() > savepoint.entry_steps; entry_steps_.pop_back()) {
-    record_.entries[entry_steps_.back().entry].after = entry_steps_.back().previous;
+    SetAfter(record_.entries[entry_steps_.back().entry], entry_steps_.back().previous);
   }
   for (; record_steps_.size() > savepoint.record_steps; record_steps_.pop_back()) {
     const RecordStep& step = record_steps_.back();

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "format/catalog.h"
 #include "format/journal_record.h"
 
 namespace ladder::detail {
@@ -41,12 +42,16 @@ class Pending {
   // `current` is the place that the entry has just now, whether pending or committed.
   void SetEntry(TreeId tree, std::string_view id, const std::optional<Place>& current,
                 const std::optional<Place>& next);
+  // By how many entries the tree is larger than as committed.
+  int64_t GrowthOf(TreeId tree) const;
   const std::vector<EntryChange>& entries() const { return record_.entries; }
   const std::vector<EntryStep>& entry_steps() const { return entry_steps_; }
 
   const Records& records() const { return records_; }
   void SetRecord(std::string_view key, std::optional<std::string_view> value);
   bool changes_boards() const { return changes_boards_; }
+  // Of a value in records(). It lasts until the next call, which is quick if it is for the same.
+  const BoardRecord& Decoded(std::string_view board) const;
 
   // The ids, keys and values held, and the changes' own size.
   std::size_t bytes() const { return bytes_; }
@@ -76,6 +81,7 @@ class Pending {
   void Clear();
   std::string_view Keep(std::string_view bytes);
   std::size_t SlotOf(TreeId tree, std::string_view id) const;
+  void SetAfter(EntryChange& change, const std::optional<Place>& after);
 
   std::array<char, 4096> first_bytes_{};
   std::pmr::monotonic_buffer_resource kept_{first_bytes_.data(), first_bytes_.size()};
@@ -85,9 +91,12 @@ class Pending {
   JournalRecord record_;
   std::vector<uint32_t> slots_;  // A hash table of 1 + the index in record_.entries.
   std::vector<EntryStep> entry_steps_;
+  std::map<TreeId, int64_t> growth_;
   Records records_;
   std::vector<RecordStep> record_steps_;
   bool changes_boards_ = false;
+  mutable const char* decoded_from_ = nullptr;
+  mutable BoardRecord decoded_;
 };
 
 }  // namespace ladder::detail

@@ -95,11 +95,11 @@ const PendingOrder::OfTree* PendingOrder::Update(CacheView& committed, TreeId tr
   return found != state_->trees.end() && !committed.missed() ? &found->second : nullptr;
 }
 
-BoardTrees PendingTreesOf(const Pending& pending, const BoardCell& board) {
-  if (!pending.changes_boards()) return board.trees;
+BoardState PendingStateOf(const Pending& pending, const BoardCell& board) {
+  if (!pending.changes_boards()) return board.state;
   const auto record = pending.records().find(RecordKey(RecordKind::kBoard, board.name));
-  if (record == pending.records().end()) return board.trees;
-  return record->second ? board.TreesIn(DecodeBoard(*record->second)) : BoardTrees{};
+  if (record == pending.records().end()) return board.state;
+  return board.StateIn(record->second ? &pending.Decoded(*record->second) : nullptr);
 }
 
 std::optional<std::string_view> PendingView::Record(std::string_view key) {
@@ -108,10 +108,8 @@ std::optional<std::string_view> PendingView::Record(std::string_view key) {
 }
 
 uint64_t PendingView::Size(TreeId tree) {
-  const PendingOrder::OfTree* order = order_.Update(committed_, tree);
   const uint64_t size = committed_.Size(tree);
-  if (order == nullptr || missed()) return size;
-  return size - order->departures.size() + order->arrivals.size();
+  return missed() ? size : size + pending_.GrowthOf(tree);
 }
 
 std::optional<Place> PendingView::Find(TreeId tree, std::string_view id) {

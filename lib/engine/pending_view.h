@@ -31,7 +31,7 @@ class PendingOrder {
   std::unique_ptr<State> state_;
 };
 
-BoardTrees PendingTreesOf(const Pending& pending, const BoardCell& board);
+BoardState PendingStateOf(const Pending& pending, const BoardCell& board);
 
 class PendingView final : public View {
  public:
@@ -39,7 +39,9 @@ class PendingView final : public View {
       : committed_(committed), pending_(pending), order_(order) {}
 
   bool missed() const override { return committed_.missed(); }
-  BoardTrees TreesOf(const BoardCell& board) override { return PendingTreesOf(pending_, board); }
+  BoardTrees TreesOf(const BoardCell& board) override {
+    return PendingStateOf(pending_, board).trees;
+  }
   std::optional<std::string_view> Record(std::string_view key) override;
   uint64_t Size(TreeId tree) override;
   std::optional<Place> Find(TreeId tree, std::string_view id) override;

@@ -69,6 +69,7 @@ void Reaper::Stop() {
 }
 
 void Reaper::Collect() {
+  const std::lock_guard lock(one_collection_);
   std::vector<std::string> reaped;
   const auto forget_reaped = [&] {
     database_.SyncLog();

@@ -40,9 +40,10 @@ class Reaper {
   // Of Family::kOrder. Dropped if other work is waiting: a range that stays slow is named again.
   void CompactSoon(KeyRange range);
 
-  // Ends the background work, after which Collect may be called directly.
-  void Stop();
+  // Deletes all that is ready, on this thread.
   void Collect();
+  // Ends the background work.
+  void Stop();
 
  private:
   bool IsReady(TreeId tree, const std::string& garbage_key);
@@ -50,6 +51,7 @@ class Reaper {
 
   Database& database_;
   Cache& cache_;
+  std::mutex one_collection_;
   std::mutex mutex_;
   std::set<TreeId> reprieved_;
   std::atomic<bool> started_ = false;

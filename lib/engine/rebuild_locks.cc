@@ -23,6 +23,11 @@ bool RebuildLocks::IsLocked(std::string_view name) {
   return holders_.contains(name);
 }
 
+std::optional<std::string> RebuildLocks::AnyLocked() {
+  const std::lock_guard lock(mutex_);
+  return holders_.empty() ? std::nullopt : std::optional(holders_.begin()->first);
+}
+
 void RebuildLocks::AwaitUnlocked(std::string_view name) {
   std::unique_lock lock(mutex_);
   const auto holder = holders_.find(name);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -28,6 +29,7 @@ class RebuildLocks {
   };
 
   bool IsLocked(std::string_view name);
+  std::optional<std::string> AnyLocked();
   // Fails with kInvalidArgument on the thread that holds the lock, which would wait for ever.
   void AwaitUnlocked(std::string_view name);
 

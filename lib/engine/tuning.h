@@ -26,6 +26,8 @@ struct Tuning {
   std::size_t sort_bytes = 0;
   // A load of more rows than this may rebuild its board instead of making one ordinary commit.
   std::size_t small_load_rows = 4096;
+  // A board with more members or votes leaves the roster, and moderation probes it instead.
+  std::size_t most_listed = 4096;
   // Zero means never.
   std::chrono::milliseconds sync_interval{1000};
   bool sync_every_write = false;

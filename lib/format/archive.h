@@ -9,8 +9,10 @@
 #include <boost/archive/binary_oarchive.hpp>
 #include <boost/endian/conversion.hpp>
 #include <boost/interprocess/streams/bufferstream.hpp>
+#include <chrono>
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -18,6 +20,7 @@
 
 #include "format/error.h"
 #include "format/frame.h"
+#include "ladder/score.h"
 
 namespace ladder::detail {
 
@@ -29,6 +32,22 @@ class ArchiveWriter {
   void Number(T number) {
     boost::endian::native_to_little_inplace(number);
     archive_ << number;
+  }
+  // Dates are in days since 1970, and times and durations in their own unit.
+  void Signed(int64_t number) { Number(static_cast<uint64_t>(number)); }
+  template <typename Rep, typename Period>
+  void Signed(std::chrono::duration<Rep, Period> duration) {
+    Signed(duration.count());
+  }
+  void Signed(Time time) { Signed(time.time_since_epoch()); }
+  void Signed(std::chrono::year_month_day date) {
+    Signed(std::chrono::sys_days(date).time_since_epoch());
+  }
+  // Says whether the value's own fields follow.
+  template <typename T>
+  bool Present(const std::optional<T>& value) {
+    Choice(value.has_value(), true);
+    return value.has_value();
   }
   // An enum, a bool or a small count, as one byte.
   template <typename T>
@@ -44,7 +63,8 @@ class ArchiveWriter {
     Number(static_cast<uint32_t>(items.size()));
   }
 
-  std::string Frame(FrameKind kind) const { return EncodeFrame(kind, buffer_.str()); }
+  std::string_view payload() const { return buffer_.view(); }
+  std::string Frame(FrameKind kind) const { return EncodeFrame(kind, payload()); }
 
  private:
   std::stringbuf buffer_;
@@ -61,6 +81,25 @@ class ArchiveReader {
     Consume(sizeof(T));
     archive_ >> number;
     boost::endian::little_to_native_inplace(number);
+  }
+  void Signed(int64_t& number) { number = ReadSigned(); }
+  template <typename Rep, typename Period>
+  void Signed(std::chrono::duration<Rep, Period>& duration) {
+    duration = std::chrono::duration<Rep, Period>(ReadSigned());
+  }
+  void Signed(Time& time) { time = Time(std::chrono::milliseconds(ReadSigned())); }
+  void Signed(std::chrono::year_month_day& date) {
+    constexpr int64_t kDaysTo10000 = 2'932'897;
+    const int64_t days = ReadSigned();
+    Require(days >= 0 && days < kDaysTo10000);
+    date = std::chrono::sys_days(std::chrono::days(days));
+  }
+  template <typename T>
+  bool Present(std::optional<T>& value) {
+    bool present = false;
+    Choice(present, true);
+    value = present ? std::optional<T>(std::in_place) : std::nullopt;
+    return present;
   }
   template <typename T>
   void Choice(T& value, T highest) {
@@ -90,6 +129,11 @@ class ArchiveReader {
         remaining_(payload.size()),
         buffer_(const_cast<char*>(payload.data()), payload.size(), std::ios::in) {}
 
+  int64_t ReadSigned() {
+    uint64_t bits = 0;
+    Number(bits);
+    return static_cast<int64_t>(bits);
+  }
   void Consume(std::size_t bytes) {
     Require(bytes <= remaining_);
     remaining_ -= bytes;

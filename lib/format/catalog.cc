@@ -1,6 +1,6 @@
 #include "format/catalog.h"
 
-#include "format/archive.h"
+#include "format/option_fields.h"
 #include "format/score_codec.h"
 
 namespace ladder::detail {
@@ -19,18 +19,18 @@ void MarkFields(Archive& archive, CountersType& counters) {
   archive.Number(counters.serial);
 }
 
-template <typename Archive, typename OptionsType>
-void OptionFields(Archive& archive, OptionsType& options) {
-  archive.Choice(options.op, Op::kAdd);
-  archive.Choice(options.ties, Ties::kIdDesc);
-  archive.Choice(options.dense, true);
-  archive.Length(options.columns, kMaxColumns);
-  for (auto& column : options.columns) {
-    archive.Text(column.name, kMaxNameBytes);
-    archive.Choice(column.type, ColumnType::kTime);
-    archive.Choice(column.order, Order::kLowFirst);
-    archive.Choice(column.decimals, kMaxDecimals);
-  }
+template <typename Archive, typename BoardType>
+void BoardFields(Archive& archive, BoardType& board) {
+  archive.Number(board.id);
+  OptionFields(archive, board.options);
+  archive.Number(board.birth);
+  archive.Choice(board.listed, true);
+  if (archive.Present(board.deadline)) archive.Signed(*board.deadline);
+  if (!archive.Present(board.season)) return;
+  archive.Number(board.season->number);
+  archive.Choice(board.season->state, SeasonState::kPaid);
+  archive.Signed(board.season->start);
+  if (archive.Present(board.season->end)) archive.Signed(*board.season->end);
 }
 
 TreeId ReadBoardTree(ArchiveReader& archive, const BoardOptions& options, bool has_tie_word) {
@@ -73,8 +73,7 @@ Counters DecodeMark(std::string_view frame) {
 
 std::string EncodeBoard(const BoardRecord& board) {
   ArchiveWriter archive;
-  archive.Number(board.id);
-  OptionFields(archive, board.options);
+  BoardFields(archive, board);
   archive.Number(board.trees.entries.bits());
   if (board.options.dense) archive.Number(board.trees.distinct.bits());
   return archive.Frame(FrameKind::kBoard);
@@ -83,8 +82,7 @@ std::string EncodeBoard(const BoardRecord& board) {
 BoardRecord DecodeBoard(std::string_view frame) {
   ArchiveReader archive(FrameKind::kBoard, frame, "a board's record");
   BoardRecord board;
-  archive.Number(board.id);
-  OptionFields(archive, board.options);
+  BoardFields(archive, board);
   board.trees.entries = ReadBoardTree(archive, board.options, TiesByArrival(board.options.ties));
   if (board.options.dense) board.trees.distinct = ReadBoardTree(archive, board.options, true);
   archive.Require(archive.done());

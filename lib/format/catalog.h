@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "format/entry.h"
 #include "format/journal_record.h"
-#include "ladder/score.h"
+#include "ladder/board.h"
 
 namespace ladder::detail {
 
@@ -25,11 +26,26 @@ struct BoardTrees {
   TreeId distinct;
 };
 
+struct SeasonRecord {
+  uint64_t number = 0;
+  SeasonState state = SeasonState::kOpen;
+  Time start{};
+  std::optional<Time> end{};
+};
+
 // The value of a RecordKind::kBoard record, whose key holds the name.
 struct BoardRecord {
   uint64_t id = 0;
   BoardOptions options;
   BoardTrees trees;
+  // An arrival number. Unlike the id, it is the same in all the stores that follow one log.
+  uint64_t birth = 0;
+  bool listed = true;  // Whether the roster holds its members and voters.
+  // When a season next changes its state, or any other board expires.
+  std::optional<Time> deadline{};
+  std::optional<SeasonRecord> season{};
+
+  std::optional<Time> expiry() const { return season ? std::nullopt : deadline; }
 };
 
 std::string EncodeHead(const Head& head);

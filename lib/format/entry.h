@@ -47,13 +47,15 @@ using ScoreWords = std::array<uint64_t, kMaxColumns>;
 // Everything a tree holds about one id.
 struct Place {
   static constexpr uint8_t kHasMetadata = 1;
-  static constexpr uint8_t kAllFlags = kHasMetadata;
+  static constexpr uint8_t kAnonymous = 2;  // The id only holds the place, and is no member.
+  static constexpr uint8_t kAllFlags = kHasMetadata | kAnonymous;
 
   ScoreWords score{};
   uint64_t tie = 0;
   uint8_t flags = 0;
 
   bool has_metadata() const { return (flags & kHasMetadata) != 0; }
+  bool anonymous() const { return (flags & kAnonymous) != 0; }
   friend bool operator==(const Place&, const Place&) = default;
 };
 
@@ -62,8 +64,8 @@ struct Entry {
   Place place;
 };
 
-// A descending id can double in length.
-inline constexpr std::size_t kMaxIdBytes = 2 * kMaxMemberBytes + 2;
+// An id that breaks ties can double in length, and an anonymous one adds a word to another.
+inline constexpr std::size_t kMaxIdBytes = 2 * kMaxMemberBytes + 3 + kWordBytes;
 inline constexpr std::size_t kMaxSortKeyBytes = kMaxColumns * kWordBytes + kMaxIdBytes;
 
 // The score words and then the tie-break, built without allocating.

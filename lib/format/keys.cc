@@ -47,11 +47,12 @@ std::string JournalKey(uint64_t last_commit) {
   return key;
 }
 
-std::array<FamilyRange, 4> RangesOfTree(TreeId tree) {
+std::array<FamilyRange, 5> RangesOfTree(TreeId tree) {
   return {{{Family::kMembers, PrefixRange(TreeKey(tree))},
            {Family::kOrder, PrefixRange(TreeKey(tree))},
            {Family::kRecords, PrefixRange(RecordKey(RecordKind::kCountNode, tree))},
-           {Family::kRecords, PrefixRange(RecordKey(RecordKind::kMetadata, tree))}}};
+           {Family::kRecords, PrefixRange(RecordKey(RecordKind::kMetadata, tree))},
+           {Family::kRecords, PrefixRange(RecordKey(RecordKind::kOwned, tree))}}};
 }
 
 }  // namespace ladder::detail

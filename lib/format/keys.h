@@ -24,9 +24,19 @@ inline constexpr std::string_view kStampKey = "";
 enum class RecordKind : char {
   kBoard = 'b',
   kCountNode = 'c',
+  kRequestExpiry = 'e',
   kGarbage = 'g',
+  kBan = 'h',
+  kRoster = 'i',
   kMark = 'k',
+  kUnlisted = 'l',
   kMetadata = 'm',
+  kBanCount = 'n',
+  kOwned = 'o',
+  kRequest = 'r',
+  kSeries = 's',
+  kDeadline = 't',
+  kZone = 'z',
 };
 
 // From `begin` up to but not including `end`. An empty `end` is unbounded.
@@ -57,6 +67,6 @@ struct FamilyRange {
 };
 
 // Every key that belongs to a tree.
-std::array<FamilyRange, 4> RangesOfTree(TreeId tree);
+std::array<FamilyRange, 5> RangesOfTree(TreeId tree);
 
 }  // namespace ladder::detail

@@ -11,9 +11,11 @@ namespace {
 constexpr uint64_t kSignBit = uint64_t{1} << 63;
 constexpr double kTwoToThe63 = 0x1p63;
 
-// A descending id has its bytes inverted and ends with the two highest bytes, so that it sorts
-// after the ids it is a prefix of. An inverted zero is followed by a zero to stay below that end.
-constexpr std::string_view kDescendingEnd = "\xff\xff";
+// An id that breaks ties has this first byte. Then a zero becomes 00 ff and the end is 00 00, so
+// that it sorts before the ids it is a prefix of. A descending id inverts all but the first byte.
+constexpr char kIdStart = 1;
+
+char MaskOf(Ties ties) { return ties == Ties::kIdDesc ? '\xff' : '\0'; }
 
 [[noreturn]] void RefuseValue(const Column& column, const std::string& why) {
   Fail(Code::kInvalidArgument, "column " + Quote(column.name) + " " + why);
@@ -110,25 +112,34 @@ void FailLongMember(std::size_t bytes) {
                                    std::to_string(kMaxMemberBytes));
 }
 
-void StoredId::Reverse() {
-  reversed_.reserve(member_.size() + kDescendingEnd.size());
-  for (const char byte : member_) {
-    reversed_.push_back(static_cast<char>(~byte));
-    if (byte == '\0') reversed_.push_back('\0');
+void StoredId::Escape(Ties ties) {
+  const char mask = MaskOf(ties);
+  char* out = escaped_.data();
+  *out++ = kIdStart;
+  for (const char byte : id_) {
+    *out++ = static_cast<char>(byte ^ mask);
+    if (byte == '\0') *out++ = static_cast<char>(~mask);
   }
-  reversed_.append(kDescendingEnd);
+  *out++ = mask;
+  *out++ = mask;
+  id_ = {escaped_.data(), out};
 }
 
 std::string MemberOfId(Ties ties, std::string_view id) {
-  if (ties != Ties::kIdDesc) return std::string(id);
-  std::string member;
-  member.reserve(id.size());
-  ByteReader in(id, "a descending id");
-  while (in.remaining() > kDescendingEnd.size()) {
-    member.push_back(static_cast<char>(~in.Byte()));
-    if (member.back() == '\0') in.Require(in.Byte() == 0);
+  if (TiesByArrival(ties)) return std::string(id);
+  const char mask = MaskOf(ties);
+  const ByteReader check(id, "an id that breaks ties");
+  check.Require(id.size() >= 3 && id.front() == kIdStart && id.back() == mask &&
+                id[id.size() - 2] == mask);
+  std::string member(id.substr(1, id.size() - 3));
+  for (char& byte : member) byte = static_cast<char>(byte ^ mask);
+  std::size_t kept = member.find('\0');
+  if (kept == std::string::npos) return member;
+  for (std::size_t i = kept; i < member.size(); ++i) {
+    member[kept++] = member[i];
+    if (member[i] == '\0') check.Require(++i < member.size() && member[i] == '\xff');
   }
-  in.Require(in.Rest() == kDescendingEnd);
+  member.resize(kept);
   return member;
 }
 

@@ -1,6 +1,7 @@
 // Between what users see (scores, members) and what trees hold (words and ids that sort ascending).
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -35,23 +36,36 @@ inline void ValidateMember(std::string_view member) {
 }
 
 // A member as its board's tree knows it. It may point into `member`, which must outlive it.
+//
+// An id that breaks ties is no prefix of another and does not begin with kBeforeEveryId. So there
+// is room for anonymous ids right after each one, and before them all.
 class StoredId {
  public:
-  // Fails with kInvalidArgument past kMaxMemberBytes.
-  StoredId(Ties ties, std::string_view member) : member_(member) {
-    ValidateMember(member);
-    if (ties == Ties::kIdDesc) Reverse();
-  }
+  static constexpr char kBeforeEveryId = 0;
 
-  operator std::string_view() const { return reversed_.empty() ? member_ : reversed_; }
+  // Fails with kInvalidArgument past kMaxMemberBytes.
+  StoredId(Ties ties, std::string_view member) : id_(member) {
+    ValidateMember(member);
+    if (!TiesByArrival(ties)) Escape(ties);
+  }
+  StoredId(const StoredId&) = delete;
+  StoredId& operator=(const StoredId&) = delete;
+  ~StoredId() = default;
+
+  operator std::string_view() const { return id_; }
 
  private:
-  void Reverse();
+  void Escape(Ties ties);
 
-  std::string_view member_;
-  std::string reversed_;
+  std::string_view id_;
+  std::array<char, kMaxIdBytes> escaped_;
 };
 
+// Not for an anonymous entry.
 std::string MemberOfId(Ties ties, std::string_view id);
+// Empty for one.
+inline std::string MemberOf(Ties ties, const Entry& entry) {
+  return entry.place.anonymous() ? std::string() : MemberOfId(ties, entry.id);
+}
 
 }  // namespace ladder::detail

@@ -62,18 +62,6 @@ Database::View::View(Database& database) : use_(database) {
 
 Database::View::~View() { use_.rocks().db->ReleaseSnapshot(snapshot_); }
 
-template <typename Action>
-void Database::Mutate(Action action) {
-  const Use use(*this);
-  RequireWritable();
-  try {
-    action(use.rocks());
-  } catch (...) {
-    failure_.Trip(CurrentFailure());
-    throw;
-  }
-}
-
 Database::Database(const std::filesystem::path& path, const DatabaseOptions& options)
     : options_(options),
       folder_(path, AccessFor(options), options.env),

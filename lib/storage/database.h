@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -142,6 +143,10 @@ class Database {
   // Clears the range of tombstones. Gives up when `cancelled` is set.
   void Compact(Family family, const KeyRange& range, std::atomic<bool>* cancelled = nullptr);
 
+  // Rewrites every file, so that none holds a key or value that was deleted before the call. Fails
+  // with kBusy if a reader keeps old data alive.
+  void Purge(const std::function<void()>& between_steps);
+
   // Writes out the memtables, so that the next open has no WAL to replay.
   void Flush();
   // Waits for every Use to end, and releases the folder.
@@ -170,5 +175,17 @@ class Database {
   std::mutex data_mutex_;
   bool data_in_memtables_ = false;
 };
+
+template <typename Action>
+void Database::Mutate(Action action) {
+  const Use use(*this);
+  RequireWritable();
+  try {
+    action(use.rocks());
+  } catch (...) {
+    failure_.Trip(CurrentFailure());
+    throw;
+  }
+}
 
 }  // namespace ladder::detail

@@ -85,14 +85,15 @@ TEST(Format, TheDocumentedExampleIsWhatIsStored) {
     return detail::ToHex(engine.database().Get(family, *detail::FromHex(key)).value());
   };
   EXPECT_EQ(stored(Family::kJournal, "0000000000000002"),
-            "01010102"
+            "01010202"
             "01"
-            "2903616e610201e11202"
-            "01"
+            "2903616e610201e11204"
+            "02"
+            "136907706c617965727303616e616d6172656e610200"
             "066d0129616e610203726564");
   Checkpoint(store);
-  EXPECT_EQ(stored(Family::kMembers, "0129616e61"), "01e11202");
-  EXPECT_EQ(stored(Family::kOrder, "01297ffffffffffffb4f0000000000000001"), "01616e61");
+  EXPECT_EQ(stored(Family::kMembers, "0129616e61"), "01e11204");
+  EXPECT_EQ(stored(Family::kOrder, "01297ffffffffffffb4f0000000000000002"), "01616e61");
   EXPECT_EQ(stored(Family::kRecords, "6d0129616e61"), "726564");
   EXPECT_EQ(stored(Family::kRecords, "63012900"), "000001000001");
 }

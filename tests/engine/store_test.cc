@@ -149,7 +149,7 @@ TEST_F(StoreTest, ANonblockingReadIsFetchedInTheBackground) {
 
 TEST_F(StoreTest, ANonblockingReadReportsAFetchThatFailed) {
   Fill("arena", 10'000);
-  const detail::TreeId tree = detail::Access::CellOf(board_)->trees.entries;
+  const detail::TreeId tree = detail::Access::CellOf(board_)->state.trees.entries;
   detail::Access::StateOf(store_).engine.database().EraseKeys(detail::Family::kRecords,
                                                               {detail::NodeKey(tree, 1)});
   Status status;

@@ -61,12 +61,13 @@ detail::Tuning TinyTuning(const StoreOptions& options) {
   tuning.dirty_node_bytes = 64 << 10;
   tuning.sort_bytes = 6 << 10;
   tuning.small_load_rows = 8;
+  tuning.most_listed = 12;
   tuning.database.largest_batched_image = 200;
   return tuning;
 }
 
-Store OpenTuned(const fs::path& folder, const detail::Tuning& tuning) {
-  return Must(detail::Access::Open(folder, {}, tuning));
+Store OpenTuned(const fs::path& folder, const detail::Tuning& tuning, const StoreOptions& options) {
+  return Must(detail::Access::Open(folder, options, tuning));
 }
 
 void Checkpoint(const Store& store) {

@@ -49,7 +49,8 @@ T Must(Result<T> result) {
 // Nodes of four, and a cache, checkpoints and sorts of a few kilobytes, so that a few hundred
 // members go through every split, merge, eviction and spill.
 detail::Tuning TinyTuning(const StoreOptions& options = {});
-Store OpenTuned(const std::filesystem::path& folder, const detail::Tuning& tuning = TinyTuning());
+Store OpenTuned(const std::filesystem::path& folder, const detail::Tuning& tuning = TinyTuning(),
+                const StoreOptions& options = {});
 
 void Checkpoint(const Store& store);
 // Copies an idle open store as a killed process would leave it.

@@ -19,7 +19,7 @@ std::string Percent(double share) { return to_string(std::lround(share * 100)) +
 
 void WriteSummaries(std::ostream& out, const std::vector<BoardSummary>& boards) {
   RowWriter writer(out, Format::kTable, {{"board"}, {"size", Field::kLiteral}, {"options"}});
-  for (const auto& [name, options, size] : boards) {
+  for (const auto& [name, options, size, expires, season] : boards) {
     std::string flags;
     for (const Column& column : options.columns) flags += "--score " + SpecText(column) + ' ';
     flags += "--op " + OpWord(options.op) + " --ties " + TiesWord(options.ties);

@@ -19,7 +19,7 @@ void WriteBoards(const std::vector<BoardSummary>& boards, Session& session) {
                     {"ties"},
                     {"dense", Field::kLiteral},
                     {"columns", json ? Field::kLiteral : Field::kText}});
-  for (const auto& [name, options, size] : boards) {
+  for (const auto& [name, options, size, expires, season] : boards) {
     std::vector<std::string> specs;
     for (const Column& column : options.columns) {
       specs.push_back(json ? JsonString(SpecText(column)) : SpecText(column));

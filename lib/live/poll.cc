@@ -1,0 +1,157 @@
+#include "live/poll.h"
+
+#include "board/board_writer.h"
+#include "board/roster.h"
+
+namespace ladder::detail {
+
+Poll::Poll(Draft& draft, const BoardCell& board)
+    : draft_(draft), board_(board), entries_(draft, board) {
+  if (board.options.votes == Votes::kNone) {
+    Fail(Code::kInvalidArgument, "board " + Quote(board.name) + " is not a poll");
+  }
+}
+
+void Poll::BeginVote(std::string_view voter, std::string_view member) {
+  draft_.RequireNotRebuilding(board_.name);
+  entries_.RequireNotPast(SeasonState::kGrace);
+  ValidateMember(voter);
+  ValidateMember(member);
+  draft_.Charge(OperationBytes(board_.options, member, voter.size()));
+}
+
+Change Poll::Cast(std::string_view voter, std::string_view member, int32_t weight) {
+  BeginVote(voter, member);
+  uint64_t alias = DecodeNumber(draft_.Record(OwnedKey(board_.id, Owned::kAliasOfMember, member)));
+  if (alias == 0) alias = NewAlias(member);
+  const std::string key = VoteKey(board_.id, board_.options.votes, voter, alias);
+  const std::optional<StoredVote> old = VoteAt(key);
+  const StoredVote vote{alias, weight, !IsBanned(draft_, board_.options.voter_space, voter)};
+
+  const bool moves = old && old->alias != alias;
+  if (moves && old->counted) Count(*old, -1);
+  // In one step, so that a vote that stays the same keeps the member's place among ties.
+  const int64_t delta = int64_t{weight} - (old && !moves ? old->weight : 0);
+  Change change = AddToTally(member, vote.counted ? std::optional(delta) : std::nullopt);
+  change.outcome = old ? Outcome::kUpdated : Outcome::kInserted;
+  if (old == vote) {
+    change.outcome = Outcome::kUnchanged;
+    return change;
+  }
+  draft_.SetRecord(key, EncodeVote(vote));
+  if (!old) NoteRecords(Role::kVoter, voter, 1);
+  return change;
+}
+
+Change Poll::Retract(std::string_view voter, std::string_view member) {
+  BeginVote(voter, member);
+  const uint64_t alias =
+      DecodeNumber(draft_.Record(OwnedKey(board_.id, Owned::kAliasOfMember, member)));
+  const std::string key = VoteKey(board_.id, board_.options.votes, voter, alias);
+  const std::optional<StoredVote> vote = VoteAt(key);
+  const bool found = vote && vote->alias == alias;
+  Change change = AddToTally(
+      member, found && vote->counted ? std::optional(-int64_t{vote->weight}) : std::nullopt);
+  change.outcome = found ? Outcome::kRemoved : Outcome::kSkipped;
+  if (found) {
+    draft_.SetRecord(key, std::nullopt);
+    NoteRecords(Role::kVoter, voter, -1);
+  }
+  return change;
+}
+
+uint64_t Poll::SetCounted(std::string_view voter, bool counted) {
+  uint64_t changed = 0;
+  for (auto& [key, vote] : VotesOf(voter)) {
+    if (std::exchange(vote.counted, counted) == counted) continue;
+    Count(vote, counted ? 1 : -1);
+    draft_.SetRecord(key, EncodeVote(vote));
+    ++changed;
+  }
+  return changed;
+}
+
+uint64_t Poll::Purge(std::string_view voter) {
+  const std::vector<std::pair<std::string, StoredVote>> votes = VotesOf(voter);
+  for (const auto& [key, vote] : votes) {
+    if (vote.counted && !entries_.is_sealed()) Count(vote, -1);
+    draft_.SetRecord(key, std::nullopt);
+  }
+  if (!votes.empty()) NoteRecords(Role::kVoter, voter, -static_cast<int64_t>(votes.size()));
+  return votes.size();
+}
+
+bool Poll::Forget(std::string_view member) {
+  const std::string key = OwnedKey(board_.id, Owned::kAliasOfMember, member);
+  const uint64_t alias = DecodeNumber(draft_.Record(key));
+  if (alias == 0) return false;
+  draft_.SetRecord(key, std::nullopt);
+  draft_.SetRecord(MemberOfAliasKey(board_.id, alias), std::nullopt);
+  NoteRecords(Role::kMember, member, -1);
+  return true;
+}
+
+void Poll::DescribeVotes(std::string_view voter, std::vector<MemberReport::Vote>& votes) {
+  for (const auto& [key, vote] : VotesOf(voter)) {
+    const std::optional<std::string> member =
+        draft_.Record(MemberOfAliasKey(board_.id, vote.alias));
+    votes.push_back({board_.name, member.value_or(""), vote.weight, vote.counted && member});
+  }
+}
+
+std::vector<std::pair<std::string, StoredVote>> Poll::VotesOf(std::string_view voter) {
+  std::vector<std::pair<std::string, StoredVote>> votes;
+  draft_.ScanRecords(PrefixRange(VoterPrefix(board_.id, voter)),
+                     [&](std::string_view key, std::string_view value) {
+                       votes.emplace_back(key, DecodeVote(value));
+                       return true;
+                     });
+  return votes;
+}
+
+std::optional<StoredVote> Poll::VoteAt(const std::string& key) {
+  const std::optional<std::string> value = draft_.Record(key);
+  return value ? std::optional(DecodeVote(*value)) : std::nullopt;
+}
+
+uint64_t Poll::NewAlias(std::string_view member) {
+  const uint64_t alias = draft_.TakeArrivals(1);
+  draft_.SetRecord(OwnedKey(board_.id, Owned::kAliasOfMember, member), EncodeNumber(alias));
+  draft_.SetRecord(MemberOfAliasKey(board_.id, alias), member);
+  NoteRecords(Role::kMember, member, 1);
+  return alias;
+}
+
+Change Poll::AddToTally(std::string_view member, std::optional<int64_t> delta) {
+  MemberSlot slot(board_.options.ties, member);
+  entries_.Locate(slot);
+  if (!delta) return entries_.Replace(slot, slot.place, std::nullopt);
+  ScoreWords tally = EncodeScore(board_.options, *delta);
+  if (slot.place) tally = AddScores(board_.options, slot.place->score, tally);
+  return entries_.Replace(slot, entries_.Reaching(slot, tally), std::nullopt);
+}
+
+void Poll::Count(const StoredVote& vote, int64_t sign) {
+  const std::optional<std::string> member = draft_.Record(MemberOfAliasKey(board_.id, vote.alias));
+  if (member) AddToTally(*member, sign * vote.weight);
+}
+
+void Poll::NoteRecords(Role role, std::string_view id, int64_t added) {
+  if (!draft_.StateOf(board_).listed) return;
+  const bool stays = added > 0 || (role == Role::kVoter &&
+                                   draft_.HasRecordIn(PrefixRange(VoterPrefix(board_.id, id))));
+  SetListed(draft_, board_, role, id, stays);
+  const std::string key = OwnedKey(board_.id, Owned::kRosterWeight);
+  const uint64_t weight = DecodeNumber(draft_.Record(key)) + added;
+  draft_.SetCount(key, weight);
+  UnlistIfLarge(draft_, board_, weight);
+}
+
+Change RemoveMember(Draft& draft, const BoardCell& board, std::string_view member,
+                    const RemoveOptions& options) {
+  const Change change = BoardWriter(draft, board).Remove(member, options);
+  if (board.options.votes != Votes::kNone) Poll(draft, board).Forget(member);
+  return change;
+}
+
+}  // namespace ladder::detail

@@ -1,0 +1,42 @@
+// Turns the operations of batches into the changes of one commit.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "live/operation.h"
+#include "live/timekeeper.h"
+
+namespace ladder::detail {
+
+// Fails with kInvalidArgument for a handle of another store.
+void RequireOwnHandle(const Engine& engine, const std::shared_ptr<BoardRegistry>& registry,
+                      std::string_view name);
+
+class Resolver {
+ public:
+  explicit Resolver(TimedCommit& commit) : commit_(commit), draft_(commit.draft()) {}
+
+  // A failure names the operation, and may leave changes in the draft.
+  std::vector<Change> Resolve(const std::vector<Operation>& operations, const WriteOptions& write);
+
+ private:
+  std::vector<Change> ResolveEach(const std::vector<Operation>& operations);
+  void Warm(std::span<const Operation> operations);
+  void ResolveOnBoard(const Operation& operation, std::vector<Change>& changes);
+  Change ResolveByName(const Operation& operation);
+
+  // Null for a name that is unknown. It lasts until the next call.
+  const BoardCell* TargetOf(const Operation& operation);
+  std::shared_ptr<BoardCell> OpenSeasonOf(std::string_view name, const SeriesRecord& series);
+
+  TimedCommit& commit_;
+  Draft& draft_;
+  std::map<std::string, std::shared_ptr<BoardCell>, std::less<>> by_name_;
+};
+
+}  // namespace ladder::detail

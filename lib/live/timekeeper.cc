@@ -1,0 +1,82 @@
+#include "live/timekeeper.h"
+
+#include <utility>
+
+#include "board/boards.h"
+#include "live/requests.h"
+#include "live/series.h"
+
+namespace ladder::detail {
+
+Timekeeper::Timekeeper(Engine& engine, std::function<Time()> clock)
+    : engine_(engine), clock_(std::move(clock)) {
+  const std::chrono::milliseconds interval = engine.tuning().sync_interval;
+  if (engine.database().read_only() || interval.count() == 0) return;
+  worker_.Repeat(interval, [this] { CommitWhatIsDue({}); });
+}
+
+Time Timekeeper::Now() const {
+  using std::chrono::milliseconds;
+  const Time now = clock_ ? CallHost(clock_)
+                          : std::chrono::floor<milliseconds>(std::chrono::system_clock::now());
+  constexpr std::chrono::sys_days kYear10000 = std::chrono::January / 1 / 10'000;
+  if (now >= Time() && now < kYear10000) return now;
+  Fail(Code::kInvalidArgument, "the clock gives " + std::to_string(now.time_since_epoch().count()) +
+                                   " ms since 1970, which is not in the years 1970 to 9999");
+}
+
+void Timekeeper::CommitWhatIsDue(std::chrono::seconds leeway) {
+  // A transaction has caught up before it began.
+  if (engine_.committer().IsResolvingHere()) return;
+  const Time now = Now();
+  const auto commit = [&](bool (*step)(TimedCommit&)) {
+    engine_.committer().Commit(/*sync=*/false, [&](Draft& draft) {
+      TimedCommit timed(*this, draft, now);
+      step(timed);
+    });
+  };
+  while (deadlines_.MayHaveDue(now)) commit(MeetDeadlines);
+  while (request_expiries_.MayHaveDue(now - leeway) && !stopping_) {
+    commit(ForgetExpiredRequests);
+    if (leeway.count() > 0) break;
+  }
+}
+
+void Timekeeper::TryCatchUp() {
+  if (engine_.database().read_only() || engine_.database().failure().tripped()) return;
+  CatchUp();
+}
+
+void Timekeeper::Stop() {
+  stopping_ = true;
+  worker_.Stop();
+}
+
+void TimedCommit::Reschedule(std::string_view name, BoardRecord& board,
+                             std::optional<Time> deadline) {
+  if (board.deadline) timekeeper_.deadlines().Remove(draft_, *board.deadline, name);
+  board.deadline = deadline;
+  if (deadline) timekeeper_.deadlines().Add(draft_, *deadline, name);
+  WriteBoard(draft_, name, board);
+}
+
+bool MeetDeadlines(TimedCommit& commit) {
+  // Each may drop a board and its part of the roster.
+  constexpr std::size_t kDeadlinesAtOnce = 32;
+  Draft& draft = commit.draft();
+  const std::vector<Appointment> due =
+      commit.timekeeper().deadlines().TakeDue(draft, commit.now(), kDeadlinesAtOnce);
+  for (const auto& [time, name] : due) {
+    // Waiting for a rebuild would hold up every writer of the store.
+    std::optional<BoardRecord> board = PeekBoard(draft, name);
+    if (!board || board->deadline != time) continue;
+    if (board->season) {
+      AdvanceSeason(commit, name, *board);
+    } else {
+      DiscardBoard(draft, name, *board);
+    }
+  }
+  return !due.empty();
+}
+
+}  // namespace ladder::detail
