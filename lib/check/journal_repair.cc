@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "check/stored_tree.h"
+#include "check/stray_keys.h"
 #include "engine/recovery.h"
 #include "format/score_codec.h"
 #include "format/stored_node.h"
@@ -24,16 +26,32 @@ bool ReadJournalAt(const Scanner& scan, JournalRecord& record) {
   }) && scan.key() == JournalKey(record.counters.commit);
 }
 
-// A checkpoint trims the journal, so the mark was about where the journal begins. The other
-// counters are raised later, from the boards.
+// The highest that a board or a dead tree has.
+uint64_t LastSerialInUse(Database& database) {
+  uint64_t serial = 0;
+  ForEachBoardTree(database, [&](std::string_view /*name*/, const BoardRecord& board, TreeId tree) {
+    serial = std::max({serial, board.id, tree.serial()});
+  });
+  for (Scanner scan(database, Family::kRecords, PrefixRange(RecordKey(RecordKind::kGarbage)));
+       scan.Valid(); scan.Next()) {
+    serial = std::max(serial, TreeOfGarbageKey(scan.key()).value_or(TreeId()).serial());
+  }
+  return serial;
+}
+
+// A checkpoint trims the journal, so the mark was about where the journal begins. The store opens
+// from here on, so it must give out no tree twice. Its boards stay voided until they are rebuilt,
+// because the journal may repeat what they hold, and arrivals are counted only later.
 void RemakeMark(Database& database, RepairLog& log) {
-  Counters mark{.commit = database.folder().head().synced_commit};
+  Counters mark{.commit = database.folder().head().synced_commit,
+                .serial = LastSerialInUse(database)};
   JournalRecord record;
   if (const Scanner scan = JournalAfter(database, 0); scan.Valid() && ReadJournalAt(scan, record)) {
     mark.commit = record.previous_commit;
   }
-  Image image;
+  Image image = VoidedRoots(database);
   image[Family::kRecords].Add(RecordKey(RecordKind::kMark), EncodeMark(mark));
+  image[Family::kRecords].Sort();
   database.WriteImage(image);
   log.dropped.Add("the checkpoint mark, without which commits up to " +
                   std::to_string(mark.commit) + " cannot be shown to be complete");
@@ -129,6 +147,27 @@ class FoldedChanges {
 };
 
 }  // namespace
+
+void ForEachBoardTree(Database& database, const BoardTreeVisitor& visit) {
+  for (Scanner scan(database, Family::kRecords, PrefixRange(RecordKey(RecordKind::kBoard)));
+       scan.Valid(); scan.Next()) {
+    BoardRecord board;
+    if (!Findings().Attempt(Remedy::kNone, "", [&] { board = DecodeBoard(scan.value()); }))
+      continue;
+    for (const TreeId tree : TreesOfBoard(board)) visit(scan.key().substr(1), board, tree);
+  }
+}
+
+Image VoidedRoots(Database& database) {
+  std::set<TreeId> trees;  // Damaged boards may share one.
+  ForEachBoardTree(database, [&](std::string_view /*name*/, const BoardRecord& /*board*/,
+                                 TreeId tree) { trees.insert(tree); });
+  Image image;
+  for (const TreeId tree : trees)
+    image[Family::kRecords].Add(NodeKey(tree, kRootNodeId), kVoidedRoot);
+  image[Family::kRecords].Sort();
+  return image;
+}
 
 void RequireSalvage(bool salvage, const std::string& problem, RepairLog& log) {
   if (!salvage) Fail(Code::kDamaged, problem + "; only salvage can go on, and it may drop commits");

@@ -3,12 +3,21 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
 
 #include "check/findings.h"
+#include "format/catalog.h"
 #include "storage/database.h"
 
 namespace ladder::detail {
+
+using BoardTreeVisitor = std::function<void(std::string_view name, const BoardRecord&, TreeId)>;
+// Passes over boards that cannot be decoded.
+void ForEachBoardTree(Database& database, const BoardTreeVisitor& visit);
+// Once it is written, every board answers with kDamaged until it is rebuilt.
+Image VoidedRoots(Database& database);
 
 // Without salvage, fails with kDamaged and says that it would help. With it, notes the problem.
 void RequireSalvage(bool salvage, const std::string& problem, RepairLog& log);

@@ -7,7 +7,6 @@
 #include "check/stored_tree.h"
 #include "check/stray_keys.h"
 #include "engine/recovery.h"
-#include "format/stored_node.h"
 #include "storage/salvage.h"
 
 namespace ladder::detail {
@@ -19,16 +18,6 @@ Status DamageFrom(const Step& step) {
   Status status = Guard(step);
   if (status.code() != Code::kDamaged) Check(status);
   return status;
-}
-
-template <typename Visit>
-void ForEachBoardTree(Database& database, const Visit& visit) {
-  for (Scanner scan(database, Family::kRecords, PrefixRange(RecordKey(RecordKind::kBoard)));
-       scan.Valid(); scan.Next()) {
-    BoardRecord board;
-    if (!DamageFrom([&] { board = DecodeBoard(scan.value()); }).ok()) continue;
-    for (const TreeId tree : TreesOfBoard(board)) visit(scan.key().substr(1), tree);
-  }
 }
 
 class Reopener {
@@ -132,12 +121,7 @@ class Reopener {
       // If these are damaged too, what is left of the order may be the only copy of something.
       ReadAll(database, Family::kMembers);
       ReadAll(database, Family::kRecords);
-      Image voided;
-      ForEachBoardTree(database, [&](std::string_view /*name*/, TreeId tree) {
-        voided[Family::kRecords].Add(NodeKey(tree, kRootNodeId), kVoidedRoot);
-      });
-      voided[Family::kRecords].Sort();
-      database.WriteImage(voided);
+      database.WriteImage(VoidedRoots(database));
       DiscardFamily(database, Family::kOrder);
     });
   }
@@ -157,13 +141,14 @@ class Reopener {
 
   // The reaper starts with the engine, and believes every garbage record.
   void CallOffReaper(Database& database) {
-    ForEachBoardTree(database, [&](std::string_view name, TreeId tree) {
-      const std::string key = RecordKey(RecordKind::kGarbage, tree);
-      if (!database.Get(Family::kRecords, key)) return;
-      log_.problems.Add("board " + Quote(name) + ": tree " + std::to_string(tree.serial()) +
-                        " is marked for deletion");
-      database.EraseKeys(Family::kRecords, {key});
-    });
+    ForEachBoardTree(database,
+                     [&](std::string_view name, const BoardRecord& /*board*/, TreeId tree) {
+                       const std::string key = RecordKey(RecordKind::kGarbage, tree);
+                       if (!database.Get(Family::kRecords, key)) return;
+                       log_.problems.Add("board " + Quote(name) + ": tree " +
+                                         std::to_string(tree.serial()) + " is marked for deletion");
+                       database.EraseKeys(Family::kRecords, {key});
+                     });
     for (Scanner scan(database, Family::kRecords, PrefixRange(RecordKey(RecordKind::kGarbage)));
          scan.Valid(); scan.Next()) {
       if (TreeOfGarbageKey(scan.key())) continue;

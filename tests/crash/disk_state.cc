@@ -44,6 +44,14 @@ DiskState DiskState::AfterPowerCut(Dice& dice) const {
   return AtRest(cut.Contents());
 }
 
+DiskState DiskState::OnlySynced() const {
+  if (!folder_synced) return {};
+  DiskState cut = *this;
+  cut.listings.resize(1);
+  for (File& file : cut.files) file.size = file.synced;
+  return AtRest(cut.Contents());
+}
+
 void DiskState::SaveAs(const std::filesystem::path& folder) const {
   std::filesystem::create_directories(folder);
   for (const auto& [name, bytes] : Contents()) {

@@ -40,6 +40,8 @@ struct DiskState {
   const Listing& listing() const { return *listings.back(); }
   Files Contents() const;
   DiskState AfterPowerCut(Dice& dice) const;
+  // The worst that a power cut can do.
+  DiskState OnlySynced() const;
   void SaveAs(const std::filesystem::path& folder) const;
 
   std::shared_ptr<std::deque<std::string>> shared_bytes =

@@ -74,7 +74,9 @@ class FailingDisk : public testing::TestWithParam<Fault> {
         DemandFailureOfTheDisk(life.Close());
         Dice dice(call);
         const Remains closed = life.KilledNow();
-        RecoverAndCrash(call % 2 == 0 ? closed : closed.AfterPowerCut(dice), call, 1);
+        const Remains again =
+            RecoverAndCrash(call % 2 == 0 ? closed : closed.AfterPowerCut(dice), call, 1);
+        if (call % 7 == 0) RecoverAndCrash(again, call, 0);
       }) << life.disk().failed_call()
          << " failed; " << replay;
       if (life.disk().failed_call().empty()) {

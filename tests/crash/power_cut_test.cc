@@ -69,6 +69,38 @@ TEST(PowerCut, AtEveryCallWithSync) { SweepPowerCuts(1, Syncing::kAlways, Steady
 
 TEST(PowerCut, AtEveryCallWithoutSync) { SweepPowerCuts(2, Syncing::kNever, SteadyTuning(60)); }
 
+// Makes two commits, neither of which asks for a sync, and gives the last that is safe afterwards.
+uint64_t CommitThatSurvives(const detail::Tuning& tuning, const std::function<void(Life&)>& then) {
+  Life life({}, tuning);
+  Must(life.Open());
+  Must(life.Run({.edits = {{.board = "any", .member = "ann", .score = 1}}}));
+  then(life);
+  Remains cut = life.KilledNow();
+  cut.moment.disk = cut.moment.disk.OnlySynced();
+  cut.moment.acknowledged = 0;
+  Life next(cut, SteadyTuning(60));
+  Must(next.Open());
+  Must(next.CompareReads());
+  return next.store().GetMetrics().last_commit;
+}
+
+// RocksDB syncs its log neither on a timer nor when it closes.
+TEST(PowerCut, SparesAWriteOnceAnythingHasSyncedIt) {
+  detail::Tuning tuning = SteadyTuning(60);
+  EXPECT_LT(CommitThatSurvives(tuning, [](Life&) {}), 2U);
+  EXPECT_EQ(CommitThatSurvives(tuning, [](Life& life) { Must(life.Close()); }), 2U);
+  tuning.sync_every_write = detail::Tuning::For({.sync = true}).sync_every_write;
+  EXPECT_EQ(CommitThatSurvives(tuning, [](Life&) {}), 2U);
+
+  tuning.sync_every_write = false;
+  tuning.sync_interval = detail::Tuning::For({}).sync_interval / 100;
+  const ReplayNote note("waiting for the background sync");
+  const auto wait = [](Life& life) {
+    while (life.store().GetMetrics().synced_commit < 2) std::this_thread::yield();
+  };
+  EXPECT_EQ(CommitThatSurvives(tuning, wait), 2U);
+}
+
 // Whoever made the folder, the user or a process that was killed, may not have synced its parent.
 TEST(PowerCut, KeepsAStoreWhoseFolderWasAlreadyThere) {
   Life life({.moment = {.disk = {.folder_exists = true}}}, TuningFor(0));

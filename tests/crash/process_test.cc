@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <csignal>
@@ -12,6 +13,7 @@
 #include <fstream>
 #include <iostream>
 #include <iterator>
+#include <map>
 #include <thread>
 
 #include "crash/oracle.h"
@@ -80,10 +82,35 @@ void CreateCrowdBoards(const fs::path& folder) {
   Must(store.OpenBoard(kArenaBoard, {}));
 }
 
+// What kills are aimed at, besides recovery. Batches are what splits and merges the tiny nodes.
+constexpr std::array kAimedAt = {Step::Kind::kBatch, Step::Kind::kLoad, Step::Kind::kDrop,
+                                 Step::Kind::kCheckpoint};
+
+// Where kills have landed.
+struct Hits {
+  bool cover_every_aim() const {
+    return recoveries > 0 &&
+           std::ranges::all_of(kAimedAt, [&](Step::Kind kind) { return steps.contains(kind); });
+  }
+
+  int recoveries = 0;
+  std::map<Step::Kind, int> steps;
+};
+
+// The number of the victim's first step of this kind after the first `skipped`.
+uint64_t FindStep(uint64_t seed, Step::Kind kind, uint64_t skipped) {
+  Script script(seed, Syncing::kSometimes);
+  uint64_t step = 1;
+  while (script.Next().kind != kind || step <= skipped) ++step;
+  return step;
+}
+
 // One store, killed again and again.
 class KillSeries {
  public:
-  explicit KillSeries(uint64_t seed) : dice_(seed) { CreateCrowdBoards(folder_.path()); }
+  KillSeries(uint64_t seed, Hits& hits) : dice_(seed), hits_(hits) {
+    CreateCrowdBoards(folder_.path());
+  }
 
   // It is examined read-only, so that the next victim has the recovery to do.
   void KillOnce() {
@@ -96,12 +123,16 @@ class KillSeries {
     } else {
       victim.Await(Event::kOpened);
       opening_ = std::chrono::steady_clock::now() - start;
-      victim.Await(Event::kStepBegun, 1 + Roll(dice_, 30));
-      std::this_thread::sleep_for(std::chrono::microseconds(Roll(dice_, 4000)));
+      const Step::Kind aim = kAimedAt[Roll(dice_, kAimedAt.size())];
+      victim.Await(Event::kStepBegun, FindStep(seed, aim, Roll(dice_, 15)));
+      // Steps take from microseconds to milliseconds.
+      const std::size_t longest = std::size_t{1} << (4 * Roll(dice_, 4));
+      std::this_thread::sleep_for(std::chrono::microseconds(Roll(dice_, longest)));
     }
     const int status = victim.Kill();
     Demand(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL,
            "the victim ended by itself, with status " + std::to_string(status));
+    if (victim.Last(Event::kOpened) == 0) ++hits_.recoveries;
 
     const Store store = Must(Store::Open(folder_.path(), {.read_only = true}));
     FollowTickets(store, victim);
@@ -128,7 +159,10 @@ class KillSeries {
     std::vector<StoreModel> history = {scripted_};
     uint64_t acknowledged = 0;
     for (uint64_t step = 1; step <= victim.Last(Event::kStepBegun); ++step) {
-      const std::vector<StoreModel> more = Predict(history.back(), script.Next());
+      const Step next = script.Next();
+      const std::vector<StoreModel> more = Predict(history.back(), next);
+      const bool had_work = !more.empty() || next.kind == Step::Kind::kCheckpoint;
+      if (step > victim.Last(Event::kStepDone) && had_work) ++hits_.steps[next.kind];
       history.insert(history.end(), more.begin(), more.end());
       if (step <= victim.Last(Event::kStepDone)) acknowledged = history.size() - 1;
     }
@@ -148,6 +182,7 @@ class KillSeries {
 
   ScratchFolder folder_;
   Dice dice_;
+  Hits& hits_;
   std::chrono::nanoseconds opening_{0};
   uint64_t commit_ = 2;
   uint64_t ticket_ = 0;
@@ -160,16 +195,19 @@ TEST(KilledProcess, LosesNoAcknowledgedWrite) {
   constexpr uint64_t kKillsForOneSeed = 20;
   const uint64_t kills = Setting("LADDER_CRASH_KILLS", 60);
   uint64_t done = 0;
-  for (uint64_t seed = Setting("LADDER_CRASH_SEED", 1); done < kills; ++seed) {
+  Hits hits;
+  for (uint64_t seed = Setting("LADDER_CRASH_SEED", 1); done < kills || !hits.cover_every_aim();
+       ++seed) {
+    ASSERT_LT(done, kills + 2000) << "some kind of step is never hit";
     const std::string replay = "replay with LADDER_CRASH_SEED=" + std::to_string(seed);
     const ReplayNote note(replay);
-    KillSeries series(seed);
+    KillSeries series(seed, hits);
     for (uint64_t kill = 0; kill < kKillsForOneSeed; ++kill, ++done) {
       ASSERT_NO_THROW(series.KillOnce()) << replay;
     }
     ASSERT_NO_THROW(series.ExamineAsWriter()) << replay;
   }
-  std::cout << done << " kills\n";
+  std::cout << done << " kills, " << hits.recoveries << " of them in recovery\n";
 }
 
 Files FilesIn(const fs::path& folder) {

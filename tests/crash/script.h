@@ -1,4 +1,7 @@
 // A seeded workload that reaches every kind of commit, and a model of what it should leave.
+//
+// A new kind of step needs a case in Script::Next, Predict and Perform. To aim faults at it, also
+// name it in StepsOfEachKind (io_error_test.cc) and kAimedAt (process_test.cc).
 #pragma once
 
 #include <ladder/ladder.h>

@@ -43,7 +43,7 @@ void Tell(Event::Kind kind, uint64_t number = 0) {
   Tell(Event::kOpening);
   const Result<Store> store = detail::Access::Open(folder, {}, tuning);
   if (!store.ok()) std::_Exit(static_cast<int>(store.status().code()));
-  Tell(Event::kOpened);
+  Tell(Event::kOpened, 1);
   for (int writer = 0; writer < 6; ++writer) {
     std::thread(CommitTickets, *store, writer % 3 == 0).detach();
   }
