@@ -131,7 +131,10 @@ void Destination::Publish() {
     if (errno == EEXIST || errno == ENOTEMPTY || errno == ENOTDIR) FailTaken();
     FailOnFile("create", name_);
   }
-  SyncEntries(target_.parent_path());
+  const Status synced = Guard([this] { SyncEntries(target_.parent_path()); });
+  // A failure must leave nothing under the name.
+  if (!synced.ok()) std::ignore = std::rename(target_.c_str(), draft_.c_str());
+  Check(synced);
 }
 
 // Whatever took the name meanwhile stays.

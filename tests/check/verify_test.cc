@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "check/fixture.h"
+#include "storage/scanner.h"
 
 namespace ladder::test {
 namespace {
@@ -81,6 +82,19 @@ TEST_F(VerifyTest, NamesOneWrongMemberAmongManyWithoutWritingAFile) {
   EXPECT_TRUE(Mentions(problems, "member \"many777\" is missing from the order"));
   EXPECT_EQ(problems.size(), 3U);  // With its segment's count, and the totals.
   EXPECT_TRUE(FilesIn(folder_) == before);
+}
+
+TEST_F(VerifyTest, ScansStopShortOfTheNextRangesTombstones) {
+  RawStore raw(folder_);
+  raw.Put(detail::Family::kRecords, "y", "kept");
+  raw.database().EraseKeys(detail::Family::kRecords, {"z1", "z2", "z3"});
+  const auto crossed_by = [&](const detail::KeyRange& range) {
+    const uint64_t before = detail::Scanner::TombstonesCrossed();
+    detail::Scanner(raw.database(), detail::Family::kRecords, range).Next();
+    return detail::Scanner::TombstonesCrossed() - before;
+  };
+  EXPECT_EQ(crossed_by({"y", "z"}), 0U);
+  EXPECT_EQ(crossed_by({"y", {}}), 3U);
 }
 
 TEST_F(VerifyTest, BoundsItsReport) {

@@ -66,6 +66,22 @@ TEST(Format, ANewerStoreIsRefusedByNameAndLeftAlone) {
   EXPECT_TRUE(FilesIn(scratch.path()) == files);
 }
 
+// Boost's archives can take their number format from the host.
+TEST(Format, DoesNotDependOnTheLocale) {
+  struct Grouping : std::numpunct<char> {
+    std::string do_grouping() const override { return "\1"; }
+    char do_decimal_point() const override { return ','; }
+  };
+  const ScratchFolder scratch;
+  const Store store = MakeSample(scratch / "store");
+  Must(Dump(store, scratch / "plain"));
+  const std::locale usual = std::locale::global({std::locale(), new Grouping});
+  EXPECT_TRUE(Restore(scratch / "plain", scratch / "copy").ok());
+  EXPECT_TRUE(Dump(OpenExisting(scratch / "copy"), scratch / "grouped").ok());
+  std::locale::global(usual);
+  EXPECT_TRUE(ReadBytes(scratch / "grouped") == ReadBytes(scratch / "plain"));
+}
+
 TEST(Format, ANewerDumpIsRefusedByName) {
   const ScratchFolder scratch;
   WriteBytes(scratch / "dump",
