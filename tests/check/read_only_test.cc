@@ -12,7 +12,7 @@ namespace ladder::test {
 namespace {
 
 class ReadOnlyCopy : public CheckTest {
- protected:
+ public:
   ReadOnlyCopy() {
     WriteAndKill();
     permissions(scratch_.path(), std::filesystem::perms::all);
@@ -26,6 +26,7 @@ class ReadOnlyCopy : public CheckTest {
     SetMode(0755);
   }
 
+ protected:
   // Its output, or else its error.
   std::string Run(Lines words) const {
     words.insert(words.begin() + 1, folder_);

@@ -1,20 +1,29 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS serialization)
 
 ladder_add_test(fuzz_test SOURCES seeded_test.cc targets.cc LIBRARIES Boost::headers)
+if(LADDER_BUILD_TOOLS)
+  target_sources(fuzz_test PRIVATE import_targets.cc)
+  target_compile_definitions(fuzz_test PRIVATE LADDER_FUZZ_IMPORT)
+  target_link_libraries(fuzz_test PRIVATE ladder_commands)
+endif()
 
 # Any compiler can build this much, so that it is linted with the rest.
 add_library(ladder_fuzz_main OBJECT EXCLUDE_FROM_ALL fuzzer.cc)
 target_include_directories(ladder_fuzz_main PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 
-if(LADDER_SANITIZE MATCHES fuzzer)
+if(LADDER_SANITIZE MATCHES fuzzer AND LADDER_BUILD_TOOLS)
   # The decoders alone, without the engine or RocksDB.
   get_target_property(decoders ladder SOURCES)
   list(FILTER decoders INCLUDE REGEX "^(format/|dump/dump_file|api/values|api/score_text)")
   list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/lib/)
-  add_executable(ladder-fuzz targets.cc ${decoders})
+  set(parsers command.cc output.cc text.cc import/csv_reader.cc import/numbers.cc)
+  list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/tools/cli/)
+  add_executable(ladder-fuzz import_targets.cc targets.cc ${decoders} ${parsers})
+  target_compile_definitions(ladder-fuzz PRIVATE LADDER_FUZZ_IMPORT)
   target_include_directories(ladder-fuzz PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests
-    ${XXHASH_INCLUDE_DIR})
-  target_link_libraries(ladder-fuzz PRIVATE ladder_fuzz_main Boost::serialization)
+    ${PROJECT_SOURCE_DIR}/tools ${XXHASH_INCLUDE_DIR})
+  target_link_libraries(ladder-fuzz PRIVATE
+    ladder_fuzz_main Boost::serialization ${LIBCSV_LIBRARY} ${UTF8PROC_LIBRARY})
   target_link_options(ladder-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

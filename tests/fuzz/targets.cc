@@ -225,7 +225,13 @@ std::vector<fuzz::Target> MakeTargets() {
 namespace ladder::fuzz {
 
 const std::vector<Target>& Targets() {
-  static const std::vector<Target> targets = detail::MakeTargets();
+  static const std::vector<Target> targets = [] {
+    std::vector<Target> all = detail::MakeTargets();
+#ifdef LADDER_FUZZ_IMPORT
+    for (Target& target : ImportTargets()) all.push_back(std::move(target));
+#endif
+    return all;
+  }();
   return targets;
 }
 

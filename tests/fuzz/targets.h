@@ -16,6 +16,8 @@ struct Target {
 };
 
 const std::vector<Target>& Targets();
+// Those of the command, which are among the above if it is built.
+std::vector<Target> ImportTargets();
 
 // Whether the decoder accepts the input. Throws for any fault, a refusal with a wrong code
 // included.

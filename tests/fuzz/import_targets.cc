@@ -1,0 +1,89 @@
+// The command's parsers of CSV and of numbers as people write them.
+#include <ladder/score.h>
+
+#include <algorithm>
+#include <iomanip>
+#include <sstream>
+#include <stdexcept>
+
+#include "cli/import/csv_reader.h"
+#include "cli/import/numbers.h"
+#include "format/error.h"
+#include "fuzz/targets.h"
+
+namespace ladder::fuzz {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+void Expect(bool holds, const char* otherwise) {
+  if (!holds) throw std::logic_error(otherwise);
+}
+
+Rows ReadRows(std::string_view text, char separator) {
+  std::istringstream stream{std::string(text)};
+  cli::CsvReader reader(stream, separator);
+  Rows rows;
+  uint64_t line = 0;
+  while (const cli::CsvRow* row = reader.Next()) {
+    Expect(row->line() > line, "two rows start on one line");
+    line = row->line();
+    if (row->misquoted()) continue;
+    rows.emplace_back();
+    for (std::size_t i = 0; i < row->size(); ++i) rows.back().emplace_back((*row)[i]);
+  }
+  detail::Check(reader.status());
+  return rows;
+}
+
+// The first byte chooses the separator.
+void FuzzCsv(std::string_view input) {
+  if (input.empty()) return;
+  const char separator = ",;\t|"[input[0] & 3];
+  const Rows rows = ReadRows(input.substr(1), separator);
+  std::ostringstream quoted;
+  for (const auto& row : rows) {
+    for (const std::string& field : row) {
+      quoted << std::quoted(field, '"', '"') << (&field == &row.back() ? '\n' : separator);
+    }
+  }
+  const Result<Rows> again = detail::Guard([&] { return ReadRows(quoted.str(), separator); });
+  Expect(again.ok() && *again == rows, "the rows do not survive a round trip");
+}
+
+// The first byte chooses the decimal mark. The column that a number is given must hold it.
+void FuzzNumber(std::string_view input) {
+  if (input.empty()) return;
+  std::string plain;
+  if (!NormalizeNumber(input.substr(1), static_cast<cli::Mark>(input[0] & 1), plain)) {
+    detail::Fail(Code::kInvalidArgument, "not a number");
+  }
+  std::string again;
+  Expect(NormalizeNumber(plain, cli::Mark::kPoint, again) && again == plain,
+         "a normalized number changes again");
+  if (plain.find(':') != std::string::npos) return;
+  const cli::Precision precision = cli::MeasurePrecision(plain);
+  const int places = std::min(precision.places, kMaxDecimals);
+  const Column exact{.type = places > 0 ? ColumnType::kDecimal : ColumnType::kInt64,
+                     .decimals = places};
+  Expect(ParseValue(exact, plain).ok() == precision.fits(), "its precision is measured wrongly");
+  // ParseValue refuses to round what is written as an int64.
+  if (plain.find_first_of("ef") == std::string::npos) plain += "e0";
+  Expect(!cli::FitsDouble(plain) || ParseValue({.type = ColumnType::kDouble}, plain).ok(),
+         "it is said to fit a double and does not");
+}
+
+}  // namespace
+
+std::vector<Target> ImportTargets() {
+  return {{"csv",
+           FuzzCsv,
+           {"0\xef\xbb\xbfname,points\r\n\"a \"\"b\"\"\nc\", 3\r\nAl \"Ace\" Lee,4",
+            "1a;\"1,5\"x\n\n\u00a0b\u00a0;2\r", "2a\t\t\"\"\n"}},
+          {"number",
+           FuzzNumber,
+           {"0-1,234,567.50", "11.234,5", "012,34,567", "0+1.500E-03", "0Infinity", "11:02:27,452",
+            "0\u22121\u202f234", "0-9223372036854775808", "00.30000000000000004"}}};
+}
+
+}  // namespace ladder::fuzz
