@@ -153,6 +153,8 @@ class Store {
   // Makes every acknowledged write survive a power cut.
   Status Sync() const;
 
+  // Absolute, and without links.
+  std::filesystem::path folder() const;
   Metrics GetMetrics() const;
   // By StoreOptions::clock.
   Result<Time> Now() const;

@@ -170,6 +170,10 @@ Status Store::Sync() const {
   return Guard([&] { Held(state_).engine.Sync(); });
 }
 
+std::filesystem::path Store::folder() const {
+  return state_ ? state_->engine.database().folder().path() : std::string();
+}
+
 Metrics Store::GetMetrics() const { return state_ ? state_->engine.GetMetrics() : Metrics(); }
 
 Result<Time> Store::Now() const {
