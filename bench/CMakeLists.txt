@@ -14,3 +14,7 @@ target_compile_definitions(ladder-bench PRIVATE LADDER_ROCKSDB_VERSION="${RocksD
 target_link_libraries(ladder-bench PRIVATE
   ladder::ladder benchmark::benchmark PkgConfig::bench_libraries Threads::Threads)
 ladder_merge_sources(${CMAKE_CURRENT_SOURCE_DIR})
+
+if(TARGET ladder_cli)
+  add_subdirectory(resp)
+endif()

@@ -1,6 +1,10 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS serialization)
 
-ladder_add_test(fuzz_test SOURCES seeded_test.cc targets.cc LIBRARIES Boost::headers)
+set(resp_readers glob.cc numbers.cc request_parser.cc)
+list(TRANSFORM resp_readers PREPEND ${PROJECT_SOURCE_DIR}/lib/resp/)
+set(targets resp_target.cc targets.cc ${resp_readers})
+
+ladder_add_test(fuzz_test SOURCES seeded_test.cc ${targets} LIBRARIES Boost::headers)
 if(LADDER_BUILD_TOOLS)
   target_sources(fuzz_test PRIVATE import_targets.cc)
   target_compile_definitions(fuzz_test PRIVATE LADDER_FUZZ_IMPORT)
@@ -18,7 +22,7 @@ if(LADDER_SANITIZE MATCHES fuzzer AND LADDER_BUILD_TOOLS)
   list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/lib/)
   set(parsers command.cc output.cc text.cc import/csv_reader.cc import/numbers.cc)
   list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/tools/cli/)
-  add_executable(ladder-fuzz import_targets.cc targets.cc ${decoders} ${parsers})
+  add_executable(ladder-fuzz import_targets.cc ${targets} ${decoders} ${parsers})
   target_compile_definitions(ladder-fuzz PRIVATE LADDER_FUZZ_IMPORT)
   target_include_directories(ladder-fuzz PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests

@@ -216,6 +216,10 @@ std::vector<fuzz::Target> MakeTargets() {
        {"\0-1200"s, "\1-1.5e-3", "\1inf", "\6-12.50", "\0031:02:27.452"}},
       {"dump-bytes", FuzzDumpBytes, {seeds.dump}},
       {"dump-frames", FuzzDumpFrames, {seeds.dump_frames}},
+      {"resp",
+       fuzz::FuzzRespRequests,
+       {"*4\r\n$4\r\nZADD\r\n$1\r\nk\r\n$6\r\n1.5e-7\r\n$0\r\n\r\n*0\r\n",
+        "zcount \"a\\x41\\n\" (0x10 -12\r\n\nkeys 'm[^a-c]\\'*?'\n"}},
   };
 }
 

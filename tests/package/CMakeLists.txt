@@ -14,6 +14,6 @@ if(DPKG_SHLIBDEPS AND LADDER_BUILD_TOOLS)
   ladder_add_package_test(DebHasItsFilesAndDependencies deb)
 endif()
 
-# Never built here. It shows clang-tidy how to read the file.
-add_library(ladder_package_consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cc)
+# Never built here. It shows clang-tidy how to read the files.
+add_library(ladder_package_consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cc consumer/server.cc)
 target_link_libraries(ladder_package_consumer PRIVATE ladder::ladder)

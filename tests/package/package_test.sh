@@ -34,7 +34,10 @@ test_installed() {
     $(pkg-config --cflags --libs ladder) -Wl,-rpath,"$(pkg-config --variable=libdir ladder)"
   check_consumer ./with-pkg-config
 
-  if [[ $WITH_COMMAND == ON ]]; then check_command prefix/bin/ladder; fi
+  if [[ $WITH_COMMAND == ON ]]; then
+    check_command prefix/bin/ladder
+    with-cmake/server scores.db 'test -S redis.sock && prefix/bin/ladder rank scores.db arena bo'
+  fi
 }
 
 test_fetch_content() {
@@ -50,6 +53,7 @@ test_fetch_content() {
     -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,benchmark,CLI11,nlohmann_json,PkgConfig}=ON
   cmake --build fetched --parallel 2
   check_consumer fetched/consumer
+  [[ ! -e fetched/server ]]
   [[ ! -e fetched/_deps/ladder-build/tests && ! -e fetched/_deps/ladder-build/tools ]]
   cmake --install fetched --prefix "$scratch/prefix"
   [[ ! -e prefix ]]

@@ -6,7 +6,7 @@ find_library(LIBCSV_LIBRARY csv REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
-# Everything but main(), so that tests can run commands in their own process.
+# Everything but main() and serve, so that a test or a game server can run commands in its own process.
 add_library(ladder_commands STATIC
   board_flags.cc
   command.cc
@@ -29,19 +29,29 @@ add_library(ladder_commands STATIC
   import/input.cc
   import/layout.cc
   import/numbers.cc
-  import/row_parser.cc)
-target_include_directories(ladder_commands PUBLIC ${PROJECT_SOURCE_DIR}/tools)
+  import/row_parser.cc
+  live/channel.cc
+  live/guest.cc
+  live/host.cc
+  redis/migration.cc
+  redis/source.cc)
+target_include_directories(ladder_commands
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tools> PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_include_directories(ladder_commands SYSTEM
-  PUBLIC ${LIBCSV_INCLUDE_DIR} PRIVATE ${UTF8PROC_INCLUDE_DIR})
+  PUBLIC $<BUILD_INTERFACE:${LIBCSV_INCLUDE_DIR}> PRIVATE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(ladder_commands
   PUBLIC ladder::ladder
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Iconv::Iconv ${LIBCSV_LIBRARY}
-          ${UTF8PROC_LIBRARY})
+  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+          $<BUILD_INTERFACE:Iconv::Iconv> ${LIBCSV_LIBRARY} ${UTF8PROC_LIBRARY})
+# A game server may have another version of CLI11, whose inline functions would replace these.
+target_compile_definitions(ladder_commands PRIVATE CLI=LadderCli11)
+set_target_properties(ladder_commands PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-add_executable(ladder_cli main.cc)
-set_target_properties(ladder_cli PROPERTIES OUTPUT_NAME ladder)
-target_link_libraries(ladder_cli PRIVATE ladder_commands)
-
-if(LADDER_INSTALL)
-  install(TARGETS ladder_cli)
+if(LADDER_BUILD_TOOLS)
+  add_executable(ladder_cli main.cc serve.cc)
+  set_target_properties(ladder_cli PROPERTIES OUTPUT_NAME ladder)
+  target_link_libraries(ladder_cli PRIVATE ladder::resp ladder_commands)
+  if(LADDER_INSTALL)
+    install(TARGETS ladder_cli)
+  endif()
 endif()

@@ -73,6 +73,7 @@ struct Command {
   std::vector<Parameter> parameters;  // STORE comes before them, and --format and --memory after.
   Result<Exit> (*run)(const Arguments&, Session&) = nullptr;  // Null for a group.
   Format default_format = Format::kTable;
+  bool own_process = false;  // It never runs in a process that holds the store.
 };
 
 inline Status Invalid(std::string message) { return {Code::kInvalidArgument, std::move(message)}; }

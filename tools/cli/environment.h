@@ -2,10 +2,12 @@
 // that a test or a running server can run them in its own process.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <istream>
 #include <optional>
 #include <ostream>
+#include <string>
 
 #include "ladder/store.h"
 
@@ -17,9 +19,15 @@ struct Environment {
   std::ostream& err;
   bool out_is_terminal = false;
   bool err_is_terminal = false;
+  std::string redis_password{};
 
-  // Used in place of the STORE argument, and left open.
+  // These four are for a command that runs in the process that holds its store. The first is used
+  // in place of the STORE argument, and left open.
   std::optional<Store> open_store{};
+  bool refuse_writes = false;
+  std::filesystem::path working_folder{};  // The user's.
+  // Makes `in` read the user's file, which may be a pipe that only their process can open.
+  std::function<Status(const std::string& path)> redirect_input{};
 
   // A command that has something to undo calls the first, and then polls the second.
   std::function<void()> defer_interrupts = [] {};

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 #include <streambuf>
 #include <string>
@@ -13,6 +14,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/run.h"
+#include "cli/serve.h"
 
 namespace {
 
@@ -73,15 +75,20 @@ int main(int argc, char** argv) {
 
   StandardOutput output;
   std::ostream out(&output);
-  const ladder::cli::Environment environment = {.in = std::cin,
-                                                .out = out,
-                                                .err = std::cerr,
-                                                .out_is_terminal = isatty(STDOUT_FILENO) == 1,
-                                                .err_is_terminal = isatty(STDERR_FILENO) == 1,
-                                                .defer_interrupts = DeferInterrupts,
-                                                .interrupted = [] { return deferred_signal != 0; }};
+  const char* password = std::getenv("REDISCLI_AUTH");
+  const ladder::cli::Environment environment = {
+      .in = std::cin,
+      .out = out,
+      .err = std::cerr,
+      .out_is_terminal = isatty(STDOUT_FILENO) == 1,
+      .err_is_terminal = isatty(STDERR_FILENO) == 1,
+      .redis_password = password != nullptr ? password : "",
+      .defer_interrupts = DeferInterrupts,
+      .interrupted = [] { return deferred_signal != 0; }};
   const std::vector<std::string> words(argv + (argc > 0 ? 1 : 0), argv + argc);
-  Exit exit = RunCommand(ladder::cli::AllCommands(), words, environment);
+  std::vector<ladder::cli::Command> commands = ladder::cli::AllCommands();
+  commands.push_back(ladder::cli::ServeCommand());
+  Exit exit = RunCommand(commands, words, environment);
 
   // A reader that has seen enough, such as `head`, is no failure.
   if (output.error() != 0 && output.error() != EPIPE) {

@@ -5,6 +5,7 @@
 #include <new>
 #include <string_view>
 
+#include "cli/live/guest.h"
 #include "cli/parser.h"
 #include "cli/session.h"
 #include "cli/text.h"
@@ -49,6 +50,12 @@ Result<Exit> ParseAndRun(const std::vector<Command>& commands,
     const Result<std::size_t> bytes = ParseMemorySize(arguments.Text("--memory"));
     if (!bytes.ok()) return bytes.status();
     options.memory_budget_bytes = *bytes;
+  }
+  if (environment.open_store && line->command->own_process) {
+    return Invalid(line->command->name + " needs a store that is not open");
+  }
+  if (!environment.open_store && !line->command->own_process) {
+    if (auto exit = RunInHost(*line->command, arguments, words, environment)) return *exit;
   }
   Session session(environment, format->value_or(line->command->default_format),
                   arguments.Text("STORE"), options);

@@ -5,6 +5,7 @@
 #include <system_error>
 #include <utility>
 
+#include "cli/live/guest.h"
 #include "cli/text.h"
 
 namespace ladder::cli {
@@ -24,12 +25,16 @@ Session::~Session() {
 }
 
 Result<Store> Session::OpenStore(Access access) {
+  if (environment_.refuse_writes && access != Access::kRead) {
+    return Status(Code::kUnavailable, "the process that holds the store lets commands only read");
+  }
   if (environment_.open_store) return *environment_.open_store;
   options_.read_only = access == Access::kRead;
   options_.create_if_missing = access == Access::kCreate;
   if (access == Access::kCreate) PrepareFolder();
   Result<Store> store = Store::Open(folder_, options_);
-  if (store.ok()) store_ = *store;
+  if (!store.ok()) return ExplainIfHeld(store.status(), folder_);
+  store_ = *store;
   return store;
 }
 
@@ -44,6 +49,10 @@ Status Session::Close() {
   store_is_new_ = false;
   new_folders_.clear();
   return store_ ? store_->Close() : Status();
+}
+
+fs::path Session::Path(const std::string& typed) const {
+  return typed.empty() ? fs::path() : environment_.working_folder / typed;
 }
 
 // Records what opening the store is about to make.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -34,6 +35,10 @@ class Session {
   const StoreOptions& store_options() const { return options_; }
   std::ostream& out() const { return environment_.out; }
 
+  // Every path that the user typed goes through this, since another process may run the command.
+  std::filesystem::path Path(const std::string& typed) const;
+
+  void SyncEveryWrite() { options_.sync = true; }
   // Call one of these, once.
   Result<Store> OpenStore(Access access);
   Result<Board> OpenBoard(std::string_view name, Access access);

@@ -4,6 +4,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/inspection.h"
+#include "cli/live/guest.h"
 #include "cli/session.h"
 #include "cli/text.h"
 #include "ladder/maintenance.h"
@@ -48,7 +49,7 @@ Result<Exit> RunVerify(const Arguments& arguments, Session& session) {
   const Result<VerifyReport> report =
       store ? Verify(*store, progress)
             : Verify(arguments.Text("STORE"), session.store_options(), progress);
-  if (!report.ok()) return report.status();
+  if (!report.ok()) return ExplainIfHeld(report.status(), arguments.Text("STORE"));
   if (Status status = session.Close(); !status.ok()) return status;
 
   const bool sound = report->problems.empty();
@@ -72,13 +73,14 @@ Result<Exit> RunRepair(const Arguments& arguments, Session& session) {
   const std::optional<Store>& store = session.environment().open_store;
   const RepairOptions options{session.store_options().memory_budget_bytes,
                               arguments.Has("--salvage")};
+  if (session.environment().refuse_writes) return session.OpenStore(Access::kWrite).status();
   if (store && options.salvage) return Invalid("--salvage needs a store that is not open");
   // So that an interrupted salvage still says what it has dropped.
   session.environment().defer_interrupts();
   const ProgressFunction progress = session.progress_function();
   const Result<RepairReport> report =
       store ? Repair(*store, progress) : Repair(arguments.Text("STORE"), options, progress);
-  if (!report.ok()) return report.status();
+  if (!report.ok()) return ExplainIfHeld(report.status(), arguments.Text("STORE"));
   if (Status status = session.Close(); !status.ok()) return status;
 
   const bool sound = report->remaining.empty();

@@ -31,8 +31,8 @@ Result<Exit> RunDump(const Arguments& arguments, Session& session) {
   const Result<Store> store = session.OpenStore(Access::kRead);
   if (!store.ok()) return store.status();
   session.environment().defer_interrupts();
-  return ReportCopy(Dump(*store, *file, session.progress_function()), session, "Dumped to ", "dump",
-                    *file);
+  return ReportCopy(Dump(*store, session.Path(*file), session.progress_function()), session,
+                    "Dumped to ", "dump", *file);
 }
 
 Result<Exit> RunRestore(const Arguments& arguments, Session& session) {
@@ -49,8 +49,8 @@ Result<Exit> RunBackup(const Arguments& arguments, Session& session) {
   if (!store.ok()) return store.status();
   const std::string folder = arguments.Text("FOLDER");
   session.environment().defer_interrupts();
-  return ReportCopy(Backup(*store, folder, session.progress_function()), session, "Backed up to ",
-                    "backup", folder);
+  return ReportCopy(Backup(*store, session.Path(folder), session.progress_function()), session,
+                    "Backed up to ", "backup", folder);
 }
 
 }  // namespace
@@ -66,7 +66,9 @@ std::vector<Command> CopyCommands() {
        "Make a new store from a dump",
        {"ladder restore new.db monday.dump"},
        {{"FILE", "A file that dump wrote"}},
-       RunRestore},
+       RunRestore,
+       Format::kTable,
+       /*own_process=*/true},
       {"backup",
        "Copy the store to a folder, which is itself a store",
        {"ladder backup scores.db backups/monday"},

@@ -1,10 +1,12 @@
-// import: its flags and its report. The work is done in ../import/.
+// import: its flags and its report. The work is done in ../import/ and ../redis/.
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "cli/commands/commands.h"
 #include "cli/import/importer.h"
+#include "cli/redis/migration.h"
+#include "cli/redis/source.h"
 #include "cli/text.h"
 
 namespace ladder::cli {
@@ -53,29 +55,53 @@ Result<ImportRequest> ReadImportFlags(const Arguments& arguments) {
   return request;
 }
 
-Result<Exit> RunImport(const Arguments& arguments, Session& session) {
+Result<LoadReport> ImportFromFile(const Arguments& arguments, Session& session) {
+  if (arguments.Has("--key")) return Invalid("--key is for an import from a redis:// URL");
+  if (!arguments.Has("--member"))
+    return Invalid("--member is required. See `ladder import --help`.");
   const Result<ImportRequest> request = ReadImportFlags(arguments);
   if (!request.ok()) return request.status();
+  const Environment& environment = session.environment();
+  std::string file = arguments.Text("FILE");
+  if (environment.redirect_input && file != "-") {
+    Status status = environment.redirect_input(std::exchange(file, "-"));
+    if (!status.ok()) return status;
+  }
   // Before the store is taken: a pipe's other end may be an export from the same store.
-  Result<Input> input = OpenInput(arguments.Text("FILE"), arguments.Text("--encoding"),
-                                  session.environment().in, session.progress_function());
+  Result<Input> input =
+      OpenInput(file, arguments.Text("--encoding"), environment.in, session.progress_function());
   if (!input.ok()) return input.status();
   const Result<Store> store = session.OpenStore(Access::kCreate);
   if (!store.ok()) return store.status();
-  const Result<LoadReport> report = Import(*request, *input, *store, session);
+  return Import(*request, *input, *store, session);
+}
+
+Result<LoadReport> ImportFromUrl(const Arguments& arguments, Session& session) {
+  for (const std::string flag : {"--member", "--where", "--encoding", "--decimal-point",
+                                 "--decimal-comma", "--separator", "--header-line"}) {
+    if (arguments.Has(flag)) return Invalid(flag + " is for a file, not for a key in Redis");
+  }
+  return ImportFromRedis(arguments, session);
+}
+
+Result<Exit> RunImport(const Arguments& arguments, Session& session) {
+  const std::string board = arguments.Id("BOARD");
+  const Result<LoadReport> report = IsRedisUrl(arguments.Text("FILE"))
+                                        ? ImportFromUrl(arguments, session)
+                                        : ImportFromFile(arguments, session);
   if (!report.ok()) return report.status();
   if (Status status = session.Close(); !status.ok()) return status;
 
   const std::string skipped =
       report->skipped == 0 ? "" : " and skipped " + std::to_string(report->skipped);
   WriteOutcome(session.out(), session.format(),
-               "Imported " + Counted(report->rows, "row") + skipped + ". " + Quote(request->board) +
+               "Imported " + Counted(report->rows, "row") + skipped + ". " + Quote(board) +
                    " has " + Counted(report->members, "member") + '.',
                {{"board"},
                 {"rows", Field::kLiteral},
                 {"skipped", Field::kLiteral},
                 {"members", Field::kLiteral}},
-               {request->board, std::to_string(report->rows), std::to_string(report->skipped),
+               {board, std::to_string(report->rows), std::to_string(report->skipped),
                 std::to_string(report->members)});
   return Exit::kDone;
 }
@@ -85,12 +111,16 @@ Result<Exit> RunImport(const Arguments& arguments, Session& session) {
 std::vector<Command> ImportCommands() {
   return {{
       "import",
-      "Load a CSV or TSV file into a board, making the store and board if missing",
+      "Load a CSV or TSV file, or a key in Redis, making the store and board if missing",
       {"ladder import scores.db arena scores.csv --member name --score points",
-       "ladder import scores.db monza laps.csv --member driver --score lap:low --op best"},
+       "ladder import scores.db monza laps.csv --member driver --score lap:low --op best",
+       "ladder import scores.db arena redis://127.0.0.1:6379 --key scores:arena"},
       {BoardParameter(),
-       {"FILE", "The file, or - for standard input"},
-       {"--member", "The column of ids, by its name or its number from 1", Count::kOne, "COLUMN"},
+       {"FILE", "The file, - for standard input, or a redis:// or unix:// URL"},
+       {"--key", "With a URL, the sorted set (default: BOARD). REDISCLI_AUTH gives the password",
+        Count::kOptional, "KEY"},
+       {"--member", "A file's column of ids, by its name or its number from 1", Count::kOptional,
+        "COLUMN"},
        {"--score",
         "COLUMN[:high|:low][:int|:float|:time|:decimalN]; repeat it for more\n"
         "columns. An unstated type follows the values, or the existing board",

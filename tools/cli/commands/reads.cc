@@ -5,6 +5,7 @@
 
 #include "cli/board_flags.h"
 #include "cli/commands/commands.h"
+#include "cli/redis/migration.h"
 #include "cli/session.h"
 #include "cli/standings.h"
 
@@ -79,8 +80,16 @@ Result<Exit> RunAmong(const Arguments& arguments, Session& session) {
 }
 
 Result<Exit> RunExport(const Arguments& arguments, Session& session) {
+  const bool for_redis = arguments.Has("--redis");
+  if (for_redis && arguments.Has("--format")) return Invalid("give --redis or --format, not both");
+  if (!for_redis && arguments.Has("--key")) return Invalid("--key goes with --redis");
   const Result<Board> board = session.OpenBoard(arguments.Id("BOARD"), Access::kRead);
   if (!board.ok()) return board.status();
+  if (for_redis) {
+    const std::string key = arguments.Has("--key") ? arguments.Id("--key") : board->name();
+    if (Status status = ExportToRedis(*board, key, session); !status.ok()) return status;
+    return Exit::kDone;
+  }
   // Rows that scroll by are progress enough, and a progress line would get mixed into them.
   const bool show_progress = !session.environment().out_is_terminal;
   bool interrupted = false;
@@ -131,8 +140,11 @@ std::vector<Command> ReadCommands() {
        RunAmong},
       {"export",
        "Print every standing of a board",
-       {"ladder export scores.db arena > arena.csv"},
-       {BoardParameter()},
+       {"ladder export scores.db arena > arena.csv",
+        "ladder export scores.db arena --redis | redis-cli --pipe"},
+       {BoardParameter(),
+        {"--redis", "Write ZADD commands, for redis-cli --pipe", Count::kOptional},
+        {"--key", "The sorted set that they add to (default: BOARD)", Count::kOptional, "KEY"}},
        RunExport,
        Format::kCsv},
   };

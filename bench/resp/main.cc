@@ -1,0 +1,230 @@
+// `ladder serve` beside Valkey: the same commands through the same client, one server at a time.
+#include <gflags/gflags.h>
+#include <hiredis.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+#include <iostream>
+#include <memory>
+#include <random>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "process.h"
+
+DEFINE_uint64(members, 10'000'000, "Members of the sorted set");
+DEFINE_uint64(operations, 200'000, "Commands of a pipelined row in each round; others get a tenth");
+DEFINE_uint32(rounds, 3, "Times that every row is run");
+DEFINE_string(peer, "valkey-server", "The server to compare with");
+DEFINE_string(ladder, LADDER_BINARY, "The ladder command");
+DEFINE_string(folder, "/var/tmp", "Where the servers keep their files meanwhile");
+
+namespace ladder::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+using Words = std::vector<std::string>;
+
+constexpr uint64_t kScores = 1'000'000;
+constexpr uint64_t kPageRows = 20;
+constexpr uint64_t kPipeline = 100;
+
+class Hiredis {
+ public:
+  explicit Hiredis(const fs::path& socket)
+      : context_(redisConnectUnix(socket.c_str()), redisFree) {}
+
+  bool connected() const { return context_->err == 0; }
+  // Of every reply so far.
+  uint64_t digest() const { return digest_; }
+
+  // Nothing is sent before the next Receive.
+  void Send(const Words& words) {
+    starts_.clear();
+    for (const std::string& word : words) starts_.push_back(word.c_str());
+    redisAppendCommandArgv(context_.get(), static_cast<int>(words.size()), starts_.data(), nullptr);
+  }
+
+  void Receive() { Digest(*Next()); }
+
+  std::string Info(const std::string& section) {
+    Send({"INFO", section});
+    return Next()->str;
+  }
+
+ private:
+  std::unique_ptr<redisReply, void (*)(void*)> Next() {
+    void* received = nullptr;
+    if (redisGetReply(context_.get(), &received) != REDIS_OK) {
+      throw std::runtime_error(context_->errstr);
+    }
+    std::unique_ptr<redisReply, void (*)(void*)> reply(static_cast<redisReply*>(received),
+                                                       freeReplyObject);
+    if (reply->type == REDIS_REPLY_ERROR) throw std::runtime_error(reply->str);
+    return reply;
+  }
+
+  void Digest(const redisReply& reply) {
+    digest_ = digest_ * 31 + reply.integer + std::hash<std::string_view>()({reply.str, reply.len});
+    for (std::size_t i = 0; i < reply.elements; ++i) Digest(*reply.element[i]);
+  }
+
+  std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
+  std::vector<const char*> starts_;
+  uint64_t digest_ = 0;
+};
+
+std::string Player(uint64_t number) {
+  return "player:" + std::to_string(1'000'000'000 + number).substr(1);
+}
+
+Words RandomAdd(std::mt19937_64& random) {
+  return {"ZADD", "board", std::to_string(random() % kScores), Player(random() % FLAGS_members)};
+}
+
+Words RandomRank(std::mt19937_64& random) {
+  return {"ZREVRANK", "board", Player(random() % FLAGS_members)};
+}
+
+Words RandomPage(std::mt19937_64& random) {
+  const uint64_t first = random() % FLAGS_members;
+  return {"ZREVRANGE", "board", std::to_string(first), std::to_string(first + kPageRows - 1),
+          "WITHSCORES"};
+}
+
+struct Line {
+  const char* name;
+  Words (*make)(std::mt19937_64&);
+  uint64_t depth;
+};
+
+constexpr Line kLines[] = {
+    {"ZADD, pipelined", RandomAdd, kPipeline},       {"ZREVRANK, pipelined", RandomRank, kPipeline},
+    {"ZREVRANGE, pipelined", RandomPage, kPipeline}, {"ZADD, one at a time", RandomAdd, 1},
+    {"ZREVRANK, one at a time", RandomRank, 1},      {"ZREVRANGE, one at a time", RandomPage, 1}};
+
+// Microseconds a command, for each round trip.
+using Samples = std::vector<double>;
+
+double MicrosecondsEach(Clock::time_point start, uint64_t count) {
+  return std::chrono::duration<double, std::micro>(Clock::now() - start).count() /
+         static_cast<double>(count);
+}
+
+void Load(Hiredis& client, std::mt19937_64& random) {
+  constexpr uint64_t kInFlight = 10;
+  for (uint64_t member = 0; member < FLAGS_members;) {
+    uint64_t sent = 0;
+    for (; sent < kInFlight && member < FLAGS_members; ++sent) {
+      Words words = {"ZADD", "board"};
+      for (const uint64_t end = std::min(member + 100, FLAGS_members); member < end; ++member) {
+        words.insert(words.end(), {std::to_string(random() % kScores), Player(member)});
+      }
+      client.Send(words);
+    }
+    for (; sent > 0; --sent) client.Receive();
+  }
+}
+
+void Time(const Line& line, Hiredis& client, std::mt19937_64& random, Samples& samples) {
+  const uint64_t commands = line.depth > 1 ? FLAGS_operations : FLAGS_operations / 10 + 1;
+  std::vector<Words> requests(line.depth);
+  for (uint64_t done = 0; done < commands; done += line.depth) {
+    for (Words& words : requests) words = line.make(random);
+    const Clock::time_point start = Clock::now();
+    for (const Words& words : requests) client.Send(words);
+    for (uint64_t left = line.depth; left > 0; --left) client.Receive();
+    samples.push_back(MicrosecondsEach(start, line.depth));
+  }
+}
+
+struct Figures {
+  double load = 0;
+  std::vector<Samples> lines{std::size(kLines)};
+  uint64_t digest = 0;
+};
+
+Figures Measure(const Words& command, const fs::path& socket) {
+  Process server(command, socket.parent_path() / "log");
+  server.WaitUntil([&] { return Hiredis(socket).connected(); });
+  Hiredis client(socket);
+  std::mt19937_64 random(1);
+  Figures figures;
+  const Clock::time_point start = Clock::now();
+  Load(client, random);
+  figures.load = MicrosecondsEach(start, FLAGS_members);
+  server.WaitUntil([&] {
+    return client.Info("persistence").find("aof_rewrite_in_progress:1") == std::string::npos;
+  });
+  for (uint32_t round = 0; round < FLAGS_rounds; ++round) {
+    for (std::size_t i = 0; i < std::size(kLines); ++i) {
+      Time(kLines[i], client, random, figures.lines[i]);
+    }
+  }
+  figures.digest = client.digest();
+  return figures;
+}
+
+double Mean(const Samples& samples) {
+  double sum = 0;
+  for (const double sample : samples) sum += sample;
+  return sum / static_cast<double>(samples.size());
+}
+
+double Median(Samples samples) {
+  std::ranges::nth_element(samples, samples.begin() + std::ssize(samples) / 2);
+  return samples[samples.size() / 2];
+}
+
+void Compare(const fs::path& folder) {
+  if (FLAGS_members == 0 || FLAGS_operations == 0 || FLAGS_rounds == 0) {
+    throw std::runtime_error("--members, --operations and --rounds must be above zero");
+  }
+  const std::string memory = std::to_string(64 + FLAGS_members / 2500) + 'M';
+  const fs::path ours = folder / "ladder.sock";
+  const fs::path theirs = folder / "peer.sock";
+  const Figures peer = Measure({FLAGS_peer, "--port", "0", "--unixsocket", theirs, "--dir", folder,
+                                "--save", "", "--appendonly", "yes", "--appendfsync", "everysec"},
+                               theirs);
+  const Figures ladder = Measure(
+      {FLAGS_ladder, "serve", folder / "store", "--socket", ours, "--memory", memory}, ours);
+  if (ladder.digest != peer.digest) throw std::runtime_error("the servers' replies differ");
+
+  std::cout << FLAGS_members << " members. Microseconds a command: mean (median).\n\n| | Ladder | "
+            << FLAGS_peer << " | Ladder's speed |\n|---|---:|---:|---:|\n";
+  for (std::size_t i = 0; i < std::size(kLines); ++i) {
+    const Samples& a = ladder.lines[i];
+    const Samples& b = peer.lines[i];
+    std::printf("| %s | %.1f (%.1f) | %.1f (%.1f) | %.2f x |\n", kLines[i].name, Mean(a), Median(a),
+                Mean(b), Median(b), Mean(b) / Mean(a));
+  }
+  std::printf("| load by ZADD, for each member | %.1f | %.1f | %.2f x |\n", ladder.load, peer.load,
+              peer.load / ladder.load);
+}
+
+}  // namespace
+}  // namespace ladder::bench
+
+int main(int argc, char** argv) {
+  gflags::ParseCommandLineFlags(&argc, &argv, true);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::string folder = FLAGS_folder + "/ladder-bench-resp-XXXXXX";
+  const bool made = mkdtemp(folder.data()) != nullptr;
+  int status = EXIT_SUCCESS;
+  try {
+    ladder::bench::CheckSystemCall(made, "make a folder in " + FLAGS_folder);
+    ladder::bench::Compare(folder);
+  } catch (const std::exception& error) {
+    std::cerr << "ladder-bench-resp: " << error.what() << '\n';
+    status = EXIT_FAILURE;
+  }
+  std::error_code ignored;
+  if (made) std::filesystem::remove_all(folder, ignored);
+  return status;
+}

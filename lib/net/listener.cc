@@ -1,0 +1,220 @@
+#include "net/listener.h"
+
+#include <sys/stat.h>
+
+#include <boost/asio/basic_socket_acceptor.hpp>
+#include <boost/asio/generic/stream_protocol.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/local/stream_protocol.hpp>
+#include <chrono>
+#include <condition_variable>
+#include <cstring>
+#include <list>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "net/socket.h"
+
+namespace ladder::net {
+namespace {
+
+namespace asio = boost::asio;
+using Stream = asio::generic::stream_protocol;
+using Acceptor = asio::basic_socket_acceptor<Stream>;
+
+constexpr auto kTimeToAnswer = std::chrono::seconds(2);
+constexpr auto kPauseAfterFailure = std::chrono::milliseconds(20);
+
+// Runs `listen`, and words its failure.
+template <typename Listen>
+Status Listening(const std::string& where, const Listen& listen) {
+  int error = 0;
+  try {
+    listen();
+    return {};
+  } catch (const boost::system::system_error& failure) {
+    error = failure.code().value();
+  } catch (const std::system_error& failure) {
+    error = failure.code().value();
+  }
+  return {error == EADDRINUSE ? Code::kBusy : Code::kIoError,
+          "cannot listen on " + where + ": " + std::generic_category().message(error)};
+}
+
+void RemoveIfAbandoned(const SocketPath& path) {
+  struct stat file {};
+  if (lstat(path.text().c_str(), &file) != 0) return;
+  if (!S_ISSOCK(file.st_mode)) throw std::system_error(EEXIST, std::generic_category());
+  try {
+    path.Connect();
+  } catch (const std::system_error& failure) {
+    if (failure.code() == std::errc::connection_refused) unlink(path.text().c_str());
+  }
+}
+
+}  // namespace
+
+Result<bool> IsLoopback(const std::string& address) {
+  boost::system::error_code error;
+  const asio::ip::address parsed = asio::ip::make_address(address, error);
+  if (!error) return parsed.is_loopback();
+  return Status(Code::kInvalidArgument, "the address must be numeric, such as 127.0.0.1 or ::1");
+}
+
+class Listener::Impl {
+ public:
+  explicit Impl(Service service) : service_(std::move(service)) {}
+
+  uint16_t ListenOnPort(const std::string& address, uint16_t port) {
+    asio::ip::tcp::endpoint endpoint(asio::ip::make_address(address), port);
+    Acceptor& acceptor = Open(endpoint.protocol());
+    acceptor.set_option(Acceptor::reuse_address(true));
+    // Accepted sockets inherit these. The probes free the place of a client whose host has gone.
+    acceptor.set_option(asio::ip::tcp::no_delay(true));
+    acceptor.set_option(Acceptor::keep_alive(true));
+    const int idle_seconds = 300;
+    Checked(setsockopt(acceptor.native_handle(), IPPROTO_TCP, TCP_KEEPIDLE, &idle_seconds,
+                       sizeof(idle_seconds)));
+    acceptor.bind(endpoint);
+    acceptor.listen();
+    std::memcpy(endpoint.data(), acceptor.local_endpoint().data(), endpoint.size());
+    return endpoint.port();
+  }
+
+  void ListenOnPath(SocketPath path, bool owner_only) {
+    RemoveIfAbandoned(path);
+    Acceptor& acceptor = Open(asio::local::stream_protocol());
+    acceptor.bind(asio::local::stream_protocol::endpoint(path.text()));
+    path_.emplace(std::move(path));
+    // Nobody can connect before it listens.
+    if (owner_only) Checked(chmod(path_->text().c_str(), S_IRUSR | S_IWUSR));
+    acceptor.listen();
+  }
+
+  void Start() {
+    for (Acceptor& acceptor : acceptors_) Accept(acceptor);
+    accepting_ = std::thread([this] {
+      while (!context_.stopped()) {
+        try {
+          context_.run();
+        } catch (const std::exception&) {
+          // Memory ran out, and that connection is lost.
+        }
+      }
+    });
+  }
+
+  void Stop() {
+    const std::lock_guard one_at_a_time(stop_mutex_);
+    context_.stop();
+    if (accepting_.joinable()) accepting_.join();
+    if (path_) unlink(path_->text().c_str());
+    path_.reset();
+    acceptors_.clear();
+
+    std::unique_lock lock(mutex_);
+    const auto all_ended = [this] { return running_.empty(); };
+    for (const Connection& connection : running_) shutdown(connection.socket.get(), SHUT_RD);
+    ended_one_.wait_for(lock, kTimeToAnswer, all_ended);
+    for (const Connection& connection : running_) shutdown(connection.socket.get(), SHUT_RDWR);
+    ended_one_.wait(lock, all_ended);
+    JoinEnded();
+  }
+
+ private:
+  struct Connection {
+    Descriptor socket;
+    std::thread thread{};
+  };
+
+  Acceptor& Open(const Stream& protocol) {
+    Acceptor& acceptor = acceptors_.emplace_back(context_, protocol);
+    Checked(fcntl(acceptor.native_handle(), F_SETFD, FD_CLOEXEC));
+    return acceptor;
+  }
+
+  void Accept(Acceptor& acceptor) {
+    acceptor.async_accept(
+        [this, &acceptor](const boost::system::error_code& error, Stream::socket peer) {
+          // Such as no free descriptor, which another try would meet again at once.
+          if (error) std::this_thread::sleep_for(kPauseAfterFailure);
+          Accept(acceptor);
+          if (!error) Admit(Descriptor(peer.release()));
+        });
+  }
+
+  void Admit(Descriptor socket) {
+    fcntl(socket.get(), F_SETFD, FD_CLOEXEC);
+    const std::lock_guard lock(mutex_);
+    JoinEnded();
+    if (running_.size() >= service_.max_connections) return TurnAway(socket);
+    const auto connection = running_.insert(running_.end(), {std::move(socket)});
+    try {
+      connection->thread = std::thread([this, connection] { Serve(connection); });
+    } catch (const std::exception&) {
+      TurnAway(connection->socket);
+      running_.erase(connection);
+    }
+  }
+
+  void TurnAway(const Descriptor& socket) const {
+    send(socket.get(), service_.too_many.data(), service_.too_many.size(),
+         MSG_NOSIGNAL | MSG_DONTWAIT);
+  }
+
+  void Serve(std::list<Connection>::iterator connection) {
+    try {
+      service_.serve(connection->socket.get());
+    } catch (...) {
+      // The client sees its connection close.
+    }
+    const std::lock_guard lock(mutex_);
+    JoinEnded();
+    connection->socket = Descriptor();
+    ended_.splice(ended_.end(), running_, connection);
+    ended_one_.notify_all();
+  }
+
+  // Needs `mutex_`, which those threads have let go for the last time.
+  void JoinEnded() {
+    for (Connection& connection : ended_) connection.thread.join();
+    ended_.clear();
+  }
+
+  const Service service_;
+  asio::io_context context_{1};
+  std::list<Acceptor> acceptors_;
+  std::optional<SocketPath> path_;
+  std::thread accepting_;
+  std::mutex stop_mutex_;
+
+  std::mutex mutex_;
+  std::condition_variable ended_one_;
+  std::list<Connection> running_;
+  std::list<Connection> ended_;
+};
+
+Listener::Listener(Service service) : impl_(std::make_unique<Impl>(std::move(service))) {}
+
+Listener::~Listener() { Stop(); }
+
+Result<uint16_t> Listener::ListenOnPort(const std::string& address, uint16_t port) {
+  Status status = Listening(address + " port " + std::to_string(port),
+                            [&] { port = impl_->ListenOnPort(address, port); });
+  if (!status.ok()) return status;
+  return port;
+}
+
+Status Listener::ListenOnPath(const std::filesystem::path& path, bool owner_only) {
+  return Listening('"' + path.string() + '"',
+                   [&] { impl_->ListenOnPath(SocketPath(path), owner_only); });
+}
+
+void Listener::Start() { impl_->Start(); }
+
+void Listener::Stop() { impl_->Stop(); }
+
+}  // namespace ladder::net

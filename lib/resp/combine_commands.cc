@@ -1,0 +1,168 @@
+// ZUNION, ZINTER and their STORE forms.
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <tuple>
+#include <unordered_map>
+
+#include "resp/command.h"
+#include "resp/destination.h"
+#include "resp/selection.h"
+
+namespace ladder::resp {
+namespace {
+
+enum class Aggregate : uint8_t { kSum, kMin, kMax };
+
+struct Source {
+  std::unique_ptr<Key> key{};  // Null if it is missing.
+  Scale scale{};
+  double weight = 1;
+
+  uint64_t size() const { return key ? key->size : 0; }
+  double Weigh(const Score& score) const { return weight * scale.ToDouble(score); }
+};
+
+struct Combination {
+  bool intersects = false;
+  std::vector<Source> sources{};  // Smallest first, which is the order in which Redis adds.
+  Aggregate aggregate = Aggregate::kSum;
+  bool with_scores = false;
+};
+
+double ZeroIfNan(double number) { return std::isnan(number) ? 0 : number; }
+
+double Aggregated(Aggregate aggregate, double so_far, double next) {
+  if (aggregate == Aggregate::kSum) return ZeroIfNan(so_far + next);
+  return (aggregate == Aggregate::kMin ? next < so_far : next > so_far) ? next : so_far;
+}
+
+void ReadCombineOptions(const Call& call, std::size_t i, Combination& combination) {
+  const bool stores = call.command.kind == Command::kWrite;
+  for (; i < call.size(); ++i) {
+    if (call.Is(i, "weights") && i + combination.sources.size() < call.size()) {
+      for (Source& source : combination.sources) {
+        const std::optional<double> weight = ParseDouble(call[++i]);
+        if (!weight) Refuse("weight value is not a float");
+        source.weight = *weight;
+      }
+    } else if (call.Is(i, "aggregate") &&
+               (call.Is(i + 1, "sum") || call.Is(i + 1, "min") || call.Is(i + 1, "max"))) {
+      combination.aggregate = call.Is(++i, "sum") ? Aggregate::kSum : Aggregate::kMax;
+      if (call.Is(i, "min")) combination.aggregate = Aggregate::kMin;
+    } else if (!stores && call.Is(i, "withscores")) {
+      combination.with_scores = true;
+    } else {
+      RefuseSyntax();
+    }
+  }
+}
+
+Combination ReadCombination(const Call& call) {
+  const std::size_t first_key = call.command.kind == Command::kWrite ? 3 : 2;
+  const int64_t count = call.Integer(first_key - 1);
+  if (count < 1) {
+    Refuse("at least 1 input key is needed for '" + std::string(call.command.name) + "' command");
+  }
+  if (std::cmp_greater(count, call.size() - first_key)) RefuseSyntax();
+  Combination combination = {.intersects = call.command.name.starts_with("zinter")};
+  for (const std::string_view name : call.words.subspan(first_key, count)) {
+    const Key* key = call.keys.Find(name);
+    combination.sources.push_back(
+        key != nullptr ? Source{std::make_unique<Key>(*key), Scale(key->board.options())}
+                       : Source{});
+  }
+  ReadCombineOptions(call, first_key + count, combination);
+  std::ranges::stable_sort(combination.sources, {}, &Source::size);
+  return combination;
+}
+
+// The score of a row of one source, from looking its member up in the others.
+std::optional<double> Probe(const Combination& combination, const Source& own,
+                            const Standing& row) {
+  double score = ZeroIfNan(own.Weigh(row.score));
+  for (const Source& source : combination.sources) {
+    if (&source == &own) continue;
+    const std::optional<Score> other =
+        source.key ? Must(source.key->view.ScoreOf(row.member)) : std::nullopt;
+    if (!other && combination.intersects) return std::nullopt;
+    if (!other) continue;
+    const double weighed = source.Weigh(*other);
+    score = Aggregated(combination.aggregate, score,
+                       combination.intersects ? weighed : ZeroIfNan(weighed));
+  }
+  return score;
+}
+
+// Those whose rows have to be read one by one.
+std::span<const Source> Walked(const Combination& combination) {
+  return std::span(combination.sources)
+      .first(combination.intersects ? 1 : combination.sources.size());
+}
+
+ScoredMembers Combine(const Call& call, const Combination& combination) {
+  uint64_t rows = 0;
+  for (const Source& source : Walked(combination)) rows += source.size();
+  RequireFewRows(rows);
+  std::unordered_map<std::string, double> scores;
+  for (const Source& source : Walked(combination)) {
+    if (!source.key) continue;
+    SelectedRows(call.keys, *source.key, {}).ForEach([&](const Standing& row) {
+      if (row.anonymous) return;
+      const std::optional<double> score = combination.intersects
+                                              ? Probe(combination, source, row)
+                                              : ZeroIfNan(source.Weigh(row.score));
+      if (!score) return;
+      const auto [entry, added] = scores.emplace(row.member, *score);
+      if (!added) entry->second = Aggregated(combination.aggregate, entry->second, *score);
+    });
+  }
+  return {scores.begin(), scores.end()};
+}
+
+void ZCombine(const Call& call) {
+  call.keys.RequireOneState();
+  const Combination combination = ReadCombination(call);
+  ScoredMembers members = Combine(call, combination);
+  std::ranges::sort(members, [](const auto& a, const auto& b) {
+    return std::tie(a.second, a.first) < std::tie(b.second, b.first);
+  });
+  call.replies.Rows(members.size(), combination.with_scores);
+  for (const auto& [member, score] : members) {
+    combination.with_scores ? call.replies.Row(member, score) : call.replies.Row(member);
+  }
+}
+
+void ZCombineStore(const Call& call) {
+  StoreMembers(call, call[1], Combine(call, ReadCombination(call)));
+}
+
+// The load itself can take a sum or a maximum. All else looks each member up.
+void LargeCombineStore(const Call& call) {
+  const Combination combination = ReadCombination(call);
+  Op op = Op::kSet;
+  if (!combination.intersects && combination.aggregate != Aggregate::kMin) {
+    op = combination.aggregate == Aggregate::kSum ? Op::kAdd : Op::kBest;
+  }
+  LargeDestination destination(call, call[1], op);
+  for (const Source& source : Walked(combination)) {
+    if (!source.key) continue;
+    destination.AddFrom(source.key->board, [&](const Standing& row) {
+      return op == Op::kSet ? Probe(combination, source, row) : ZeroIfNan(source.Weigh(row.score));
+    });
+  }
+  destination.Finish();
+}
+
+}  // namespace
+
+std::vector<Command> CombineCommands() {
+  return {
+      {.name = "zunion", .arity = -3, .keys = kNoKeys, .run = ZCombine},
+      {.name = "zinter", .arity = -3, .keys = kNoKeys, .run = ZCombine},
+      {"zunionstore", -4, Command::kWrite, {}, ZCombineStore, nullptr, LargeCombineStore},
+      {"zinterstore", -4, Command::kWrite, {}, ZCombineStore, nullptr, LargeCombineStore},
+  };
+}
+
+}  // namespace ladder::resp

@@ -1,0 +1,102 @@
+// What a command is. To add one, list it at the end of one of the *_commands.cc files.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "resp/errors.h"
+#include "resp/keyspace.h"
+#include "resp/plan.h"
+#include "resp/reply.h"
+#include "resp/request_parser.h"
+#include "resp/scale.h"
+#include "resp/shared.h"
+
+namespace ladder::resp {
+
+struct Command;
+
+// Whose replies these are. Clients choose what they send by it.
+inline constexpr std::string_view kRedisVersion = "7.2.0";
+
+struct Client {
+  int64_t id = 0;
+  bool authenticated = false;
+  bool closing = false;
+};
+
+// One request, and all that it may use. Its readers throw Redis's own errors.
+struct Call {
+  std::size_t size() const { return words.size(); }
+  std::string_view operator[](std::size_t index) const { return words[index]; }
+  // In any letter case. `lower` has no capitals.
+  bool Is(std::size_t index, std::string_view lower) const;
+  // Whether the second word is this. If so, it checks `arity`, which is as in Command.
+  bool IsSubcommand(std::string_view lower, int arity) const;
+  [[noreturn]] void RefuseSubcommand(const std::string& known) const;
+  int64_t Integer(std::size_t index) const;
+  Interval IntervalOf(std::size_t min, std::size_t max) const;
+  // As a pattern for GlobMatches.
+  std::string_view Pattern(std::size_t index) const;
+  // Cut short, for a message.
+  std::string Shown(std::size_t index) const { return std::string(words[index].substr(0, 128)); }
+
+  const Command& command;
+  Words words;
+  Keyspace& keys;
+  Replies& replies;
+  Client& client;
+  Shared& shared;
+};
+
+struct Command {
+  enum Kind : uint8_t {
+    kRead,
+    kWrite,
+    kServer,    // It needs no board.
+    kGreeting,  // The same, and it needs no password.
+    kOnItsOwn,  // A read that cannot be part of a transaction.
+  };
+  // Where the keys are among its words. The last counts back from the end if it is negative.
+  struct Keys {
+    int first = 1;
+    int last = 1;
+  };
+
+  std::string_view name;
+  int arity = 0;  // Its words with the name, or if negative the least of them.
+  Kind kind = kRead;
+  Keys keys{};
+  // A write that a batch can express has `plan`, and all else has `run`. Either may be called again
+  // for the same request. MULTI, EXEC and DISCARD are the executor's own, and have neither.
+  void (*run)(const Call&) = nullptr;
+  Answer (*plan)(const Call&, Plan&) = nullptr;
+  // Does the same outside any transaction, once the store has found it too large for a commit.
+  void (*oversized)(const Call&) = nullptr;
+};
+
+inline constexpr Command::Keys kNoKeys = {0, 0};
+inline constexpr Command::Keys kAllKeys = {1, -1};
+
+std::vector<Command> MemberCommands();
+std::vector<Command> RangeCommands();
+std::vector<Command> UpdateCommands();
+std::vector<Command> CombineCommands();
+std::vector<Command> KeyCommands();
+std::vector<Command> ScanCommands();
+std::vector<Command> ConnectionCommands();
+std::vector<Command> InfoCommands();
+std::vector<Command> LadderCommands();
+
+const std::vector<Command>& AllCommands();
+// In any letter case. Null if there is none.
+const Command* FindCommand(std::string_view name);
+
+bool EqualsInAnyCase(std::string_view word, std::string_view lower);
+bool HasArity(Words words, int arity);
+std::string WrongArity(std::string_view command);
+
+}  // namespace ladder::resp

@@ -1,0 +1,178 @@
+#include "resp/connection.h"
+
+#include <poll.h>
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+#include <vector>
+
+#include "net/socket.h"
+#include "resp/executor.h"
+
+namespace ladder::resp {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t kInputBytes = 16 << 10;
+constexpr std::size_t kKeptInputBytes = 4 * kInputBytes;
+constexpr std::size_t kRequestsAtOnce = 1024;
+// Sending this much early lets the client work while the rest of its pipeline runs.
+constexpr std::size_t kWorthSending = 8 << 10;
+constexpr auto kLinger = std::chrono::seconds(1);
+
+// Sending never blocks below the limit on unread output, because many clients write a whole
+// pipeline before they read.
+class Connection {
+ public:
+  Connection(int socket, Shared& shared)
+      : socket_(socket),
+        shared_(shared),
+        replies_(shared.options.max_unread_bytes),
+        executor_(shared, replies_),
+        input_(kInputBytes) {}
+
+  void Serve() {
+    while (!Ending() && parser_.error().empty() && Receive()) {
+      while (!Ending() && ParseSome()) {
+        if (!RunParsed()) return;
+      }
+      Send();
+    }
+    if (!parser_.error().empty()) replies_.Error(parser_.error());
+    if (SendDownTo(0)) Linger();
+  }
+
+ private:
+  bool Ending() const { return executor_.client().closing || shared_.stopping; }
+
+  // The events that came, or none at the deadline.
+  int Await(short events, std::optional<Clock::time_point> deadline) const {
+    while (true) {
+      int64_t milliseconds = -1;
+      if (deadline) {
+        const auto left = std::chrono::ceil<std::chrono::milliseconds>(*deadline - Clock::now());
+        if (left.count() <= 0) return 0;
+        milliseconds = std::min<int64_t>(left.count(), 60'000);
+      }
+      pollfd watched = {.fd = socket_, .events = events};
+      const int ready = poll(&watched, 1, static_cast<int>(milliseconds));
+      if (ready > 0) return watched.revents;
+      if (errno != EINTR) net::Checked(ready);
+    }
+  }
+
+  // Waits for more input, and sends meanwhile. Returns false if none will come.
+  bool Receive() {
+    MakeRoom();
+    std::optional<Clock::time_point> deadline;
+    if (!executor_.client().authenticated) deadline = opened_ + shared_.options.patience;
+    while (deadline || !replies_.unsent().empty()) {
+      const int events = Await(replies_.unsent().empty() ? POLLIN : POLLIN | POLLOUT, deadline);
+      if (events == 0) return false;
+      Send();
+      if (events != POLLOUT) break;
+    }
+    ssize_t received = 0;
+    do {
+      received = recv(socket_, input_.data() + end_, input_.size() - end_, 0);
+    } while (received < 0 && errno == EINTR);
+    end_ += std::max<ssize_t>(received, 0);
+    return received > 0;
+  }
+
+  // The buffer grows only with what has arrived, and so the parser's limit bounds it.
+  void MakeRoom() {
+    const bool was_full = end_ == input_.size();
+    if (begin_ > 0) std::copy(input_.data() + begin_, input_.data() + end_, input_.data());
+    end_ -= std::exchange(begin_, 0);
+    if (end_ == input_.size() || (was_full && input_.size() < kKeptInputBytes)) {
+      input_.resize(2 * input_.size());
+    } else if (end_ == 0 && input_.size() > kKeptInputBytes) {
+      input_ = std::vector<char>(kKeptInputBytes);
+      words_ = std::vector<std::string_view>();
+    }
+  }
+
+  // Returns false if no request is whole.
+  bool ParseSome() {
+    words_.clear();
+    ends_.clear();
+    // The limits change with the password, so until then it goes one request at a time.
+    const std::size_t most = executor_.client().authenticated ? kRequestsAtOnce : 1;
+    const RequestLimits limits = executor_.limits();
+    while (ends_.size() < most) {
+      const std::size_t earlier = words_.size();
+      const std::size_t length =
+          parser_.Parse(std::span(input_).subspan(begin_, end_ - begin_), limits, words_);
+      if (length == 0) break;
+      begin_ += length;
+      if (words_.size() > earlier) ends_.push_back(words_.size());
+    }
+    requests_.clear();
+    std::size_t first = 0;
+    for (const std::size_t end : ends_) {
+      requests_.emplace_back(words_.data() + first, end - first);
+      first = end;
+    }
+    return !requests_.empty();
+  }
+
+  // Returns false if the client has stopped reading.
+  bool RunParsed() {
+    std::size_t left_unsent = replies_.unsent().size();
+    for (std::span<const Words> rest = requests_; !rest.empty() && !Ending();) {
+      rest = rest.subspan(executor_.Run(rest));
+      const std::size_t limit = shared_.options.max_unread_bytes;
+      if (replies_.unsent().size() < std::min(left_unsent + kWorthSending, limit)) continue;
+      if (!SendDownTo(limit)) return false;
+      left_unsent = replies_.unsent().size();
+    }
+    return true;
+  }
+
+  // As much as the socket takes now.
+  void Send() {
+    const std::string_view bytes = replies_.unsent();
+    if (bytes.empty()) return;
+    const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (sent >= 0) return replies_.Sent(sent);
+    if (errno != EAGAIN && errno != EINTR) net::Checked(-1);
+  }
+
+  bool SendDownTo(std::size_t bytes) {
+    for (Send(); replies_.unsent().size() > bytes; Send()) {
+      if (Await(POLLOUT, Clock::now() + shared_.options.patience) == 0) return false;
+    }
+    return true;
+  }
+
+  // Closing with input unread resets the connection, and the client may then miss the last reply.
+  void Linger() {
+    shutdown(socket_, SHUT_WR);
+    const Clock::time_point deadline = Clock::now() + kLinger;
+    while (Await(POLLIN, deadline) != 0 && recv(socket_, input_.data(), input_.size(), 0) > 0) {
+    }
+  }
+
+  const int socket_;
+  Shared& shared_;
+  const Clock::time_point opened_ = Clock::now();
+  Replies replies_;
+  Executor executor_;
+  RequestParser parser_;
+
+  std::vector<char> input_;
+  std::size_t begin_ = 0;  // Of what is not parsed yet.
+  std::size_t end_ = 0;
+  std::vector<std::string_view> words_;
+  std::vector<std::size_t> ends_;  // Of each request in `words_`.
+  std::vector<Words> requests_;
+};
+
+}  // namespace
+
+void ServeConnection(int socket, Shared& shared) { Connection(socket, shared).Serve(); }
+
+}  // namespace ladder::resp

@@ -1,0 +1,291 @@
+#include "resp/executor.h"
+
+#include <algorithm>
+#include <utility>
+#include <variant>
+
+namespace ladder::resp {
+namespace {
+
+// Readers wait while a commit is applied, so a pipeline's commits stay small.
+constexpr std::size_t kOperationsTogether = 512;
+// Enough for a ZADD of as many members as a commit takes.
+constexpr std::size_t kMaxRequestWords = 4 * kMaxCommitOperations + 16;
+constexpr RequestLimits kLimitsForStrangers = {.bytes = 16 << 10, .words = 10};
+constexpr int kMostAttempts = 8;
+
+// Whether another writer may have changed what the command had looked up.
+bool MayBeStale(const Failure& failure) {
+  return failure.status.code() == Code::kNotFound || failure.status.code() == Code::kConflict;
+}
+
+std::string ErrorOf(const Failure& failure) {
+  const bool unknown = failure.status.code() == Code::kOutcomeUnknown;
+  return "ERR " + (unknown ? failure.status.ToString() : failure.status.message());
+}
+
+std::string UnknownCommand(Words words) {
+  constexpr std::size_t kShown = 128;
+  std::string arguments;
+  for (std::size_t i = 1; i < words.size() && arguments.size() < kShown; ++i) {
+    arguments += '\'' + std::string(words[i].substr(0, kShown - arguments.size())) + "' ";
+  }
+  return "ERR unknown command '" + std::string(words[0].substr(0, kShown)) +
+         "', with args beginning with: " + arguments;
+}
+
+std::string CannotForward(const Command& command) {
+  return "this server hands its writes to another writer, so it cannot run this '" +
+         std::string(command.name) + "', which would have to read and write in one step";
+}
+
+}  // namespace
+
+Executor::Executor(Shared& shared, Replies& replies)
+    : shared_(shared),
+      replies_(replies),
+      keys_(shared.store, shared.options),
+      client_{.id = shared.clients.Add(), .authenticated = shared.options.password.empty()} {}
+
+RequestLimits Executor::limits() const {
+  if (!client_.authenticated) return kLimitsForStrangers;
+  return {shared_.options.max_request_bytes, kMaxRequestWords};
+}
+
+Call Executor::CallOf(const Command& command, Words words) {
+  return {command, words, keys_, replies_, client_, shared_};
+}
+
+std::size_t Executor::Run(std::span<const Words> requests) {
+  keys_.Trim();
+  replies_.Begin();
+  const bool alone = run_alone_ > 0 || requests.size() == 1;
+  if (run_alone_ > 0) --run_alone_;
+  const Words words = requests.front();
+  const Command* command = Admit(words);
+  if (command == nullptr) return 1;
+
+  if (command->run == nullptr && command->plan == nullptr) {
+    Control(*command);
+  } else if (queue_ && command->name != "quit") {
+    Enqueue(*command, words);
+  } else {
+    const std::size_t done = command->plan != nullptr && !alone ? RunTogether(requests) : 0;
+    if (done > 0) return done;
+    RunAlone(CallOf(*command, words));
+  }
+  return 1;
+}
+
+const Command* Executor::Admit(Words words) {
+  const Command* command = FindCommand(words[0]);
+  if (command == nullptr) {
+    // A web page can make a browser post commands to a local port, after these words.
+    client_.closing = EqualsInAnyCase(words[0], "post") || EqualsInAnyCase(words[0], "host:");
+    Reject(UnknownCommand(words));
+  } else if (!HasArity(words, command->arity) && command->name == "exec") {
+    queue_.reset();
+    replies_.Error("EXECABORT Transaction discarded because of: " + WrongArity(command->name));
+  } else if (!HasArity(words, command->arity)) {
+    Reject("ERR " + WrongArity(command->name));
+  } else if (!client_.authenticated && command->kind != Command::kGreeting) {
+    Reject("NOAUTH Authentication required.");
+  } else {
+    return command;
+  }
+  return nullptr;
+}
+
+void Executor::Reject(std::string error) {
+  if (queue_) queue_ = Queue{.spoilt = true};
+  replies_.Error(std::move(error));
+}
+
+std::size_t Executor::RunTogether(std::span<const Words> requests) {
+  Plan plan(keys_, false);
+  std::vector<Answer> answers;
+  try {
+    for (const Words words : requests) {
+      const Command* command = FindCommand(words[0]);
+      if (command == nullptr || command->plan == nullptr || !HasArity(words, command->arity)) break;
+      answers.push_back(command->plan(CallOf(*command, words), plan));
+      if (plan.changes() >= kOperationsTogether) break;
+    }
+  } catch (const Refusal&) {  // Each of these ends the group, and that request gets its own turn.
+  } catch (const Failure&) {
+  } catch (const NeedsOneState&) {
+  }
+
+  const std::size_t mark = replies_.mark();
+  try {
+    const std::vector<Change> changes = plan.Write();
+    for (const Answer& answer : answers) answer.Write(changes, replies_);
+  } catch (const Failure& failure) {
+    replies_.Rewind(mark);
+    if (MayBeStale(failure) || failure.status.code() == Code::kInvalidArgument) {
+      run_alone_ = answers.size() - 1;  // Nothing landed, and the fault may be one request's.
+      return 0;
+    }
+    for (std::size_t i = 0; i < answers.size(); ++i) replies_.Error(ErrorOf(failure));
+  }
+  return answers.size();
+}
+
+void Executor::RunAlone(const Call& call) {
+  const std::size_t mark = replies_.mark();
+  std::string error;
+  try {
+    return RunPersistently(call);
+  } catch (Refusal& refusal) {
+    error = std::move(refusal.text);
+  } catch (const Failure& failure) {
+    error = ErrorOf(failure);
+  }
+  replies_.Rewind(mark);
+  replies_.Error(std::move(error));
+}
+
+// Tries the quickest way first, and falls back on those that hold other writers up.
+void Executor::RunPersistently(const Call& call) {
+  const Command& command = call.command;
+  const bool forwarded = keys_.forwards() && command.kind == Command::kWrite;
+  if (forwarded && command.plan == nullptr) Refuse(CannotForward(command));
+  const std::size_t mark = replies_.mark();
+  bool in_one_state = command.kind == Command::kWrite && command.plan == nullptr;
+  for (int attempt = 1;; ++attempt) {
+    const auto run = [&] {
+      replies_.Rewind(mark);
+      RunOnce(call, attempt > 1);
+    };
+    try {
+      return in_one_state ? keys_.InOneState(run) : run();
+    } catch (const NeedsOneState&) {
+      if (forwarded) Refuse(CannotForward(command));
+    } catch (const Failure& failure) {
+      if (failure.status.code() == Code::kInvalidArgument && command.oversized != nullptr &&
+          !forwarded) {
+        replies_.Rewind(mark);
+        return command.oversized(call);
+      }
+      if (!MayBeStale(failure) || in_one_state || attempt == kMostAttempts) throw;
+    }
+    in_one_state = !forwarded;
+  }
+}
+
+void Executor::RunOnce(const Call& call, bool by_name) {
+  if (call.command.run != nullptr) return call.command.run(call);
+  Plan plan(keys_, by_name);
+  const Answer answer = call.command.plan(call, plan);
+  answer.Write(plan.Write(), replies_);
+}
+
+void Executor::Control(const Command& command) {
+  if (command.name == "multi") {
+    if (queue_) return replies_.Error("ERR MULTI calls can not be nested");
+    queue_.emplace();
+    return replies_.Ok();
+  }
+  const bool exec = command.name == "exec";
+  const std::optional<Queue> queue = std::exchange(queue_, std::nullopt);
+  if (!queue) return replies_.Error(exec ? "ERR EXEC without MULTI" : "ERR DISCARD without MULTI");
+  if (!exec) return replies_.Ok();
+  if (!queue->spoilt) return Exec(*queue);
+  replies_.Error("EXECABORT Transaction discarded because of previous errors.");
+}
+
+void Executor::Enqueue(const Command& command, Words words) {
+  if (command.kind == Command::kOnItsOwn) {
+    return Reject("ERR Command not allowed inside a transaction");
+  }
+  if (keys_.forwards() && command.kind == Command::kWrite && command.plan == nullptr) {
+    return Reject("ERR " + CannotForward(command));
+  }
+  if (!queue_->spoilt) {
+    queue_->words += words.size();
+    for (const std::string_view word : words) queue_->bytes += word.size();
+    const RequestLimits most = limits();
+    if (queue_->bytes > most.bytes || queue_->words > most.words) {
+      return Reject("ERR this MULTI is too large for one commit: it holds at most " +
+                    std::to_string(most.bytes) + " bytes and " + std::to_string(most.words) +
+                    " words");
+    }
+    queue_->entries.push_back({&command, {words.begin(), words.end()}});
+  }
+  replies_.Simple("QUEUED");
+}
+
+void Executor::Exec(const Queue& queue) {
+  std::vector<std::string_view> words;
+  words.reserve(queue.words);  // So that the calls' spans stay valid.
+  std::vector<Call> calls;
+  calls.reserve(queue.entries.size());
+  for (const Queue::Entry& entry : queue.entries) {
+    words.insert(words.end(), entry.words.begin(), entry.words.end());
+    calls.push_back(CallOf(*entry.command, Words(words).last(entry.words.size())));
+  }
+  const bool forwarded = keys_.forwards() && std::ranges::any_of(calls, [](const Call& call) {
+                           return call.command.kind == Command::kWrite;
+                         });
+  const std::size_t mark = replies_.mark();
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return forwarded ? ExecAsBatch(calls) : ExecInOneState(calls);
+    } catch (const Failure& failure) {
+      replies_.Rewind(mark);
+      if (forwarded && MayBeStale(failure) && attempt < kMostAttempts) continue;
+      if (failure.status.code() == Code::kOutcomeUnknown) return replies_.Error(ErrorOf(failure));
+      return replies_.Error("EXECABORT Transaction discarded because of: " +
+                            failure.status.message());
+    }
+  }
+}
+
+void Executor::ExecInOneState(std::span<const Call> calls) {
+  const std::size_t start = replies_.mark();
+  keys_.InOneState([&] {
+    replies_.Rewind(start);
+    replies_.Array(calls.size());
+    for (const Call& call : calls) {
+      const std::size_t mark = replies_.mark();
+      try {
+        RunOnce(call, true);
+      } catch (Refusal& refusal) {
+        replies_.Rewind(mark);
+        replies_.Error(std::move(refusal.text));
+      }
+      replies_.RequireRoom();
+    }
+  });
+}
+
+void Executor::ExecAsBatch(std::span<const Call> calls) {
+  Plan plan(keys_, true);
+  std::vector<std::variant<Answer, Refusal>> outcomes;
+  for (const Call& call : calls) {
+    if (call.command.plan == nullptr) {
+      throw Failure{{Code::kInvalidArgument,
+                     "this server hands its writes to another writer, so a MULTI that writes "
+                     "cannot also hold '" +
+                         std::string(call.command.name) + '\''}};
+    }
+    try {
+      outcomes.emplace_back(call.command.plan(call, plan));
+    } catch (Refusal& refusal) {
+      outcomes.emplace_back(std::move(refusal));
+    } catch (const NeedsOneState&) {
+      throw Failure{{Code::kInvalidArgument, CannotForward(call.command)}};
+    }
+  }
+  const std::vector<Change> changes = plan.Write();
+  replies_.Array(calls.size());
+  for (const auto& outcome : outcomes) {
+    if (const Answer* answer = std::get_if<Answer>(&outcome)) {
+      answer->Write(changes, replies_);
+    } else {
+      replies_.Error(std::get<Refusal>(outcome).text);
+    }
+  }
+}
+
+}  // namespace ladder::resp

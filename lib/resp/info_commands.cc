@@ -1,0 +1,146 @@
+// What clients and tools ask about the server: INFO, CONFIG GET and COMMAND.
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "resp/command.h"
+#include "resp/glob.h"
+
+namespace ladder::resp {
+namespace {
+
+using Fields = std::vector<std::pair<std::string, std::string>>;
+using std::to_string;
+
+Fields KeyspaceFields(Keyspace& keys) {
+  uint64_t boards = 0;
+  uint64_t expiring = 0;
+  keys.ForEachBoard([&](const BoardSummary& board) {
+    ++boards;
+    if (board.expires) ++expiring;
+  });
+  if (boards == 0) return {};
+  return {{"db0", "keys=" + to_string(boards) + ",expires=" + to_string(expiring) + ",avg_ttl=0"}};
+}
+
+void Info(const Call& call) {
+  const auto named = [&](std::string_view lower) {
+    return std::ranges::any_of(call.words.subspan(1),
+                               [&](std::string_view word) { return EqualsInAnyCase(word, lower); });
+  };
+  const bool all = named("all") || named("everything");
+  const bool usual = all || call.size() == 1 || named("default");
+  std::string text;
+  const auto add = [&](std::string title, const Fields& fields) {
+    const std::string heading = "# " + title + "\r\n";
+    title[0] = static_cast<char>(title[0] - 'A' + 'a');
+    if (!usual && !named(title)) return;
+    text += text.empty() ? heading : "\r\n" + heading;
+    for (const auto& [name, value] : fields) text.append(name + ':').append(value + "\r\n");
+  };
+
+  const Shared& shared = call.shared;
+  const Metrics metrics = shared.store.GetMetrics();
+  const auto uptime = std::chrono::steady_clock::now() - shared.started;
+  add("Server", {{"redis_version", std::string(kRedisVersion)},
+                 {"ladder_version", std::string(Version())},
+                 {"redis_mode", "standalone"},
+                 {"process_id", to_string(getpid())},
+                 {"tcp_port", to_string(shared.port)},
+                 {"uptime_in_seconds", to_string(uptime / std::chrono::seconds(1))}});
+  add("Clients", {{"connected_clients", to_string(shared.clients.All().size())},
+                  {"maxclients", to_string(shared.options.max_connections)}});
+  add("Memory", {{"used_memory", to_string(metrics.cache_bytes + metrics.dirty_bytes)}});
+  add("Persistence", {{"loading", "0"},
+                      {"last_commit", to_string(metrics.last_commit)},
+                      {"synced_commit", to_string(metrics.synced_commit)},
+                      {"checkpointed_commit", to_string(metrics.checkpointed_commit)}});
+  add("Stats", {{"cache_hits", to_string(metrics.cache_hits)},
+                {"cache_misses", to_string(metrics.cache_misses)},
+                {"write_stalls", to_string(metrics.stalls)}});
+  add("Replication", {{"role", "master"}, {"connected_slaves", "0"}});
+  add("Cluster", {{"cluster_enabled", "0"}});
+  // It reads every board's record, and some clients send a plain INFO on each connection.
+  if (all || named("keyspace")) add("Keyspace", KeyspaceFields(call.keys));
+  call.replies.Text(text);
+}
+
+void Config(const Call& call) {
+  if (!call.IsSubcommand("get", -3)) call.RefuseSubcommand("GET");
+  const ServerOptions& options = call.shared.options;
+  Fields settings = {{"appendonly", "yes"},
+                     {"databases", "1"},
+                     {"maxclients", to_string(options.max_connections)},
+                     {"maxmemory", "0"},
+                     {"maxmemory-policy", "noeviction"},
+                     {"port", to_string(call.shared.port)},
+                     {"proto-max-bulk-len", to_string(options.max_request_bytes)},
+                     {"save", ""},
+                     {"timeout", "0"}};
+  std::erase_if(settings, [&](const auto& setting) {
+    for (std::size_t i = 2; i < call.size(); ++i) {
+      if (call.Is(i, setting.first) || GlobMatches(call.Pattern(i), setting.first)) return false;
+    }
+    return true;
+  });
+  call.replies.Map(settings.size());
+  for (const auto& [name, value] : settings) call.replies.Bulks({name, value});
+}
+
+void DescribeCommand(const Command& command, Replies& replies) {
+  replies.Array(10);
+  replies.Bulk(command.name);
+  replies.Integer(command.arity);
+  if (command.kind == Command::kServer) {
+    replies.Set(0);
+  } else {
+    replies.Set(1);
+    replies.Simple(command.kind == Command::kGreeting
+                       ? "no_auth"
+                       : (command.kind == Command::kWrite ? "write" : "readonly"));
+  }
+  replies.Integer(command.keys.first);
+  replies.Integer(command.keys.last);
+  replies.Integer(command.keys.first > 0 ? 1 : 0);
+  // Access categories, tips, key specifications and subcommands.
+  for (int list = 0; list < 4; ++list) replies.Set(0);
+  replies.RequireRoom();
+}
+
+void CommandCommand(const Call& call) {
+  Replies& replies = call.replies;
+  const std::vector<Command>& all = AllCommands();
+  if (call.size() == 1 || (call.size() == 2 && call.Is(1, "info"))) {
+    replies.Array(all.size());
+    for (const Command& command : all) DescribeCommand(command, replies);
+  } else if (call.Is(1, "info")) {
+    replies.Array(call.size() - 2);
+    for (const std::string_view name : call.words.subspan(2)) {
+      const Command* command = FindCommand(name);
+      command != nullptr ? DescribeCommand(*command, replies) : replies.Null();
+    }
+  } else if (call.IsSubcommand("count", 2)) {
+    replies.Integer(std::ssize(all));
+  } else if (call.IsSubcommand("list", 2)) {
+    replies.Array(all.size());
+    for (const Command& command : all) replies.Bulk(command.name);
+  } else if (call.Is(1, "docs")) {
+    replies.Map(0);
+  } else {
+    call.RefuseSubcommand("COUNT, DOCS, INFO and LIST");
+  }
+}
+
+}  // namespace
+
+std::vector<Command> InfoCommands() {
+  return {
+      {"info", -1, Command::kServer, kNoKeys, Info},
+      {"config", -2, Command::kServer, kNoKeys, Config},
+      {"command", -1, Command::kServer, kNoKeys, CommandCommand},
+  };
+}
+
+}  // namespace ladder::resp

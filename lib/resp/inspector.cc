@@ -1,0 +1,33 @@
+#include "cli/live/channel.h"
+#include "cli/live/host.h"
+#include "ladder/resp.h"
+#include "net/listener.h"
+#include "resp/starting.h"
+
+namespace ladder::resp {
+
+struct Inspector::State {
+  State(const Store& store, const InspectorOptions& options)
+      : listener({.serve = [=](int socket) { cli::HostCommand(socket, store, options.read_only); },
+                  .max_connections = cli::kMaxHostedCommands,
+                  .too_many = cli::TooManyCommands()}) {}
+
+  net::Listener listener;
+};
+
+Result<Inspector> Inspector::Start(const Store& store, const InspectorOptions& options) {
+  return Starting([&] {
+    if (store.folder().empty()) throw Failure{{Code::kInvalidArgument, "the store was moved from"}};
+    Inspector inspector;
+    inspector.state_ = std::make_shared<State>(store, options);
+    Must(inspector.state_->listener.ListenOnPath(store.folder() / cli::kLiveSocketName, true));
+    inspector.state_->listener.Start();
+    return inspector;
+  });
+}
+
+void Inspector::Stop() const {
+  if (state_) state_->listener.Stop();
+}
+
+}  // namespace ladder::resp

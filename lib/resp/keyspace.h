@@ -1,0 +1,63 @@
+// The store as one connection's commands see it: directly, or through a transaction.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ladder/resp.h"
+#include "ladder/store.h"
+
+namespace ladder::resp {
+
+struct Key {
+  Board board;
+  BoardView view;     // For reads.
+  uint64_t size = 0;  // When it was last found.
+};
+
+// Every call throws Failure for an error of the store.
+class Keyspace {
+ public:
+  Keyspace(const Store& store, const ServerOptions& options) : store_(store), options_(options) {}
+
+  const Store& store() const { return store_; }
+  // Whether writes go to ServerOptions::write.
+  bool forwards() const { return static_cast<bool>(options_.write); }
+  bool in_one_state() const { return in_one_state_; }
+
+  // Null if there is no such board. Valid until Trim, or until this name is looked for again.
+  const Key* Find(std::string_view name);
+  std::vector<BoardSummary> List(std::string_view after, std::size_t count);
+  // In byte order of the names, a page at a time.
+  void ForEachBoard(const std::function<void(const BoardSummary&)>& visit);
+  std::vector<Change> Write(const Batch& batch);
+
+  // For a command that makes several calls which must agree. It may throw NeedsOneState, so it
+  // comes before the command's first write.
+  void RequireOneState() const;
+  // Runs `body`, perhaps more than once, while other writers wait. Its writes are one commit, and
+  // none lands if it throws.
+  void InOneState(const std::function<void()>& body);
+
+  // Bounds the handles that are kept. Call it between commands.
+  void Trim();
+
+ private:
+  using Keys = std::map<std::string, Key, std::less<>>;
+
+  const Store& store_;
+  const ServerOptions& options_;
+  Keys kept_;  // Opening a board costs more than most reads.
+
+  bool in_one_state_ = false;
+  Transaction* transaction_ = nullptr;
+  Keys in_transaction_;
+};
+
+}  // namespace ladder::resp

@@ -1,0 +1,93 @@
+// Writes as data. A command adds its operations to a batch, and says how to answer from their
+// Changes. So a pipeline's writes can share a commit, and another writer can make it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "resp/keyspace.h"
+#include "resp/reply.h"
+#include "resp/scale.h"
+
+namespace ladder::resp {
+
+struct Answer {
+  enum Kind : uint8_t {
+    kOk,
+    kInserted,   // How many operations inserted.
+    kChanged,    // How many changed anything.
+    kApplied,    // How many were not skipped.
+    kRows,       // The sum of their counts.
+    kLastScore,  // The new score, or null if it was skipped.
+  };
+
+  // `changes` are those of the whole batch.
+  void Write(std::span<const Change> changes, Replies& replies) const;
+
+  Kind kind = kOk;
+  std::size_t first = 0;  // Its operations' Changes.
+  std::size_t end = 0;
+  Scale scale{};
+};
+
+// A command throws only before it adds its first operation.
+class Plan {
+ public:
+  // A key as the batch so far leaves it, as far as can be told before it runs.
+  struct Subject {
+    std::string_view name;
+    Target target;
+    const BoardOptions& options;  // If it is missing, those that it would be made with.
+    bool exists;
+    bool by_name;
+  };
+
+  // Handles are quicker than names, but fail the batch if their board has gone.
+  Plan(Keyspace& keys, bool by_name) : keys_(keys), by_name_(by_name || keys.forwards()) {}
+
+  // For adding operations.
+  Batch& batch() {
+    used_ = true;
+    return batch_;
+  }
+  std::vector<Change> Write() const { return used_ ? keys_.Write(batch_) : std::vector<Change>(); }
+  // How many Changes the batch gives so far.
+  std::size_t changes() const { return batch_.size() - preconditions_; }
+  // How many it gave just after Create last added to it.
+  std::size_t created_until() const { return created_until_; }
+  // For the operations from `first` on.
+  Answer AnswerFrom(std::size_t first, Answer::Kind kind, const Scale& scale = {}) const {
+    return {kind, first, changes(), scale};
+  }
+
+  Subject Look(std::string_view name);
+  // For a write that depends on the score: the transaction keeps it true, or else Require must.
+  std::optional<Score> ScoreOf(std::string_view name, std::string_view member);
+  // Seasons belong to their series, and no command drops, renames or replaces one.
+  void RefuseSeason(std::string_view name);
+
+  // Adds what is needed for a submit to find the board.
+  void Create(const Subject& key);
+  void Require(const Subject& key, std::string_view member, const std::optional<Score>& score);
+  void Drop(std::string_view name);
+  void Rename(const Subject& key, std::string_view new_name);
+
+ private:
+  Keyspace& keys_;
+  const bool by_name_;
+  Batch batch_;
+  bool used_ = false;  // Its size cannot tell, since it does not count what it has refused.
+  std::size_t preconditions_ = 0;
+  std::size_t created_until_ = 0;
+  // What the batch makes or drops.
+  std::map<std::string, std::optional<BoardOptions>, std::less<>> planned_;
+};
+
+}  // namespace ladder::resp

@@ -1,0 +1,126 @@
+// KEYS, SCAN and ZSCAN.
+#include <algorithm>
+#include <charconv>
+
+#include "resp/command.h"
+#include "resp/glob.h"
+
+namespace ladder::resp {
+namespace {
+
+constexpr int64_t kMostScanned = 10'000;
+// Redis gives a set this small in one reply, and programs come to rely on that.
+constexpr uint64_t kScannedWhole = 128;
+
+struct ScanOptions {
+  std::size_t count = 10;
+  std::string_view pattern = "*";
+  bool sorted_sets = true;
+};
+
+uint64_t ReadCursor(std::string_view text) {
+  uint64_t cursor = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, cursor);
+  if (!text.empty() && (error != std::errc() || stop != end)) Refuse("invalid cursor");
+  return cursor;
+}
+
+ScanOptions ReadScanOptions(const Call& call, std::size_t first) {
+  ScanOptions options;
+  for (std::size_t i = first; i < call.size(); i += 2) {
+    if (i + 1 == call.size()) RefuseSyntax();
+    if (call.Is(i, "count") && call.Integer(i + 1) > 0) {
+      options.count = std::min(call.Integer(i + 1), kMostScanned);
+    } else if (call.Is(i, "match")) {
+      options.pattern = call.Pattern(i + 1);
+    } else if (call.Is(i, "type") && call.command.name == "scan") {
+      options.sorted_sets = call.Is(i + 1, "zset");
+    } else {
+      RefuseSyntax();
+    }
+  }
+  return options;
+}
+
+void BeginScanReply(uint64_t cursor, std::size_t items, Replies& replies) {
+  replies.Array(2);
+  replies.Bulk(std::to_string(cursor));
+  replies.Array(items);
+}
+
+void Keys(const Call& call) {
+  const std::string_view pattern = call.Pattern(1);
+  // The count comes first, so the names are written apart.
+  Replies names(call.shared.options.max_unread_bytes);
+  uint64_t count = 0;
+  call.keys.ForEachBoard([&](const BoardSummary& board) {
+    if (!GlobMatches(pattern, board.name)) return;
+    names.Row(board.name);
+    ++count;
+  });
+  call.replies.Array(count);
+  call.replies.Append(names);
+}
+
+void Scan(const Call& call) {
+  Cursors& cursors = call.shared.board_cursors;
+  const std::string after = cursors.Find(ReadCursor(call[1]));
+  const ScanOptions options = ReadScanOptions(call, 2);
+  std::vector<BoardSummary> boards = call.keys.List(after, options.count + 1);
+  uint64_t next = 0;
+  if (boards.size() > options.count) {
+    boards.pop_back();
+    next = cursors.Keep(boards.back().name);
+  }
+  std::erase_if(boards, [&](const BoardSummary& board) {
+    return !options.sorted_sets || !GlobMatches(options.pattern, board.name);
+  });
+  BeginScanReply(next, boards.size(), call.replies);
+  for (const BoardSummary& board : boards) call.replies.Row(board.name);
+}
+
+// In ascending order of score.
+void ZScan(const Call& call) {
+  Cursors& cursors = call.shared.member_cursors;
+  const std::string place = cursors.Find(ReadCursor(call[2]));
+  const Key* key = call.keys.Find(call[1]);
+  if (key == nullptr) return BeginScanReply(0, 0, call.replies);
+  const ScanOptions options = ReadScanOptions(call, 3);
+  const Scale scale(key->board.options());
+  const auto read = [&](std::string_view from) {
+    const std::size_t count = key->size <= kScannedWhole ? kScannedWhole : options.count;
+    return scale.high_first() ? key->view.PageBefore(from, count)
+                              : key->view.PageAfter(from, count);
+  };
+  Result<CursorPage> attempt = read(place);
+  // The place is in a board that this one has replaced.
+  if (attempt.status().code() == Code::kInvalidArgument) attempt = read({});
+  CursorPage page = Must(std::move(attempt));
+
+  uint64_t next = 0;
+  if (scale.high_first() ? page.has_previous : page.has_next) {
+    next = cursors.Keep(scale.high_first() ? page.previous : page.next);
+  }
+  if (scale.high_first()) std::ranges::reverse(page.rows);
+  std::erase_if(page.rows, [&](const Standing& row) {
+    return row.anonymous || !GlobMatches(options.pattern, row.member);
+  });
+  BeginScanReply(next, 2 * page.rows.size(), call.replies);
+  for (const Standing& row : page.rows) {
+    call.replies.Row(row.member);
+    call.replies.Bulk(DoubleText(scale.ToDouble(row.score)).view());
+  }
+}
+
+}  // namespace
+
+std::vector<Command> ScanCommands() {
+  return {
+      {.name = "keys", .arity = 2, .keys = kNoKeys, .run = Keys},
+      {.name = "scan", .arity = -2, .keys = kNoKeys, .run = Scan},
+      {.name = "zscan", .arity = -3, .run = ZScan},
+  };
+}
+
+}  // namespace ladder::resp

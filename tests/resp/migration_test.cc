@@ -1,0 +1,114 @@
+// Import from a real Redis, and export back into it.
+#include <random>
+
+#include "resp/fixture.h"
+
+namespace ladder::test {
+namespace {
+
+class Migration : public RespTest {
+ protected:
+  void SetUp() override {
+    if (!StartRedis({"--requirepass", "p@ss"})) GTEST_SKIP() << "there is no Redis server";
+    redis_wire_.emplace(redis_socket());
+    Redis("AUTH p@ss");
+  }
+
+  std::string Redis(std::string_view line) { return (*redis_wire_)(line); }
+  Ran Ladder(const std::string& line) const {
+    return Shell("export REDISCLI_AUTH=p@ss; ladder " + line);
+  }
+
+  std::vector<std::string> Members(const Request& request) {
+    std::vector<std::string> members;
+    for (const Reply& item : redis_wire_->Ask(request).items) members.push_back(item.text);
+    return members;
+  }
+
+  std::vector<std::string> Members(const std::string& board) {
+    std::vector<std::string> members;
+    for (const Standing& row : ScanAll(Must(store().OpenBoard(board))))
+      members.push_back(row.member);
+    return members;
+  }
+
+  std::optional<Wire> redis_wire_;
+};
+
+TEST_F(Migration, PositionsAreRedisRanksAndExportRestoresTheKey) {
+  std::mt19937 random(1);
+  Request add = Split("ZADD k inf top -inf bottom 0.1 tenth 5e-324 tiny 1e22 huge");
+  for (int i = 0; i < 5000; ++i) {
+    std::string member(random() % 6, '\0');
+    for (char& byte : member) byte = "\0\r\n a\xff"[random() % 6];
+    add.insert(add.end(), {std::to_string(random() % 7), member});
+  }
+  redis_wire_->Ask(add);
+  const Ran high = Ladder("import scores.db k unix://redis.sock");
+  EXPECT_EQ(high.err, "");
+  EXPECT_TRUE(Has(high.out, "has " + Redis("ZCARD k") + " members"));
+  // The second goes through a process that holds the store.
+  const resp::Inspector inspector = Must(resp::Inspector::Start(store()));
+  EXPECT_EQ(Ladder("import scores.db low unix://redis.sock --key k --score lap:low").err, "");
+  EXPECT_EQ(Members("k"), Members(Split("ZREVRANGE k 0 -1")));
+  EXPECT_EQ(Members("low"), Members(Split("ZRANGE k 0 -1")));
+
+  const Ran back =
+      Ladder("export scores.db low --redis --key back | redis-cli -s redis.sock --pipe");
+  EXPECT_TRUE(Has(back.out, "errors: 0"));
+  EXPECT_EQ(Redis("ZRANGE back 0 -1 WITHSCORES"), Redis("ZRANGE k 0 -1 WITHSCORES"));
+}
+
+TEST_F(Migration, TypesAreExactBothWays) {
+  Redis("SELECT 2");
+  Redis("ZADD k 87.452 ana 0.1 bo");
+  const std::string from = " 'unix://:p%40ss@redis.sock?db=2' --key k";
+  EXPECT_TRUE(
+      Has(Shell("ladder import scores.db b" + from + " --score s:int").err, "whole number"));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "scores.db"));
+  EXPECT_TRUE(Has(Shell("ladder import scores.db d" + from + " --score s:decimal1 --skip-bad").out,
+                  "Imported 1 row and skipped 1"));
+  EXPECT_EQ(Shell("ladder import scores.db b" + from + " --score lap:low:time").exit, 0);
+  EXPECT_TRUE(Has(Ladder("top scores.db b").out, "1:27.452"));
+  Ladder("export scores.db b --redis | redis-cli -s redis.sock -n 2 --pipe");
+  EXPECT_EQ(Redis("ZRANGE b 0 -1 WITHSCORES"), Redis("ZRANGE k 0 -1 WITHSCORES"));
+
+  Ladder("create scores.db big && ladder submit scores.db big ana 9007199254740993");
+  EXPECT_TRUE(Has(Ladder("export scores.db big --redis").err, "would round"));
+  Ladder("create scores.db two --score a --score b");
+  EXPECT_TRUE(Has(Ladder("export scores.db two --redis").err, "one score"));
+}
+
+TEST_F(Migration, ErrorsNameTheCauseAndMakeNoStore) {
+  Redis("SET text 1");
+  for (const auto& [line, reason] : std::vector<std::pair<std::string, std::string>>{
+           {"k unix://redis.sock", "has no key \"k\""},
+           {"text unix://redis.sock", "not a sorted set"},
+           {"k unix://:hunter2@redis.sock", "WRONGPASS"},
+           {"k unix://none.sock", "cannot be reached"},
+           {"k unix://redis.sock?db=x", "the URL must be"},
+           {"k redis://:hunter2@:1", "the URL must be"},
+           {"k rediss://:hunter2@", "TLS"},
+           {"k unix://redis.sock --member 1", "for a file"}}) {
+    const Ran ran = Ladder("import scores.db " + line);
+    EXPECT_EQ(ran.exit, 2) << line;
+    EXPECT_TRUE(Has(ran.err, reason));
+    EXPECT_FALSE(Has(ran.err, "hunter2"));
+    EXPECT_FALSE(std::filesystem::exists(folder_ / "scores.db")) << line;
+  }
+  EXPECT_TRUE(Has(Shell("REDISCLI_AUTH= ladder import scores.db k unix://redis.sock").err,
+                  "set REDISCLI_AUTH"));
+}
+
+TEST_F(Migration, OverTcpFromAnotherLadder) {
+  LoadNumbered(store(), "k", 3000, 7);
+  const resp::Server server = Must(resp::Server::Start(store(), {.port = 0, .password = "p@ss"}));
+  const Ran ran =
+      Ladder("import new.db k redis://127.0.0.1:" + std::to_string(server.port()) + "/0");
+  EXPECT_EQ(ran.err, "");
+  EXPECT_EQ(ScanAll(Must(Must(Store::Open(folder_ / "new.db")).OpenBoard("k"))),
+            ScanAll(Must(store().OpenBoard("k"))));
+}
+
+}  // namespace
+}  // namespace ladder::test

@@ -1,0 +1,23 @@
+// The side of live inspection that the user typed into.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "cli/environment.h"
+
+namespace ladder::cli {
+
+// Has the process that holds the store run the command, with this one's streams. Nullopt if no
+// process offers that. A signal may end this process meanwhile: the host then undoes its work.
+std::optional<Result<Exit>> RunInHost(const Command& command, const Arguments& arguments,
+                                      const std::vector<std::string>& words,
+                                      const Environment& environment);
+
+// If opening the store failed because it is held, says by whom and what to do.
+Status ExplainIfHeld(const Status& status, const std::filesystem::path& folder);
+
+}  // namespace ladder::cli

@@ -1,0 +1,156 @@
+#include "cli/redis/migration.h"
+
+#include <charconv>
+#include <stdexcept>
+
+#include "cli/board_flags.h"
+#include "cli/redis/source.h"
+#include "cli/text.h"
+
+namespace ladder::cli {
+namespace {
+
+// ZREVRANK's order for a high-first board, and ZRANK's for a low-first one.
+Ties RedisTies(const Column& column) {
+  return column.order == Order::kHighFirst ? Ties::kIdDesc : Ties::kId;
+}
+
+// In Redis, a time is a number of seconds.
+Column AsNumber(const Column& column) {
+  if (column.type != ColumnType::kTime) return column;
+  return {.type = ColumnType::kDecimal, .decimals = 3};
+}
+
+// The value that is meant by the double which `text` spells, if the column holds it exactly.
+Result<Value> ThroughDouble(const Column& column, std::string_view text) {
+  double number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc() || stop != end) return Invalid(Quote(text) + " is not a number");
+  if (column.type == ColumnType::kDouble) return Value(number);
+  return ParseValue(AsNumber(column), FormatValue({.type = ColumnType::kDouble}, number));
+}
+
+Status RequireOneColumn(std::size_t columns) {
+  if (columns <= 1) return {};
+  return Invalid("a sorted set has one score for each member, not " + std::to_string(columns));
+}
+
+Result<BoardOptions> OptionsForSortedSet(const Store& store, const std::string& name,
+                                         BoardFlags flags) {
+  const Result<Board> board = store.OpenBoard(name);
+  if (board.ok()) {
+    Status status = RequireOneColumn(board->options().columns.size());
+    if (status.ok()) status = CheckAgainstBoard(flags, board->options());
+    if (!status.ok()) return status;
+    return board->options();
+  }
+  if (board.status().code() != Code::kNotFound) return board.status();
+  if (Status status = RequireOneColumn(flags.scores.size()); !status.ok()) return status;
+  if (flags.scores.empty()) flags.scores.push_back({Column().name});
+  if (!flags.scores[0].type) flags.scores[0].type = ColumnType::kDouble;
+  Result<BoardOptions> options = NewBoardOptions(flags);
+  if (!options.ok()) return options;
+  options->ties = flags.ties.value_or(RedisTies(options->columns[0]));
+  options->drop_when_empty = true;
+  return options;
+}
+
+std::string BulkString(std::string_view bytes) {
+  return '$' + std::to_string(bytes.size()) + "\r\n" + std::string(bytes) + "\r\n";
+}
+
+}  // namespace
+
+Result<LoadReport> ImportFromRedis(const Arguments& arguments, Session& session) {
+  const Result<BoardFlags> flags = ReadBoardFlags(arguments);
+  if (!flags.ok()) return flags.status();
+  Result<RedisAddress> address = ParseRedisUrl(arguments.Text("FILE"));
+  if (!address.ok()) return address.status();
+  if (address->password.empty()) address->password = session.environment().redis_password;
+  if (!address->socket.empty()) address->socket = session.Path(address->socket);
+  const std::string name = arguments.Id("BOARD");
+  const std::string key = arguments.Has("--key") ? arguments.Id("--key") : name;
+  RedisSource source(*address, session.environment().interrupted);
+  const uint64_t size = source.Size(key);
+
+  const Result<Store> store = session.OpenStore(Access::kCreate);
+  if (!store.ok()) return store.status();
+  const Result<BoardOptions> options = OptionsForSortedSet(*store, name, *flags);
+  if (!options.ok()) return options.status();
+  const Column& column = options->columns[0];
+  // A scan may give a member twice, which `add` must not count twice.
+  const auto is_repeat = [](const RejectedRow& row) { return row.first_line.has_value(); };
+  Result<Loader> loader =
+      store->Load(name, *options, {flags->op, true, is_repeat, session.progress_function()});
+  if (!loader.ok()) return loader.status();
+
+  uint64_t rows = 0;
+  uint64_t skipped = 0;
+  source.Scan(key, [&](std::string_view member, std::string_view score) {
+    if (++rows % 1024 == 0 && !session.ShowProgress({"reading from Redis", rows, size})) {
+      throw std::runtime_error(Interrupted().message());
+    }
+    const Result<Value> value = ThroughDouble(column, score);
+    const Status added = value.ok() ? loader->Add({member, *value, {}, rows}) : value.status();
+    if (added.ok()) return;
+    const std::string reason = "member " + Quote(member) + ": " + added.message();
+    if (added.code() != Code::kInvalidArgument || !arguments.Has("--skip-bad")) {
+      throw std::runtime_error(reason);
+    }
+    if (++skipped <= 10) session.Note("skipped " + reason);
+  });
+  // A scan of a key that expires or is deleted just ends early, and this fails then.
+  const uint64_t size_after = source.Size(key);
+
+  Result<LoadReport> report = loader->Finish();
+  if (!report.ok()) return report.status().code() == Code::kCancelled ? Interrupted() : report;
+  if (size_after != size || report->rows + skipped != size) {
+    session.Note("the key changed while it was read; stop its writers for an exact copy");
+  }
+  if (options->ties != RedisTies(column)) {
+    session.Note("the board has ties " + TiesWord(options->ties) +
+                 ", so members with equal scores are not in Redis's order");
+  }
+  report->skipped = skipped;
+  return report;
+}
+
+Status ExportToRedis(const Board& board, const std::string& key, Session& session) {
+  if (Status status = RequireOneColumn(board.options().columns.size()); !status.ok()) return status;
+  constexpr std::size_t kMembersTogether = 100;
+  const Column& column = board.options().columns[0];
+  std::string pairs;
+  std::size_t held = 0;
+  const auto write_held = [&] {
+    if (held == 0) return;
+    session.out() << '*' + std::to_string(2 + 2 * std::exchange(held, 0)) + "\r\n" +
+                         BulkString("ZADD") + BulkString(key) + std::exchange(pairs, {});
+  };
+  Status stopped;
+  uint64_t anonymous = 0;
+  const Status scanned = board.Scan([&](const Standing& row) {
+    const std::string score = FormatValue(AsNumber(column), row.score[0]);
+    const Result<Value> kept = ThroughDouble(column, score);
+    if (!kept.ok() || *kept != row.score[0]) {
+      stopped = Invalid("Redis would round the score " + score + " of " + Quote(row.member));
+    } else if (row.position % 4096 == 0 &&
+               !session.ShowProgress({"exporting", row.position, row.total})) {
+      stopped = Interrupted();
+    } else if (row.anonymous) {
+      ++anonymous;
+    } else {
+      pairs += BulkString(score) + BulkString(row.member);
+      if (++held == kMembersTogether) write_held();
+    }
+    return stopped.ok() && session.out().good();
+  });
+  if (!stopped.ok()) return stopped;
+  if (!session.out().good()) return {};
+  if (!scanned.ok()) return scanned;
+  write_held();
+  if (anonymous > 0) session.Note("left out " + Counted(anonymous, "anonymous row"));
+  return {};
+}
+
+}  // namespace ladder::cli

@@ -1,0 +1,125 @@
+#include "cli/serve.h"
+
+#include <sys/resource.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+#include "cli/session.h"
+#include "cli/text.h"
+#include "ladder/resp.h"
+
+namespace ladder::cli {
+namespace {
+
+constexpr uint16_t kRedisPort = 6379;
+
+// The file's one line, without what editors put around it.
+Result<std::string> ReadPasswordFile(const std::string& path) {
+  constexpr std::size_t kLongest = 8192;
+  std::ifstream file(path, std::ios::binary);
+  std::string text(kLongest, '\0');
+  text.resize(file.read(text.data(), kLongest).gcount());
+  if (!file.is_open() || file.bad()) return SystemError("cannot read " + path);
+  std::string_view line = text;
+  if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
+  if (line.find('\0') != std::string_view::npos || !IsUtf8(line)) {
+    return Invalid(path + " must be text in UTF-8");
+  }
+  line = Trim(line.substr(0, line.find_last_not_of(" \t\r\n") + 1));
+  if (line.empty() || line.find_first_of("\r\n") != std::string_view::npos) {
+    return Invalid(path + " must hold the password on one line, and nothing else");
+  }
+  return std::string(line);
+}
+
+Result<resp::ServerOptions> ReadServerFlags(const Arguments& arguments) {
+  resp::ServerOptions options = {.socket = arguments.Text("--socket")};
+  if (arguments.Has("--socket") && options.socket.empty()) return Invalid("--socket is empty");
+  if (arguments.Has("--port") || arguments.Has("--bind") || options.socket.empty()) {
+    const Result<uint64_t> port = arguments.WholeNumber("--port", kRedisPort);
+    if (!port.ok()) return port.status();
+    if (*port > UINT16_MAX) return Invalid("--port must be at most 65535");
+    options.port = static_cast<uint16_t>(*port);
+  }
+  if (arguments.Has("--bind") && arguments.Text("--bind") != "localhost") {
+    options.address = arguments.Text("--bind");
+  }
+  const Result<uint64_t> most = arguments.WholeNumber("--max-connections", options.max_connections);
+  if (!most.ok()) return most.status();
+  options.max_connections = *most;
+
+  if (arguments.Has("--password-file")) {
+    const Result<std::string> password = ReadPasswordFile(arguments.Text("--password-file"));
+    if (!password.ok()) return password.status();
+    options.password = *password;
+  } else if (const char* password = std::getenv("LADDER_PASSWORD")) {
+    if (*password == '\0') return Invalid("LADDER_PASSWORD is set, but empty");
+    options.password = password;
+  }
+  return options;
+}
+
+void RaiseFileLimit() {
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+void Announce(const resp::ServerOptions& options, uint16_t port, Session& session) {
+  std::vector<std::string> places;
+  if (options.port) places.push_back(options.address + " port " + std::to_string(port));
+  if (!options.socket.empty()) places.push_back(options.socket);
+  WriteOutcome(session.out(), session.format(), "Listening on " + Join(places, " and ") + '.',
+               {{"port", Field::kLiteral}, {"socket"}}, {std::to_string(port), options.socket});
+}
+
+Result<Exit> RunServe(const Arguments& arguments, Session& session) {
+  const Result<resp::ServerOptions> options = ReadServerFlags(arguments);
+  if (!options.ok()) return options.status();
+  RaiseFileLimit();
+  if (arguments.Has("--sync")) session.SyncEveryWrite();
+  const Result<Store> store = session.OpenStore(Access::kCreate);
+  if (!store.ok()) return store.status();
+  {
+    const Result<resp::Inspector> inspector = resp::Inspector::Start(*store);
+    if (!inspector.ok()) return inspector.status();
+    const Result<resp::Server> server = resp::Server::Start(*store, *options);
+    if (server.status().message().ends_with("needs a password")) {
+      return Invalid(server.status().message() + ": give --password-file, or set LADDER_PASSWORD");
+    }
+    if (!server.ok()) return server.status();
+    Announce(*options, server->port(), session);
+    // Opening the store has deferred the signals.
+    while (!session.environment().interrupted()) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+  }
+  if (Status status = session.Close(); !status.ok()) return status;
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Command ServeCommand() {
+  return {
+      .name = "serve",
+      .summary = "Serve a store to Redis clients, making it if missing, until SIGTERM or Ctrl-C",
+      .examples = {"ladder serve scores.db", "ladder serve scores.db --socket /run/ladder.sock"},
+      .parameters =
+          {{"--port", "The TCP port, or 0 for any free one (default: 6379)", Count::kOptional, "N"},
+           {"--bind", "A numeric address (default: 127.0.0.1); any but loopback needs a password",
+            Count::kOptional, "ADDRESS"},
+           {"--socket", "A Unix socket to make; alone, it opens no port", Count::kOptional, "PATH"},
+           {"--password-file", "A file with the password (default: LADDER_PASSWORD, if set)",
+            Count::kOptional, "FILE"},
+           {"--sync", "Reply to a write only once it would survive a power cut", Count::kOptional},
+           {"--max-connections", "Clients at a time (default: 1024)", Count::kOptional, "N"}},
+      .run = RunServe,
+      .own_process = true};
+}
+
+}  // namespace ladder::cli
