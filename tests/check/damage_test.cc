@@ -205,7 +205,7 @@ std::vector<Damage> StoreDamage() {
        [](StoreContents& contents) { contents.erase("laps"); }},
       {"ArrivalsReused",
        [](RawStore& raw) { raw.EditMark([](detail::Counters& mark) { mark.arrival = 3; }); },
-       "the arrival counter is at 3, but 80 is in use"},
+       "the arrival counter is at 3, but 82 is in use"},
       {"TreeIdsReused",
        [](RawStore& raw) { raw.EditMark([](detail::Counters& mark) { mark.serial = 1; }); },
        "the tree counter is at 1, but 5 is in use"},

@@ -47,7 +47,7 @@ TEST_F(InspectTest, DescribesAStore) {
   EXPECT_EQ(keys["order"], 110U);
   EXPECT_EQ(keys["metadata"], 12U);
   // Three bytes of prefix, the id, and "about " with the id again.
-  EXPECT_EQ(report.key_ranges.back().bytes, 2 * (3 + 2 + 8) + 10 * (3 + 3 + 9U));
+  EXPECT_EQ(report.key_ranges.at(4).bytes, 2 * (3 + 2 + 8) + 10 * (3 + 3 + 9U));
 }
 
 TEST_F(InspectTest, GivesTheBacklogFromBeforeItsOwnCheckpoint) {

@@ -122,9 +122,14 @@ TEST_F(RepairTest, GivesNoWrongRankWhenInterruptedAtAnyStep) {
     ASSERT_EQ(status.code(), Code::kCancelled);
     ++cancelled;
     const Result<Store> store = Store::Open(folder_, {.read_only = true});
-    EXPECT_EQ(
-        (store.ok() ? Must(store->OpenBoard("arena")).Rank("m30").status() : store.status()).code(),
-        Code::kDamaged);
+    const Status read =
+        store.ok() ? Must(store->OpenBoard("arena")).Rank("m30").status() : store.status();
+    // The last steps come after the board has been rebuilt.
+    if (read.ok()) {
+      EXPECT_EQ(Must(Verify(*store)).problems, std::vector<std::string>());
+      break;
+    }
+    EXPECT_EQ(read.code(), Code::kDamaged);
   }
   EXPECT_GE(cancelled, 5);
   ExpectSound();

@@ -118,7 +118,7 @@ TEST_F(VerifyTest, ShowsProgressAndStopsWhenCancelled) {
   const Store store = Open();
   uint64_t total = 0;
   Must(Verify(store, [&](const Progress& progress) {
-    total = progress.total;
+    total = std::max(total, progress.total);
     return true;
   }));
   // Members and order keys, of 80 members and 30 distinct scores.

@@ -14,6 +14,7 @@ add_library(ladder_commands STATIC
   output.cc
   parser.cc
   run.cc
+  schedule_flags.cc
   session.cc
   standings.cc
   text.cc
@@ -21,7 +22,10 @@ add_library(ladder_commands STATIC
   commands/checks.cc
   commands/copies.cc
   commands/import.cc
+  commands/moderation.cc
   commands/reads.cc
+  commands/seasons.cc
+  commands/votes.cc
   commands/writes.cc
   import/column_survey.cc
   import/csv_reader.cc

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cli/schedule_flags.h"
 #include "cli/text.h"
 
 namespace ladder::cli {
@@ -11,6 +12,7 @@ namespace {
 // In the order of the enumerators.
 std::vector<std::string> OpWords() { return {"set", "best", "add"}; }
 std::vector<std::string> TiesWords() { return {"first", "last", "id", "id-desc"}; }
+std::vector<std::string> VotesWords() { return {"none", "per-member", "one-choice"}; }
 
 std::string OrderWord(Order order) { return order == Order::kHighFirst ? "high" : "low"; }
 
@@ -83,6 +85,56 @@ Parameter DenseParameter() {
   return {"--dense", "Also keep dense ranks (1, 2, 2, 3)", Count::kOptional};
 }
 
+Parameter IdSpaceParameter() {
+  return {"--id-space", "What kind of thing the id names (default: players)", Count::kOptional,
+          "NAME"};
+}
+
+std::vector<Parameter> NewBoardParameters() {
+  return {{"--score",
+           "NAME[:high|:low][:int|:float|:time|:decimalN]; repeat it for more\n"
+           "columns (default: score:high:int)",
+           Count::kAny, "SPEC"},
+          {"--op", "What a submit does: set (default), best or add", Count::kOptional, "OP"},
+          TiesParameter(),
+          DenseParameter(),
+          {"--cap", "Keep only the best N members", Count::kOptional, "N"},
+          {"--votes", "Make it a poll, in which a voter has one vote per-member, or one-choice",
+           Count::kOptional, "KIND"},
+          IdSpaceParameter(),
+          {"--voter-space", "The same for a poll's voters (default: players)", Count::kOptional,
+           "NAME"}};
+}
+
+std::string ReadIdSpace(const Arguments& arguments) {
+  return arguments.Has("--id-space") ? arguments.Id("--id-space") : std::string(kDefaultIdSpace);
+}
+
+Result<BoardOptions> ReadNewBoard(const Arguments& arguments) {
+  const Result<BoardFlags> flags = ReadBoardFlags(arguments);
+  if (!flags.ok()) return flags.status();
+  for (const ScoreSpec& spec : flags->scores) {
+    // Unless both suffixes are there, a colon in the name is most likely a misspelt one.
+    const std::size_t colon = spec.name.rfind(':');
+    if (colon == std::string::npos || (spec.order && spec.type)) continue;
+    return Invalid("--score cannot take " + Quote(spec.name.substr(colon)) +
+                   ": write NAME[:high|:low][:int|:float|:time|:decimalN], with N from 1 to " +
+                   std::to_string(kMaxDecimals));
+  }
+  Result<BoardOptions> options = NewBoardOptions(*flags);
+  if (!options.ok()) return options;
+  const Result<uint64_t> cap = arguments.WholeNumber("--cap", 0);
+  if (!cap.ok()) return cap.status();
+  if (*cap == 0 && arguments.Has("--cap")) return Invalid("--cap must be 1 or more");
+  const Result<std::optional<Votes>> votes = arguments.Choice<Votes>("--votes", VotesWords());
+  if (!votes.ok()) return votes.status();
+  options->cap = *cap;
+  options->votes = votes->value_or(Votes::kNone);
+  options->id_space = ReadIdSpace(arguments);
+  if (arguments.Has("--voter-space")) options->voter_space = arguments.Id("--voter-space");
+  return options;
+}
+
 Result<std::optional<Op>> ReadOp(const Arguments& arguments) {
   return arguments.Choice<Op>("--op", OpWords());
 }
@@ -144,5 +196,20 @@ std::string SpecText(const Column& column) {
 std::string OpWord(Op op) { return OpWords()[static_cast<std::size_t>(op)]; }
 
 std::string TiesWord(Ties ties) { return TiesWords()[static_cast<std::size_t>(ties)]; }
+
+std::string RareOptionsText(const BoardSummary& board) {
+  const BoardOptions& options = board.options;
+  std::vector<std::string> parts;
+  if (options.cap > 0) parts.push_back("--cap " + std::to_string(options.cap));
+  if (options.votes != Votes::kNone)
+    parts.push_back("--votes " + VotesWords()[static_cast<std::size_t>(options.votes)]);
+  if (options.id_space != kDefaultIdSpace) parts.push_back("--id-space " + options.id_space);
+  if (options.voter_space != kDefaultIdSpace)
+    parts.push_back("--voter-space " + options.voter_space);
+  if (options.drop_when_empty) parts.emplace_back("(dropped when empty)");
+  if (board.expires) parts.push_back("(expires " + TimeText(board.expires) + ')');
+  if (board.season) parts.push_back("(season, " + StateWord(*board.season) + ')');
+  return Join(parts, " ");
+}
 
 }  // namespace ladder::cli

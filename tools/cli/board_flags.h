@@ -1,4 +1,4 @@
-// The flags that describe a board: --score, --op, --ties and --dense.
+// The flags that describe a board: --score, --op, --ties and the rest.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "ladder/score.h"
+#include "ladder/board.h"
 
 namespace ladder::cli {
 
@@ -30,9 +30,15 @@ struct BoardFlags {
 Parameter BoardParameter();
 Parameter TiesParameter();
 Parameter DenseParameter();
+Parameter IdSpaceParameter();
+std::vector<Parameter> NewBoardParameters();
 
 Result<std::optional<Op>> ReadOp(const Arguments& arguments);
 Result<BoardFlags> ReadBoardFlags(const Arguments& arguments);
+
+std::string ReadIdSpace(const Arguments& arguments);
+// From NewBoardParameters.
+Result<BoardOptions> ReadNewBoard(const Arguments& arguments);
 
 // The options of a new board, with defaults for what the flags leave out.
 Result<BoardOptions> NewBoardOptions(const BoardFlags& flags);
@@ -44,5 +50,7 @@ Status CheckAgainstBoard(const BoardFlags& flags, const BoardOptions& stored);
 std::string SpecText(const Column& column);
 std::string OpWord(Op op);
 std::string TiesWord(Ties ties);
+// The flags and the state that most boards do without.
+std::string RareOptionsText(const BoardSummary& board);
 
 }  // namespace ladder::cli

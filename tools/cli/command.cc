@@ -40,6 +40,13 @@ Result<uint64_t> Arguments::WholeNumber(std::string_view name, uint64_t otherwis
   return Invalid(std::string(name) + " must be a whole number from 0 up, not " + Quote(text));
 }
 
+Result<int64_t> Arguments::Integer(std::string_view name, int64_t otherwise) const {
+  if (!Has(name)) return otherwise;
+  const Result<Value> value = ParseValue({}, Trim(Text(name)));
+  if (!value.ok()) return Invalid(std::string(name) + ": " + value.status().message());
+  return value->AsInt();
+}
+
 Result<std::size_t> Arguments::WordIndex(std::string_view name,
                                          const std::vector<std::string>& words) const {
   const auto found = std::ranges::find(words, FoldName(Text(name)));

@@ -50,6 +50,8 @@ class Arguments {
   std::vector<std::string> Ids(std::string_view name) const;
   Result<uint64_t> WholeNumber(std::string_view name, uint64_t otherwise) const;
 
+  Result<int64_t> Integer(std::string_view name, int64_t otherwise) const;
+
   // The enumerator at the same place as the given word in `words`, or nullopt if it was left out.
   template <typename Enum>
   Result<std::optional<Enum>> Choice(std::string_view name,

@@ -19,11 +19,14 @@ std::string Percent(double share) { return to_string(std::lround(share * 100)) +
 
 void WriteSummaries(std::ostream& out, const std::vector<BoardSummary>& boards) {
   RowWriter writer(out, Format::kTable, {{"board"}, {"size", Field::kLiteral}, {"options"}});
-  for (const auto& [name, options, size, expires, season] : boards) {
+  for (const BoardSummary& board : boards) {
+    const BoardOptions& options = board.options;
     std::string flags;
     for (const Column& column : options.columns) flags += "--score " + SpecText(column) + ' ';
     flags += "--op " + OpWord(options.op) + " --ties " + TiesWord(options.ties);
-    writer.Add({name, to_string(size), options.dense ? flags + " --dense" : flags});
+    if (options.dense) flags += " --dense";
+    if (const std::string more = RareOptionsText(board); !more.empty()) flags += ' ' + more;
+    writer.Add({board.name, to_string(board.size), flags});
   }
   writer.Finish();
 }

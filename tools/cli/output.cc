@@ -29,6 +29,7 @@ RowWriter::RowWriter(std::ostream& out, Format format, std::vector<Field> fields
 
 bool RowWriter::Add(std::vector<std::string> cells) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (fields_[i].optional && cells[i].empty()) continue;
     if (fields_[i].kind == Field::kText) cells[i] = EncodeText(format_, cells[i]);
   }
   held_.push_back(std::move(cells));
@@ -42,7 +43,8 @@ void RowWriter::Finish() { WriteHeldRows(); }
 void RowWriter::AppendJson(const std::vector<std::string>& cells, std::string& text) const {
   text += '{';
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    text.append(i == 0 ? "" : ",").append(json_keys_[i]).append(":").append(cells[i]);
+    if (cells[i].empty()) continue;
+    text.append(text.back() == '{' ? "" : ",").append(json_keys_[i]).append(":").append(cells[i]);
   }
   text += '}';
 }
@@ -55,6 +57,7 @@ void RowWriter::AppendAligned(const std::vector<std::string>& cells, std::string
     text += cells[i];
     if (fields_[i].kind == Field::kText && i + 1 < cells.size()) text.append(padding, ' ');
   }
+  text.erase(text.find_last_not_of(' ') + 1);
 }
 
 void RowWriter::WriteHeldRows() {

@@ -20,6 +20,7 @@ struct Field {
 
   std::string name;
   Kind kind = kText;
+  bool optional = false;  // An empty cell means no value: it stays blank, and JSON leaves it out.
 };
 
 // Streams rows in bounded memory. A table takes its column widths from a long run of rows, and

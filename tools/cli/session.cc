@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cli/live/guest.h"
+#include "cli/schedule_flags.h"
 #include "cli/text.h"
 
 namespace ladder::cli {
@@ -41,7 +42,19 @@ Result<Store> Session::OpenStore(Access access) {
 Result<Board> Session::OpenBoard(std::string_view name, Access access) {
   const Result<Store> store = OpenStore(access);
   if (!store.ok()) return store.status();
-  return store->OpenBoard(name);
+  return OpenBoardOrSeason(*store, name);
+}
+
+Result<Change> Session::Write(const Batch& batch, const Arguments& arguments) {
+  const Result<WriteOptions> options = ReadWriteOptions(arguments);
+  if (!options.ok()) return options.status();
+  const Result<Store> store = OpenStore(Access::kWrite);
+  if (!store.ok()) return store.status();
+  const Result<std::vector<Change>> changes = store->Write(batch, *options);
+  if (!changes.ok()) return changes.status();
+  if (Status status = Close(); !status.ok()) return status;
+  if (changes->front().duplicate) Note(kDuplicateNote);
+  return changes->front();
 }
 
 Status Session::Close() {
@@ -113,6 +126,36 @@ void Session::ClearProgress() {
   if (progress_width_ == 0) return;
   environment_.err << '\r' + std::string(progress_width_, ' ') + '\r' << std::flush;
   progress_width_ = 0;
+}
+
+Result<Board> OpenBoardOrSeason(const Store& store, std::string_view name) {
+  Result<Board> board = store.OpenBoard(name);
+  if (board.status().code() != Code::kNotFound) return board;
+  const Result<Series> series = store.OpenSeries(name);
+  return series.ok() ? series->OpenSeason() : board;
+}
+
+Parameter RequestIdParameter() {
+  return {"--request-id", "Makes a retry safe: the same write with this id counts once",
+          Count::kOptional, "ID"};
+}
+
+Parameter KeepRequestParameter() {
+  return {"--keep-request", "How long that id is kept (default: 24h)", Count::kOptional,
+          "DURATION"};
+}
+
+Result<WriteOptions> ReadWriteOptions(const Arguments& arguments) {
+  WriteOptions options{.request_id = arguments.Id("--request-id")};
+  // An unset variable in a script must not turn a safe retry into a second write.
+  if (options.request_id.empty() &&
+      (arguments.Has("--request-id") || arguments.Has("--keep-request"))) {
+    return Invalid("--request-id needs an id that is not empty");
+  }
+  const auto keep = ReadDuration(arguments, "--keep-request", options.keep_request_id);
+  if (!keep.ok()) return keep.status();
+  options.keep_request_id = *keep;
+  return options;
 }
 
 }  // namespace ladder::cli

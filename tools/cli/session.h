@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/command.h"
 #include "cli/environment.h"
 #include "cli/output.h"
 #include "ladder/store.h"
@@ -42,6 +43,8 @@ class Session {
   // Call one of these, once.
   Result<Store> OpenStore(Access access);
   Result<Board> OpenBoard(std::string_view name, Access access);
+  // Commits a batch of one operation, with the request id that the arguments give, and closes.
+  Result<Change> Write(const Batch& batch, const Arguments& arguments);
   // A command that writes calls this before it says that it succeeded.
   Status Close();
 
@@ -68,6 +71,15 @@ class Session {
   std::chrono::steady_clock::time_point next_progress_;
   std::size_t progress_width_ = 0;
 };
+
+// The name of a series gives its latest season.
+Result<Board> OpenBoardOrSeason(const Store& store, std::string_view name);
+
+Parameter RequestIdParameter();
+Parameter KeepRequestParameter();
+Result<WriteOptions> ReadWriteOptions(const Arguments& arguments);
+inline constexpr std::string_view kDuplicateNote =
+    "this request has been made before, so nothing changed";
 
 inline Status Interrupted() { return {Code::kCancelled, "interrupted"}; }
 

@@ -14,6 +14,7 @@ StandingWriter::StandingWriter(std::ostream& out, Format format, const BoardOpti
 std::vector<Field> StandingWriter::Fields() const {
   std::vector<Field> fields;
   if (extra_ == Extra::kLocalRank) fields.push_back({"local_rank", Field::kLiteral});
+  if (extra_ == Extra::kPayout) fields = {{"key"}, {"tier", Field::kText, true}};
   fields.push_back({"rank", Field::kLiteral});
   if (extra_ == Extra::kTotal && format_ == Format::kTable) {
     fields.push_back({"of", Field::kLiteral});
@@ -23,7 +24,8 @@ std::vector<Field> StandingWriter::Fields() const {
   fields.push_back({"member"});
   if (format_ == Format::kJson) {
     fields.push_back({"score", Field::kLiteral});
-    fields.push_back({"metadata"});
+    fields.push_back({"metadata", Field::kText, true});
+    fields.push_back({"anonymous", Field::kLiteral, true});
     return fields;
   }
   for (const Column& column : board_.columns) {
@@ -32,21 +34,20 @@ std::vector<Field> StandingWriter::Fields() const {
   return fields;
 }
 
-bool StandingWriter::Add(const Standing& row, uint64_t local_rank) {
-  constexpr std::size_t kMostOtherFields = 5;
-  std::vector<std::string> cells;
+bool StandingWriter::Add(const Standing& row, std::vector<std::string> cells) {
+  constexpr std::size_t kMostOtherFields = 8;
   cells.reserve(kMostOtherFields + board_.columns.size());
-  if (extra_ == Extra::kLocalRank) cells.push_back(std::to_string(local_rank));
   cells.push_back(std::to_string(row.rank));
   if (extra_ == Extra::kTotal && format_ == Format::kTable) {
     cells.push_back(std::to_string(row.total));
   }
   cells.push_back(std::to_string(row.position));
   if (board_.dense) cells.push_back(std::to_string(row.dense.value_or(0)));
-  cells.push_back(row.member);
+  cells.push_back(row.anonymous && format_ == Format::kTable ? "(erased)" : row.member);
   if (format_ == Format::kJson) {
     cells.push_back(JsonScore(row.score));
-    if (!row.metadata.empty()) cells.push_back(row.metadata);
+    cells.push_back(row.metadata);
+    cells.emplace_back(row.anonymous ? "true" : "");
   } else {
     for (std::size_t i = 0; i < board_.columns.size(); ++i) {
       cells.push_back(FormatValue(board_.columns[i], row.score[i]));

@@ -17,14 +17,15 @@ class StandingWriter {
   enum class Extra : uint8_t {
     kNone,
     kLocalRank,  // For FriendStanding rows.
+    kPayout,     // For PayoutRow rows.
     kTotal,      // A table also says out of how many.
   };
 
   StandingWriter(std::ostream& out, Format format, const BoardOptions& board,
                  Extra extra = Extra::kNone);
 
-  // As in RowWriter.
-  bool Add(const Standing& row, uint64_t local_rank = 0);
+  // As in RowWriter. `cells` are the local rank, or a payout's key and tier.
+  bool Add(const Standing& row, std::vector<std::string> cells = {});
   void Finish() { writer_.Finish(); }
 
  private:

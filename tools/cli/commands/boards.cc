@@ -1,4 +1,5 @@
 // create, boards and drop.
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -12,37 +13,33 @@ namespace {
 
 void WriteBoards(const std::vector<BoardSummary>& boards, Session& session) {
   const bool json = session.format() == Format::kJson;
-  RowWriter writer(session.out(), session.format(),
-                   {{"name"},
-                    {"size", Field::kLiteral},
-                    {"op"},
-                    {"ties"},
-                    {"dense", Field::kLiteral},
-                    {"columns", json ? Field::kLiteral : Field::kText}});
-  for (const auto& [name, options, size, expires, season] : boards) {
+  std::vector<Field> fields = {
+      {"name"}, {"size", Field::kLiteral},  {"op"},
+      {"ties"}, {"dense", Field::kLiteral}, {"columns", json ? Field::kLiteral : Field::kText}};
+  const bool any_more = std::ranges::any_of(
+      boards, [](const BoardSummary& board) { return !RareOptionsText(board).empty(); });
+  if (any_more) fields.push_back({"more", Field::kText, true});
+  RowWriter writer(session.out(), session.format(), fields);
+  for (const BoardSummary& board : boards) {
+    const BoardOptions& options = board.options;
     std::vector<std::string> specs;
     for (const Column& column : options.columns) {
       specs.push_back(json ? JsonString(SpecText(column)) : SpecText(column));
     }
-    writer.Add({name, std::to_string(size), OpWord(options.op), TiesWord(options.ties),
-                options.dense ? "true" : "false",
-                json ? '[' + Join(specs, ",") + ']' : Join(specs, " ")});
+    std::vector<std::string> cells = {board.name,
+                                      std::to_string(board.size),
+                                      OpWord(options.op),
+                                      TiesWord(options.ties),
+                                      options.dense ? "true" : "false",
+                                      json ? '[' + Join(specs, ",") + ']' : Join(specs, " ")};
+    if (any_more) cells.push_back(RareOptionsText(board));
+    writer.Add(std::move(cells));
   }
   writer.Finish();
 }
 
 Result<Exit> RunCreate(const Arguments& arguments, Session& session) {
-  const Result<BoardFlags> flags = ReadBoardFlags(arguments);
-  if (!flags.ok()) return flags.status();
-  for (const ScoreSpec& spec : flags->scores) {
-    // Unless both suffixes are there, a colon in the name is most likely a misspelt one.
-    const std::size_t colon = spec.name.rfind(':');
-    if (colon == std::string::npos || (spec.order && spec.type)) continue;
-    return Invalid("--score cannot take " + Quote(spec.name.substr(colon)) +
-                   ": write NAME[:high|:low][:int|:float|:time|:decimalN], with N from 1 to " +
-                   std::to_string(kMaxDecimals));
-  }
-  const Result<BoardOptions> options = NewBoardOptions(*flags);
+  const Result<BoardOptions> options = ReadNewBoard(arguments);
   if (!options.ok()) return options.status();
 
   const Result<Store> store = session.OpenStore(Access::kCreate);
@@ -80,19 +77,15 @@ Result<Exit> RunDrop(const Arguments& arguments, Session& session) {
 }  // namespace
 
 std::vector<Command> BoardCommands() {
+  std::vector<Parameter> definition = NewBoardParameters();
+  definition.insert(definition.begin(), BoardParameter());
   return {
       {"create",
        "Make a board, and the store if it is missing",
        {"ladder create scores.db arena",
-        "ladder create scores.db monza --score lap:low:time --op best"},
-       {BoardParameter(),
-        {"--score",
-         "NAME[:high|:low][:int|:float|:time|:decimalN]; repeat it for more\n"
-         "columns (default: score:high:int)",
-         Count::kAny, "SPEC"},
-        {"--op", "What a submit does: set (default), best or add", Count::kOptional, "OP"},
-        TiesParameter(),
-        DenseParameter()},
+        "ladder create scores.db monza --score lap:low:time --op best",
+        "ladder create scores.db chart --votes per-member --id-space songs"},
+       definition,
        RunCreate},
       {"boards", "List the boards of a store", {"ladder boards scores.db"}, {}, RunBoards},
       {"drop",

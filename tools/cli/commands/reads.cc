@@ -74,7 +74,7 @@ Result<Exit> RunAmong(const Arguments& arguments, Session& session) {
   if (!rows.ok()) return rows.status();
   StandingWriter writer(session.out(), session.format(), board->options(),
                         StandingWriter::Extra::kLocalRank);
-  for (const FriendStanding& row : *rows) writer.Add(row, row.local_rank);
+  for (const FriendStanding& row : *rows) writer.Add(row, {std::to_string(row.local_rank)});
   writer.Finish();
   return Exit::kDone;
 }
