@@ -102,9 +102,9 @@ struct Access {
   static StoreState& StateOf(const Store& store) { return Held(store.state_); }
 
   template <typename Handle, typename Cell>
-  static Handle Make(std::shared_ptr<StoreState> store, std::shared_ptr<Cell> cell) {
+  static Handle Make(const std::shared_ptr<StoreState>& store, std::shared_ptr<Cell> cell) {
     Handle handle;
-    handle.store_ = std::move(store);
+    handle.store_ = store;
     handle.cell_ = std::move(cell);
     return handle;
   }

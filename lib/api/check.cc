@@ -44,7 +44,18 @@ Result<VerifyReport> Verify(const std::filesystem::path& folder, const StoreOpti
 }
 
 Result<RepairReport> Repair(const Store& store, const ProgressFunction& progress) {
-  return Maintain(store, progress, detail::RepairOpenStore);
+  return Maintain(store, progress, [&](Engine& engine, ProgressMeter& meter) {
+    const Result<RepairReport> report =
+        detail::Guard([&] { return RepairOpenStore(engine, meter); });
+    // It may have put deadlines back.
+    engine.committer().Examine([&](detail::Draft& /*draft*/) {
+      detail::Timekeeper& timekeeper = detail::Access::StateOf(store).timekeeper;
+      timekeeper.deadlines().ForgetEarliest();
+      timekeeper.request_expiries().ForgetEarliest();
+    });
+    detail::Check(report.status());
+    return *report;
+  });
 }
 
 Result<RepairReport> Repair(const std::filesystem::path& folder, const RepairOptions& options,

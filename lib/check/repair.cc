@@ -21,6 +21,9 @@ namespace {
 
 enum class RepairMode : uint8_t { kBesideWriters, kAlone, kSalvage };
 
+// A commit that changes only the counters would not be written.
+void ForceCommit(Draft& draft) { MarkGarbage(draft, NewTrees(draft, {}), true); }
+
 class Repairer {
  public:
   Repairer(Engine& engine, RepairMode mode, ProgressMeter& progress, RepairLog& log)
@@ -99,17 +102,27 @@ class Repairer {
   // Gives the commit that it checked.
   uint64_t FindLiveProblems(std::vector<LiveProblem>& mendable, ReportLines& left) {
     const Snapshot snapshot = engine_.TakeSnapshot();
-    CheckLiveRecords(engine_, snapshot, progress_, [&](LiveProblem problem) {
-      if (problem.remedy == Remedy::kRestore) {
-        left.Add(problem.text + "; restore a backup");
-      } else if (problem.remedy == Remedy::kSalvage && mode_ != RepairMode::kSalvage) {
-        left.Add(problem.text + "; only salvage drops that");
-      } else if (mendable.size() < kMaxCommitOperations) {
-        mendable.push_back(std::move(problem));
-      }
-    });
-    return DecodeMark(snapshot.Get(Family::kRecords, RecordKey(RecordKind::kMark)).value_or(""))
-        .commit;
+    const uint64_t arrival =
+        CheckLiveRecords(engine_, snapshot, progress_, [&](LiveProblem problem) {
+          if (problem.remedy == Remedy::kRestore) {
+            left.Add(problem.text + "; restore a backup");
+          } else if (problem.remedy == Remedy::kSalvage && mode_ != RepairMode::kSalvage) {
+            left.Add(problem.text + "; only salvage drops that");
+          } else if (mendable.size() < kMaxCommitOperations) {
+            mendable.push_back(std::move(problem));
+          }
+        });
+    const Counters mark =
+        DecodeMark(snapshot.Get(Family::kRecords, RecordKey(RecordKind::kMark)).value_or(""));
+    // The audit of a store with damaged boards has not seen these numbers.
+    if (arrival > mark.arrival) {
+      mendable = {{"the arrival counter is behind", Remedy::kRebuild,
+                   [missing = arrival - mark.arrival](Engine& /*engine*/, Draft& draft) {
+                     draft.TakeArrivals(missing);
+                     ForceCommit(draft);
+                   }}};
+    }
+    return mark.commit;
   }
 
   void LeaveForSalvage(const std::string& problem) {
@@ -123,8 +136,7 @@ class Repairer {
       draft.TakeArrivals(used.arrival - std::min(used.arrival, audit_.marked.arrival));
       while (draft.TakeSerial() < used.serial) {
       }
-      // Only a commit that changes something is written.
-      MarkGarbage(draft, NewTrees(draft, {}), true);
+      ForceCommit(draft);
     });
   }
 

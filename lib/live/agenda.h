@@ -20,6 +20,9 @@ class Agenda {
   bool IsKnownEmpty() const { return earliest_.load() == Time::max(); }
   bool MayHaveDue(Time now) const { return earliest_.load() <= now; }
 
+  // Within a commit, after records were written past this class.
+  void ForgetEarliest() { earliest_ = Time(); }
+
   void Add(Draft& draft, Time time, std::string_view subject);
   void Remove(Draft& draft, Time time, std::string_view subject) const;
   // Removes and gives the earliest of those at or before `now`.
