@@ -34,6 +34,15 @@ void ForEachKey(SortBuffer& history, Visit visit) {
   }
 }
 
+// An anonymous entry may have the sort key of the member that it replaces, and then it wins.
+void DropReplacedDeletes(SortBuffer& order) {
+  SortBuffer kept;
+  ForEachKey(order, [&](const Mutation& oldest, const Mutation& newest) {
+    kept.Add(newest.key, newest.value ? newest.value : oldest.value);
+  });
+  order = std::move(kept);
+}
+
 // The history maps each member key to the places before and after one change.
 void AddEntries(SortBuffer history, Image& image) {
   image[Family::kMembers].Reserve(history.size());
@@ -41,6 +50,7 @@ void AddEntries(SortBuffer history, Image& image) {
   std::string old_key;
   std::string new_key;
   std::string value;
+  bool any_anonymous = false;
   ForEachKey(history, [&](const Mutation& oldest, const Mutation& newest) {
     ByteReader key(oldest.key, "a member key");
     const TreeId tree = ReadTreePrefix(key);
@@ -55,6 +65,7 @@ void AddEntries(SortBuffer history, Image& image) {
 
     new_key.clear();
     if (after) {
+      any_anonymous |= after->anonymous();
       value.clear();
       PutPlace(value, tree, *after);
       image[Family::kMembers].Add(oldest.key, value);
@@ -68,6 +79,7 @@ void AddEntries(SortBuffer history, Image& image) {
       image[Family::kOrder].Add(old_key, std::nullopt);
     }
   });
+  if (any_anonymous) DropReplacedDeletes(image[Family::kOrder]);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 // Database::Purge. Deleted keys linger in tables, in tombstones, in logs, and in the MANIFEST,
 // which notes the first and last key of every table that it has ever known.
-#include <algorithm>
 #include <chrono>
 #include <set>
 #include <thread>
@@ -26,9 +25,11 @@ FileNames DataFiles(RocksHandles& rocks, bool only_manifests = false) {
   return files;
 }
 
-bool AnyLeft(RocksHandles& rocks, const FileNames& old) {
-  const FileNames files = DataFiles(rocks);
-  return std::ranges::any_of(old, [&](const std::string& name) { return files.contains(name); });
+std::optional<std::string> AnyLeft(RocksHandles& rocks, const FileNames& old) {
+  for (const std::string& name : DataFiles(rocks)) {
+    if (old.contains(name)) return name;
+  }
+  return std::nullopt;
 }
 
 void CompactWhole(RocksHandles& rocks, Family family, bool last_level_too) {
@@ -86,14 +87,20 @@ void Database::Purge(const std::function<void()>& between_steps) {
     }
   }
   old.merge(DataFiles(rocks, /*only_manifests=*/true));
-  Mutate(RenewManifest);
+  Mutate([&](RocksHandles& /*rocks*/) {
+    RenewManifest(rocks);
+    // This pair makes RocksDB search the folder. Otherwise it overlooks a log from before it
+    // opened.
+    CheckRocks(rocks.db->DisableFileDeletions(), "delete old files");
+    CheckRocks(rocks.db->EnableFileDeletions(), "delete old files");
+  });
 
   // A read that is under way keeps its tables for a moment.
   const auto patience = std::chrono::steady_clock::now() + std::chrono::seconds(10);
-  while (AnyLeft(rocks, old)) {
+  while (const std::optional<std::string> left = AnyLeft(rocks, old)) {
     between_steps();
     if (std::chrono::steady_clock::now() > patience) {
-      Fail(Code::kBusy, "a reader holds on to old files; purge again after it");
+      Fail(Code::kBusy, "a reader holds on to the old file " + *left + "; purge again after it");
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }

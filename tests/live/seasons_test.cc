@@ -256,9 +256,9 @@ TEST_F(Seasons, KeepTheirNamesAndOptions) {
                     Code::kInvalidArgument, "real date"));
   EXPECT_TRUE(Fails(store_.OpenSeries("x", {.grace = -1s}), Code::kInvalidArgument, "grace"));
   EXPECT_EQ(Must(store_.ListSeries()).size(), 1U);
+  const Board taken = Named("taken@7");
   now_ = Time(-1ms);
-  EXPECT_TRUE(
-      Fails(Named("taken@7").Submit("ana", 1), Code::kInvalidArgument, "the clock gives -1"));
+  EXPECT_TRUE(Fails(taken.Submit("ana", 1), Code::kInvalidArgument, "the clock gives -1"));
 }
 
 TEST_F(Seasons, RollOverDuringALoadWithoutWaitingForIt) {
