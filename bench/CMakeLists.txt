@@ -15,6 +15,7 @@ target_link_libraries(ladder-bench PRIVATE
   ladder::ladder benchmark::benchmark PkgConfig::bench_libraries Threads::Threads)
 ladder_merge_sources(${CMAKE_CURRENT_SOURCE_DIR})
 
+add_subdirectory(leagues)
 if(TARGET ladder_cli)
   add_subdirectory(resp)
 endif()

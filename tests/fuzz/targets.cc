@@ -6,8 +6,10 @@
 #include "dump/dump_file.h"
 #include "format/catalog.h"
 #include "format/error.h"
+#include "format/live_records.h"
 #include "format/score_codec.h"
 #include "format/stored_node.h"
+#include "live/calendar.h"
 
 namespace ladder::detail {
 namespace {
@@ -50,6 +52,41 @@ void FuzzBoard(std::string_view input) {
   for (std::size_t i = 0; i < score.size(); ++i) {
     Insist(!FormatValue(board.options.columns[i], score[i]).empty());
   }
+}
+
+// Any series and zone that decode, if a caller could have given them, have a season at any time.
+void FuzzSeries(std::string_view input) {
+  ByteReader in(input, "the input");
+  const Time now(std::chrono::seconds(in.Varint() % 250'000'000'000));
+  const ZoneRules zone = DecodeZone(in.String());
+  const std::string frame = EncodeFrame(FrameKind::kSeries, in.Rest());
+  const SeriesRecord series = DecodeSeries(frame);
+  Insist(EncodeSeries(series) == frame && DecodeZone(EncodeZone(zone)).size() == zone.size());
+  ValidateSchedule(series.options.schedule);
+  const Period period = PeriodAt(series.options.schedule, zone, now);
+  Insist(period.start <= now && period.end.value_or(Time::max()) > now);
+}
+
+void FuzzTiers(std::string_view input) {
+  const std::string frame = EncodeFrame(FrameKind::kTiers, input);
+  Insist(EncodeTiers(DecodeTiers(frame)) == frame);
+}
+
+void FuzzRequest(std::string_view input) {
+  const std::string once = EncodeRequest(DecodeRequest(EncodeFrame(FrameKind::kRequest, input)));
+  Insist(EncodeRequest(DecodeRequest(once)) == once);
+}
+
+void FuzzLiveValues(std::string_view input) {
+  ByteReader in(input, "the input");
+  const TreeId tree = ReadShape(in);
+  const StoredVote vote = DecodeVote(in.String());
+  const std::string key = RecordKey(RecordKind::kDeadline, in.String());
+  const auto [time, subject] = DecodeAgendaKey(key);
+  const HiddenEntry hidden = DecodeHidden(tree, in.Rest());
+  Insist(DecodeVote(EncodeVote(vote)) == vote &&
+         AgendaKey(RecordKind::kDeadline, time, subject) == key &&
+         DecodeHidden(tree, EncodeHidden(tree, hidden)).place == hidden.place);
 }
 
 std::string RecodeJournal(std::string_view bytes) {
@@ -95,9 +132,10 @@ void FuzzOrder(std::string_view input) {
   Insist(SortKey(tree, entry.id, entry.place) == key && again == value);
 }
 
-void FuzzDescendingId(std::string_view input) {
-  const std::string member = MemberOfId(Ties::kIdDesc, input);
-  Insist(StoredId(Ties::kIdDesc, member) == input);
+template <Ties kTies>
+void FuzzTieId(std::string_view input) {
+  const std::string member = MemberOfId(kTies, input);
+  Insist(StoredId(kTies, member) == input);
 }
 
 void FuzzCursorText(std::string_view input) {
@@ -209,7 +247,22 @@ std::vector<fuzz::Target> MakeTargets() {
       {"order",
        FuzzOrder,
        {"\1" + Counted("8 bytes.ana") + '\1', "\11" + Counted("8 bytes.8 bytes.") + "\1ana"}},
-      {"descending-id", FuzzDescendingId, {std::string(StoredId(Ties::kIdDesc, "a\0\xff"s))}},
+      {"series",
+       FuzzSeries,
+       {"\xff\xff\xff\xff\7" + Counted(EncodeZone({{0, -18'000}, {900, 3600}})) +
+        PayloadOf(EncodeSeries({1, {.schedule = Schedule::Monthly(), .keep = 2}, 3}))}},
+      {"tiers", FuzzTiers, {PayloadOf(EncodeTiers({{"gold", 1}, {"silver", 10}}))}},
+      {"request",
+       FuzzRequest,
+       {PayloadOf(EncodeRequest({Time(), 7, {{Outcome::kUpdated, 1, Score{2, 0.5}, 9}}}))}},
+      {"live-values",
+       FuzzLiveValues,
+       {"\12" + Counted(EncodeVote({3, -1, true})) + Counted("8 bytes.cup@1") + seeds.place_bytes +
+        "red"}},
+      {"ascending-id", FuzzTieId<Ties::kId>, {std::string(StoredId(Ties::kId, "a\0\xff"s))}},
+      {"descending-id",
+       FuzzTieId<Ties::kIdDesc>,
+       {std::string(StoredId(Ties::kIdDesc, "a\0\xff"s))}},
       {"cursor-text", FuzzCursorText, {"01017ffffffffffffb4f00"}},
       {"score-text",
        FuzzScoreText,

@@ -1,5 +1,6 @@
 #include "game_server.h"
 
+#include <algorithm>
 #include <iomanip>
 #include <utility>
 
@@ -13,8 +14,12 @@ void PrintRow(uint64_t rank, const ladder::Standing& row, bool is_me, std::ostre
 
 }  // namespace
 
-GameServer::GameServer(ladder::Store store, ladder::Board points, ladder::Board arenas)
-    : store_(std::move(store)), points_(std::move(points)), arenas_(std::move(arenas)) {}
+GameServer::GameServer(ladder::Store store, ladder::Board points, ladder::Board arenas,
+                       ladder::Series cup)
+    : store_(std::move(store)),
+      points_(std::move(points)),
+      arenas_(std::move(arenas)),
+      cup_(std::move(cup)) {}
 
 ladder::Result<GameServer> GameServer::Open(const std::filesystem::path& folder) {
   const auto store = ladder::Store::Open(folder);
@@ -24,7 +29,10 @@ ladder::Result<GameServer> GameServer::Open(const std::filesystem::path& folder)
   if (!points.ok()) return points.status();
   const auto arenas = store->OpenBoard("arenas", ladder::BoardOptions{});
   if (!arenas.ok()) return arenas.status();
-  return GameServer(*store, *points, *arenas);
+  // With a schedule, such as ladder::Schedule::Weekly("Europe/Berlin"), seasons end by themselves.
+  const auto cup = store->OpenSeries("cup", {.board = {.op = ladder::Op::kAdd}, .keep = 3});
+  if (!cup.ok()) return cup.status();
+  return GameServer(*store, *points, *arenas, *cup);
 }
 
 ladder::Status GameServer::RecordMatch(const Match& match) const {
@@ -32,6 +40,7 @@ ladder::Status GameServer::RecordMatch(const Match& match) const {
   ladder::Batch batch;
   batch.Submit(points_, match.winner, kPointsForWin);
   batch.Submit(points_, match.loser, kPointsForLoss);
+  batch.Submit(cup_, match.winner, 1);
   batch.Submit(arenas_, match.arena, match.number);
   return store_.Write(batch).status();
 }
@@ -69,6 +78,29 @@ ladder::Status GameServer::ShowFriends(const std::vector<std::string>& friends,
   out << "Among friends\n";
   for (const ladder::FriendStanding& row : *rows) PrintRow(row.local_rank, row, false, out);
   return {};
+}
+
+ladder::Status GameServer::FinishCup(
+    const std::function<void(const ladder::PayoutRow&)>& wallet) const {
+  const auto seasons = cup_.Seasons();
+  if (!seasons.ok()) return seasons.status();
+  // The oldest that is not paid: one that a crash interrupted, or else the open one.
+  const uint64_t season = std::ranges::find_if(*seasons, [](const ladder::Season& candidate) {
+                            return candidate.state != ladder::SeasonState::kPaid;
+                          })->number;
+  if (ladder::Status closed = cup_.Close(season); !closed.ok()) return closed;
+  if (ladder::Status sealed = cup_.Seal(season); !sealed.ok()) return sealed;
+  const auto payout = cup_.OpenPayout(
+      season, {ladder::Tier::Rank("gold", 3), ladder::Tier::TopPercent("silver", 10)});
+  if (!payout.ok()) return payout.status();
+  while (true) {
+    const auto rows = payout->Next(100);
+    if (!rows.ok() || rows->empty()) return rows.status();
+    for (const ladder::PayoutRow& row : *rows) {
+      if (!row.tier.empty() && !row.anonymous) wallet(row);
+    }
+    if (ladder::Status done = payout->Acknowledge(rows->back().position); !done.ok()) return done;
+  }
 }
 
 }  // namespace demo

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -36,15 +37,20 @@ class GameServer {
   ladder::Status ShowLeaderboard(const std::string& player, std::ostream& out) const;
   ladder::Status ShowFriends(const std::vector<std::string>& friends, std::ostream& out) const;
 
+  // Ends the cup's season and gives each player's prize to `wallet`. After a crash it goes on where
+  // it was, so the wallet may get a key twice, and has to pay it once.
+  ladder::Status FinishCup(const std::function<void(const ladder::PayoutRow&)>& wallet) const;
+
   const ladder::Board& points() const { return points_; }
   ladder::Status Close() const { return store_.Close(); }
 
  private:
-  GameServer(ladder::Store store, ladder::Board points, ladder::Board arenas);
+  GameServer(ladder::Store store, ladder::Board points, ladder::Board arenas, ladder::Series cup);
 
   ladder::Store store_;
   ladder::Board points_;  // Player -> points.
   ladder::Board arenas_;  // Arena -> matches played.
+  ladder::Series cup_;    // Player -> wins in this season.
 };
 
 }  // namespace demo

@@ -1,5 +1,6 @@
 // Runs the game server in a child process, kills it while its threads are writing, opens the store
-// again, and checks it against the matches that the server had acknowledged.
+// again, and checks it against the matches that the server had acknowledged. Then it ends the
+// season and pays it out.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -140,6 +141,18 @@ void Audit(const GameServer& server, const MatchCounts& acknowledged) {
             << " players equal a recount.\n";
 }
 
+void PayPrizes(const GameServer& server) {
+  std::map<std::string, int> prizes;
+  Check(server.FinishCup([&](const ladder::PayoutRow& row) {
+    ++prizes[row.tier];
+    if (row.tier != "gold") return;
+    std::cout << "gold for " << row.member << ", rank " << row.rank << " with "
+              << row.score[0].AsInt() << " wins (key " << row.key << ")\n";
+  }));
+  std::cout << "Paid " << prizes["gold"] << " gold and " << prizes["silver"]
+            << " silver. The next season is open.\n";
+}
+
 void Run(const std::filesystem::path& folder) {
   std::cout << "== " << kArenas << " threads record matches in " << folder.string() << std::endl;
   const MatchCounts acknowledged = RunServerAndKillIt(folder);
@@ -149,6 +162,8 @@ void Run(const std::filesystem::path& folder) {
   Check(server.ShowLeaderboard(kMe, std::cout));
   std::cout << '\n';
   Audit(server, acknowledged);
+  std::cout << "\n== The season ends, is sealed, and is paid out\n";
+  PayPrizes(server);
   Check(server.Close());
 }
 
