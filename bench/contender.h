@@ -57,6 +57,11 @@ class Client {
     ThrowUnsupported();
   }
 
+  // Into newly allocated rows, where Page reuses those of the call before.
+  virtual void FreshPage(uint64_t offset, std::size_t count, const RowVisitor& visit) {
+    Page(offset, count, visit);
+  }
+
   virtual void Write(const Update& update) = 0;
   // As one batch, statement or pipeline, where the design has such a thing.
   virtual void WriteBatch(std::span<const Update> updates) {

@@ -100,7 +100,8 @@ class Planner {
            "restart_killed", "restart_clean"});
     }
     Add(Pattern::kUniform, plan_.members, kLadder,
-        {"warm", "paced", "find_2_threads", "find_beside_writer", "sync", "sync_16_threads"});
+        {"warm", "paced", "fresh_page", "find_2_threads", "find_beside_writer", "sync",
+         "sync_16_threads"});
   }
 
   void AddLarge() {
@@ -108,8 +109,9 @@ class Planner {
     Add(Pattern::kUniform, plan_.members, kLadder, {"restart_killed", "restart_clean"});
     Add(Pattern::kRandomIds, plan_.members, kLadderTight, {"load", "churn"});
     Add(Pattern::kUniform, plan_.large_members, kLadderTight,
-        {"load", "churn", "batch", "rank", "find", "page", "skewed_batch", "skewed_rank",
-         "skewed_find", "verify", "export", "restart_killed", "restart_clean"});
+        {"load", "churn", "batch", "rank", "find", "page", "page_in", "paged_in_find",
+         "skewed_batch", "skewed_rank", "skewed_find", "verify", "export", "restart_killed",
+         "restart_clean"});
   }
 
   void AddLargeIds() {

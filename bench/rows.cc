@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <future>
 #include <vector>
 
@@ -52,6 +53,17 @@ Figures ExportRow(Rig& rig) {
     uint64_t rows = 0;
     rig.contender->Export([&](std::string_view, int64_t) { ++rows; });
     if (rows != Usual(rig).members()) throw std::runtime_error("the export has the wrong size");
+  });
+}
+
+// Reads every file, so that the rows after it find the store in the page cache, if that has room.
+Figures PageInRow(Rig& rig) {
+  return TimeOnce(Usual(rig).members(), [&] {
+    std::vector<char> buffer(1 << 20);
+    for (const auto& file : std::filesystem::directory_iterator(rig.setting.folder)) {
+      for (std::ifstream in(file.path()); in.read(buffer.data(), std::ssize(buffer));) {
+      }
+    }
   });
 }
 
@@ -136,6 +148,10 @@ void ReadPlace(Client& client, const Workload& workload, uint64_t number) {
 
 void ReadPage(Client& client, const Workload& workload, uint64_t number) {
   client.Page(Mix(number) % (workload.members() - 19), 20, ConsumeRow);
+}
+
+void ReadFreshPage(Client& client, const Workload& workload, uint64_t number) {
+  client.FreshPage(Mix(number) % (workload.members() - 19), 20, ConsumeRow);
 }
 
 void ReadTop(Client& client, const Workload& /*workload*/, uint64_t /*number*/) {
@@ -255,18 +271,21 @@ constexpr auto kRows = std::to_array<Row>({
     {"find", ReadRow<ReadPlace>},
     {"find_2_threads", TwoReadersRow},
     {"page", ReadRow<ReadPage>},
+    {"fresh_page", ReadRow<ReadFreshPage>},
     {"top", ReadRow<ReadTop>},
     {"find_beside_writer", BesideWriterRow},
     {"mixed", MixedRow},
     {"sync", SyncRow<1>},
     {"sync_16_threads", SyncRow<16>},
+    {"page_in", PageInRow},
+    {"paged_in_find", ReadRow<ReadPlace>},
     {"skewed_batch", BatchRow<Skewed>},
     {"skewed_rank", ReadRow<ReadRank, Skewed>},
     {"skewed_find", ReadRow<ReadPlace, Skewed>},
     {"endurance", EnduranceRow},
     {"verify", VerifyRow, Needs::kChurn},
     {"export", ExportRow, Needs::kChurn},
-    {"restart_killed", RestartRow, Needs::kChurn, WriteUntilKilled},
+    {"restart_killed", RestartRow, Needs::kChurn, WriteUntilKilled, 5},
     {"restart_clean", RestartRow, Needs::kChurn, CloseCleanly, 5},
     {"command_first", CommandRow, Needs::kChurn, PickMemberAndClose<0>},
     {"command_middle", CommandRow, Needs::kChurn, PickMemberAndClose<50>},

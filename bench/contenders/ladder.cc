@@ -36,6 +36,11 @@ class LadderClient final : public Client {
   }
 
   void Page(uint64_t offset, std::size_t count, const RowVisitor& visit) override {
+    ThrowUnlessOk(board_.Page(offset, count, rows_));
+    for (const Standing& row : rows_) visit(row.member, row.score[0].AsInt());
+  }
+
+  void FreshPage(uint64_t offset, std::size_t count, const RowVisitor& visit) override {
     for (const Standing& row : ValueOf(board_.Page(offset, count))) {
       visit(row.member, row.score[0].AsInt());
     }
@@ -68,6 +73,7 @@ class LadderClient final : public Client {
   Store store_;
   Board board_;
   Batch batch_;
+  std::vector<Standing> rows_;
 };
 
 class LadderContender final : public Contender {

@@ -101,6 +101,9 @@ class BoardView {
   Result<std::vector<Standing>> Top(std::size_t count) const;
   // Skips `offset` rows, at no cost, and takes up to `count`.
   Result<std::vector<Standing>> Page(uint64_t offset, std::size_t count) const;
+  // The same into `rows`, whose memory it reuses, for a caller that reads page after page. After a
+  // failure `rows` is empty.
+  Status Page(uint64_t offset, std::size_t count, std::vector<Standing>& rows) const;
 
   // Paging that neither repeats nor skips a member whose score stays the same, whatever else is
   // written meanwhile. An empty cursor starts at the top (PageAfter) or the bottom (PageBefore).

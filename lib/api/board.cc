@@ -18,11 +18,32 @@ using detail::Draft;
 using detail::Guard;
 using detail::Held;
 
-namespace {
+namespace detail {
 
-// A query that runs later needs its own copy of what the caller only lent.
+// A query that runs later needs its own copy of what the caller only lent, and rows of its own.
 template <typename T>
-using Kept = std::conditional_t<std::is_same_v<T, std::string_view>, std::string, T>;
+class Kept {
+ public:
+  explicit Kept(T value) : value_(std::move(value)) {}
+  const auto& get() const { return value_; }
+
+ private:
+  std::conditional_t<std::is_same_v<T, std::string_view>, std::string, T> value_;
+};
+
+template <>
+class Kept<std::vector<Standing>*> {
+ public:
+  explicit Kept(std::vector<Standing>* /*callers*/) {}
+  std::vector<Standing>* get() const { return &rows_; }
+
+ private:
+  mutable std::vector<Standing> rows_;
+};
+
+}  // namespace detail
+
+namespace {
 
 // Spares a write without a request id the cost of a batch.
 template <typename Write>
@@ -70,7 +91,8 @@ auto Access::Query(const BoardView& view, const Arguments&... arguments) {
     if (auto answer = reader.TryRead(query)) return std::move(*answer);
     view.store_->fetcher.Fetch(
         board.id, [&reader, cell = view.cell_, ... kept = Kept<Arguments>(arguments)] {
-          reader.Read([&](View& state) { return (BoardQuery(state, *cell).*kFunction)(kept...); });
+          reader.Read(
+              [&](View& state) { return (BoardQuery(state, *cell).*kFunction)(kept.get()...); });
         });
     Fail(Code::kNotInMemory, "this is not in memory yet; it is being fetched");
   });
@@ -120,6 +142,13 @@ Result<std::vector<Standing>> BoardView::Top(std::size_t count) const { return P
 
 Result<std::vector<Standing>> BoardView::Page(uint64_t offset, std::size_t count) const {
   return Access::Query<&BoardQuery::Page>(*this, offset, count);
+}
+
+Status BoardView::Page(uint64_t offset, std::size_t count, std::vector<Standing>& rows) const {
+  const Result<std::size_t> read =
+      Access::Query<&BoardQuery::PageInto>(*this, offset, count, &rows);
+  if (!read.ok()) rows.clear();
+  return read.status();
 }
 
 Result<CursorPage> BoardView::PageAfter(std::string_view cursor, std::size_t count) const {

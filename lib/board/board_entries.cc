@@ -193,7 +193,7 @@ std::vector<BoardEntries::Row> BoardEntries::AnonymousRunFrom(uint64_t offset,
 
 std::vector<BoardEntries::Row> BoardEntries::Rows(uint64_t offset, std::size_t count) {
   return draft_.Read([&](View& view) {
-    std::vector<Entry> entries;
+    EntryList entries;
     if (count > 0) view.Rows(tree(), offset, count, entries);
     std::vector<Row> rows;
     rows.reserve(entries.size());

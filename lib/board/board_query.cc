@@ -62,7 +62,14 @@ uint64_t BoardQuery::RankOfScore(const Score& score) const {
 }
 
 std::vector<Standing> BoardQuery::Page(uint64_t offset, std::size_t count) const {
-  return Standings(Entries(Span{0, Size()}.Part(offset, count)), offset);
+  return Standings(Span{0, Size()}.Part(offset, count));
+}
+
+std::size_t BoardQuery::PageInto(uint64_t offset, std::size_t count,
+                                 std::vector<Standing>* rows) const {
+  EntryList entries;
+  ReadRows(Span{0, Size()}.Part(offset, count), entries, *rows);
+  return rows->size();
 }
 
 CursorPage BoardQuery::PageAfter(std::string_view cursor, std::size_t count) const {
@@ -96,8 +103,7 @@ uint64_t BoardQuery::CountInRange(const ScoreRange& range) const {
 
 std::vector<Standing> BoardQuery::PageInRange(const ScoreRange& range, uint64_t offset,
                                               std::size_t count) const {
-  const Span span = SpanOfScores(range).Part(offset, count);
-  return Standings(Entries(span), span.begin);
+  return Standings(SpanOfScores(range).Part(offset, count));
 }
 
 std::vector<FriendStanding> BoardQuery::Among(const std::vector<std::string>& members) const {
@@ -117,23 +123,26 @@ std::vector<FriendStanding> BoardQuery::Among(const std::vector<std::string>& me
   return friends;
 }
 
-std::vector<Entry> BoardQuery::Entries(Span span) const {
-  std::vector<Entry> entries;
-  if (view_.missed()) return entries;
-  RequireFewRows(span.end - span.begin);
-  entries.reserve(span.end - span.begin);
-  view_.Rows(tree_, span.begin, span.end - span.begin, entries);
-  return entries;
+std::vector<Standing> BoardQuery::Standings(Span span) const {
+  EntryList entries;
+  std::vector<Standing> standings;
+  ReadRows(span, entries, standings);
+  return standings;
 }
 
 // Only the first row's ranks need the tree. The others follow from their neighbours.
-std::vector<Standing> BoardQuery::Standings(const std::vector<Entry>& entries,
-                                            uint64_t offset) const {
-  if (entries.empty() || view_.missed()) return {};
+void BoardQuery::ReadRows(Span span, EntryList& entries, std::vector<Standing>& standings) const {
+  if (view_.missed()) return;
+  const uint64_t offset = span.begin;
+  RequireFewRows(span.end - offset);
+  entries.reserve(span.end - offset);
+  const std::optional<uint64_t> better = view_.Rows(tree_, offset, span.end - offset, entries);
+  if (view_.missed()) return;
+  standings.resize(entries.size());
+  if (entries.empty()) return;
   const uint64_t total = Size();
-  uint64_t rank = offset == 0 ? 1 : CountUpTo(entries[0].place.score, false) + 1;
+  uint64_t rank = 1 + (better ? *better : CountUpTo(entries[0].place.score, false));
   std::optional<uint64_t> dense = DenseRank(entries[0].place.score);
-  std::vector<Standing> standings(entries.size());
   for (std::size_t i = 0; i < entries.size(); ++i) {
     if (i > 0 && entries[i].place.score != entries[i - 1].place.score) {
       rank = offset + i + 1;
@@ -146,13 +155,17 @@ std::vector<Standing> BoardQuery::Standings(const std::vector<Entry>& entries,
     standing.dense = dense;
     standing.total = total;
   }
-  return standings;
 }
 
 void BoardQuery::Describe(const Entry& entry, Standing& standing) const {
-  standing.member = MemberOf(board_.options.ties, entry);
   standing.anonymous = entry.place.anonymous();
+  if (TiesByArrival(board_.options.ties) && !standing.anonymous) {
+    standing.member.assign(entry.id);
+  } else {
+    standing.member = MemberOf(board_.options.ties, entry);
+  }
   standing.score = DecodeScore(board_.options, entry.place.score);
+  standing.metadata.clear();
   if (!entry.place.has_metadata()) return;
   const auto metadata = view_.Record(RecordKey(RecordKind::kMetadata, tree_, entry.id));
   if (metadata) {
@@ -224,9 +237,9 @@ uint64_t BoardQuery::OffsetOf(std::string_view cursor) const {
 }
 
 CursorPage BoardQuery::PageOf(Span span, std::string_view cursor) const {
-  const std::vector<Entry> entries = Entries(span);
-  CursorPage page{Standings(entries, span.begin), std::string(cursor), std::string(cursor),
-                  span.begin > 0, span.end < Size()};
+  CursorPage page{{}, std::string(cursor), std::string(cursor), span.begin > 0, span.end < Size()};
+  EntryList entries;
+  ReadRows(span, entries, page.rows);
   if (entries.empty()) return page;
   page.previous = CursorAt(SortKey(tree_, entries.front().id, entries.front().place));
   page.next = CursorAt(std::string(SortKey(tree_, entries.back().id, entries.back().place)) + '\0');

@@ -41,6 +41,8 @@ class BoardQuery {
   std::optional<Standing> Find(std::string_view member) const;
   uint64_t RankOfScore(const Score& score) const;
   std::vector<Standing> Page(uint64_t offset, std::size_t count) const;
+  // Gives the number of rows.
+  std::size_t PageInto(uint64_t offset, std::size_t count, std::vector<Standing>* rows) const;
   CursorPage PageAfter(std::string_view cursor, std::size_t count) const;
   CursorPage PageBefore(std::string_view cursor, std::size_t count) const;
   std::vector<Standing> Around(std::string_view member, Window window) const;
@@ -53,8 +55,9 @@ class BoardQuery {
   Span SpanOf(const RowSelection& rows) const;
 
  private:
-  std::vector<Entry> Entries(Span span) const;
-  std::vector<Standing> Standings(const std::vector<Entry>& entries, uint64_t offset) const;
+  std::vector<Standing> Standings(Span span) const;
+  // Overwrites `standings`, whose memory it reuses. `entries` gets the same rows.
+  void ReadRows(Span span, EntryList& entries, std::vector<Standing>& standings) const;
   void Describe(const Entry& entry, Standing& standing) const;
   std::optional<uint64_t> DenseRank(const ScoreWords& score) const;
   uint64_t CountUpTo(const ScoreWords& score, bool inclusive) const;

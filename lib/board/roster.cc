@@ -30,7 +30,7 @@ std::vector<std::string> RosterKeysOf(Draft& draft, std::string_view name,
   }
   if (!board.trees.entries) return keys;  // It is yet to be published.
   draft.Read([&](View& view) {
-    std::vector<Entry> rows;
+    EntryList rows;
     view.Rows(board.trees.entries, 0, view.Size(board.trees.entries), rows);
     keys.clear();
     for (const Entry& row : rows) {

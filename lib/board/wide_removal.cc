@@ -21,7 +21,7 @@ DoomedRows FindDoomedRows(View& view, const BoardCell& board, const RowSelection
   const BoardQuery::Span span = BoardQuery(view, board).SpanOf(rows);
   if (view.missed() || span.begin == span.end) return {};
   const TreeId tree = view.TreesOf(board).entries;
-  std::vector<Entry> ends;
+  EntryList ends;
   view.Rows(tree, span.begin, 1, ends);
   view.Rows(tree, span.end - 1, 1, ends);
   if (view.missed()) return {};

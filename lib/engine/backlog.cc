@@ -106,14 +106,15 @@ std::size_t Backlog::weight() const {
   return kCopies * journal_bytes_ + kBytesToSortAChange * (entry_changes_ + record_changes_);
 }
 
-Image Backlog::ToImage(std::vector<NodeImage> nodes) const {
+Image Backlog::TakeImage(std::vector<NodeImage> nodes) {
   SortBuffer entry_history;
   SortBuffer record_history;
   entry_history.Reserve(entry_changes_);
   JournalRecord record;
   std::string key;
   std::string places;
-  for (const std::string& chunk : chunks_) {
+  for (std::string& kept : chunks_) {
+    const std::string chunk = std::move(kept);
     for (ByteReader in(chunk, "the backlog"); !in.done();) {
       DecodeJournalRecord(in.String(), record);
       for (const EntryChange& change : record.entries) {

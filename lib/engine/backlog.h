@@ -26,8 +26,8 @@ class Backlog {
   const Counters& counters() const { return counters_; }
 
   // The net effect of the records, with the generation's count nodes and its mark. Many changes of
-  // one member make one write, and an entry that came and went makes none.
-  Image ToImage(std::vector<NodeImage> nodes) const;
+  // one member make one write, and an entry that came and went makes none. It uses the records up.
+  Image TakeImage(std::vector<NodeImage> nodes);
 
  private:
   std::vector<std::string> chunks_;

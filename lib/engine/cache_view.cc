@@ -5,6 +5,23 @@
 
 namespace ladder::detail {
 
+namespace {
+
+// About as many lookups as a processor can have waiting for memory at once.
+constexpr std::size_t kTogether = 16;
+
+// How many of a complete leaf's entries have a better score than entry i. Nullopt if its ties may
+// begin in an earlier segment.
+std::optional<std::size_t> BetterInLeaf(const Leaf& leaf, std::size_t i) {
+  const std::size_t run = leaf.RunBegin(i);
+  if (run > 0) return run;
+  const SortKey score(leaf.tree(), leaf.PlaceAt(i).score);
+  if (std::is_lteq(Branch::Of(leaf).CompareLowerBound(score))) return 0;
+  return std::nullopt;
+}
+
+}  // namespace
+
 Miss Miss::Of(Branch branch) {
   Miss miss{Kind::kNode, branch.node->tree->id, std::string(branch.LowerBound())};
   if (branch.is_segment()) {
@@ -79,12 +96,13 @@ std::optional<RankedPlace> CacheView::Rank(TreeId tree, std::string_view id, boo
   const Branch segment = Branch::Of(leaf);
   RankedPlace ranked{leaf.PlaceAt(entry->index)};
   if (segment.count() == leaf.size()) {
-    // The way up from the leaf gives both answers, unless the ties may begin in an earlier segment.
+    // The way up from the leaf usually gives both answers.
     const uint64_t left = segment.EntriesBefore();
-    const std::size_t run = leaf.RunBegin(entry->index);
     ranked.before = left + entry->index;
-    ranked.better = left + run;
-    if (run > 0) return ranked;
+    if (const std::optional<std::size_t> better = BetterInLeaf(leaf, entry->index)) {
+      ranked.better = left + *better;
+      return ranked;
+    }
   } else if (with_before) {
     Whole(segment);
   }
@@ -96,7 +114,7 @@ uint64_t CacheView::CountBefore(TreeId tree, std::string_view key) {
   const Tree* found = Root(tree);
   if (found == nullptr) return 0;
   const Branch branch = found->Holding(key);
-  if (branch.BeginsAt(key)) {
+  if (std::is_eq(branch.CompareLowerBound(key))) {
     branch.node->used.Raise(contents_.clock.tick);
   } else if (Whole(branch) && branch.leaf() != nullptr) {
     branch.leaf()->PrefetchScores();
@@ -105,27 +123,40 @@ uint64_t CacheView::CountBefore(TreeId tree, std::string_view key) {
   return branch.EntriesBefore();
 }
 
-void CacheView::Rows(TreeId tree, uint64_t offset, std::size_t count, std::vector<Entry>& rows) {
+std::optional<uint64_t> CacheView::Rows(TreeId tree, uint64_t offset, std::size_t count,
+                                        EntryList& rows) {
   const Tree* found = Root(tree);
-  if (found == nullptr || offset >= found->size()) return;
+  if (found == nullptr || offset >= found->size()) return std::nullopt;
+  const uint64_t begin = offset;
+  std::optional<uint64_t> better;
   const uint64_t end = offset + std::min<uint64_t>(count, found->size() - offset);
   while (offset < end) {
     const Branch branch = found->At(offset);
     const Leaf* leaf = branch.leaf();
     if (leaf != nullptr) leaf->PrefetchSlots();
     const uint64_t left = branch.EntriesBefore();
+    if (left + branch.count() < end && branch.index + 1 < branch.node->size()) {
+      if (const Leaf* next = branch.node->children[branch.index + 1].leaf) next->PrefetchSlots();
+    }
     const std::size_t first = offset - left;
     const std::size_t last = std::min(end - left, branch.count());
     if (Whole(branch) && leaf != nullptr) {
       for (std::size_t i = first; i < last; ++i) leaf->PrefetchEntry(i);
-      for (std::size_t i = first; i < last; ++i) rows.push_back({leaf->Id(i), leaf->PlaceAt(i)});
+      if (offset == begin) {
+        if (const auto in_leaf = BetterInLeaf(*leaf, first)) better = left + *in_leaf;
+      }
+      for (std::size_t i = first; i < last; ++i) {
+        Entry& row = rows.emplace_back();
+        row.id = leaf->Id(i);
+        leaf->CopyPlace(i, row.place);
+      }
     }
     offset = left + last;
   }
+  return better;
 }
 
 void CacheView::Warm(std::span<const TreeMember> members) {
-  constexpr std::size_t kTogether = 8;
   const LeafCache& leaves = contents_.forest.leaves();
   std::array<uint64_t, kTogether> hashes{};
   for (std::size_t first = 0; first < members.size(); first += kTogether) {
@@ -143,28 +174,35 @@ void CacheView::Warm(std::span<const TreeMember> members) {
 void CacheView::PlanRoutes(const std::vector<EntryChange>& changes, std::vector<Route>& routes) {
   routes.clear();
   for (const EntryChange& change : changes) {
-    Tree* tree = Root(change.tree);
-    if (tree == nullptr) continue;
-    const Route& route = routes.emplace_back(contents_.forest.RouteOf(*tree, change));
+    const bool same = !routes.empty() && change.tree == changes[routes.size() - 1].tree;
+    routes.push_back({.tree = same ? routes.back().tree : Root(change.tree), .from = {}, .to = {}});
+  }
+  if (missed()) return;
+  for (std::size_t first = 0; first < changes.size(); first += kTogether) {
+    const std::size_t count = std::min(kTogether, changes.size() - first);
+    contents_.forest.FindRoutes(std::span(changes).subspan(first, count),
+                                std::span(routes).subspan(first, count));
+  }
+  for (const Route& route : routes) {
     if (route.from) Reached(route.from);
     if (route.to) Reached(route.to);
   }
   if (missed()) return;
-  for (const Route& route : routes) {
-    if (route.to) __builtin_prefetch(route.to.leaf());
-  }
+  // These arrive while the journal is written.
+  Forest::PrefetchFirst(routes);
 
   // Only a segment that could overflow has to be read, because a split needs all of its keys.
+  const std::size_t most = contents_.forest.shape().max_entries;
   std::vector<Branch> incomplete;
   for (const Route& route : routes) {
-    if (!route.to) continue;
+    if (!route.to || route.to.count() + routes.size() <= most) continue;
     if (route.to.leaf() != nullptr) route.to.leaf()->used.Raise(contents_.clock.tick);
     if (!route.to.is_complete()) incomplete.push_back(route.to);
   }
   std::ranges::sort(incomplete);
   for (auto first = incomplete.begin(); first != incomplete.end();) {
     const auto last = std::upper_bound(first, incomplete.end(), *first);
-    if (first->count() + (last - first) > contents_.forest.shape().max_entries) Whole(*first);
+    if (first->count() + (last - first) > most) Whole(*first);
     first = last;
   }
 }

@@ -41,7 +41,8 @@ class CacheView final : public View {
   std::optional<Place> Find(TreeId tree, std::string_view id) override;
   std::optional<RankedPlace> Rank(TreeId tree, std::string_view id, bool with_before) override;
   uint64_t CountBefore(TreeId tree, std::string_view key) override;
-  void Rows(TreeId tree, uint64_t offset, std::size_t count, std::vector<Entry>& rows) override;
+  std::optional<uint64_t> Rows(TreeId tree, uint64_t offset, std::size_t count,
+                               EntryList& rows) override;
 
   // Looks for all of them at once, so that their cache misses and their disk reads go together.
   void Warm(std::span<const TreeMember> members);

@@ -145,7 +145,7 @@ std::optional<Checkpointer::Frozen> Checkpointer::Freeze() {
   }
   std::vector<NodeImage> nodes =
       cache_.Inspect([](CacheContents& all) { return all.forest.nodes().TakeFrozen(); });
-  return Frozen{backlog.ToImage(std::move(nodes)), backlog.counters().commit,
+  return Frozen{backlog.TakeImage(std::move(nodes)), backlog.counters().commit,
                 backlog.has_garbage()};
 }
 

@@ -1,5 +1,6 @@
 #include "engine/committer.h"
 
+#include <chrono>
 #include <utility>
 
 namespace ladder::detail {
@@ -47,7 +48,9 @@ void Committer::CommitAll(std::span<CommitJob> jobs) {
 // Whoever takes a turn either flushes or knows that another will, whatever its own jobs come to.
 Committer::Turn Committer::TakeTurn(std::span<CommitJob> jobs) {
   ++waiting_;
-  std::unique_lock lock(turn_);
+  std::unique_lock lock(turn_, std::defer_lock);
+  constexpr int kSpinsForATurn = 400;
+  if (!SpinUntil([&lock] { return lock.try_lock(); }, kSpinsForATurn)) lock.lock();
   --waiting_;
   Turn turn;
   do {
@@ -55,24 +58,44 @@ Committer::Turn Committer::TakeTurn(std::span<CommitJob> jobs) {
   } while (!turn.blocked_by && ++turn.resolved < jobs.size() && !GroupIsFull());
 
   ++writers_;
-  const bool leave_to_next =
-      sync_ && waiting_ > 0 && !GroupIsFull() && Guard([this] {
-                                                   if (!group_) group_ = std::make_shared<Group>();
-                                                 }).ok();
-  Status status;
-  if (leave_to_next) {
-    const std::shared_ptr<Group> group = group_;
-    lock.unlock();
-    group->done.wait(false);
-    status = group->status;
-  } else {
-    status = Flush();
-    lock.unlock();
-  }
+  const Status status = EndTurn(lock);
   for (CommitJob& job : jobs.first(turn.resolved)) {
     if (job.status.ok()) job.status = status;
   }
   return turn;
+}
+
+// Gives the outcome of the record that holds this turn's commits.
+Status Committer::EndTurn(std::unique_lock<std::mutex>& lock) {
+  std::shared_future<Status> own_record;
+  // Those whom the last sync woke often write again at once. To sync without them would split a
+  // crowd in two, so this writer goes to the back of the queue until they have run.
+  if (waiting_ == 0 && waking_ > 0 && CanShareSync()) {
+    own_record = group_->awaited;
+    ++waiting_;
+    lock.unlock();
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
+    while (waking_ > 0 && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+    lock.lock();
+    --waiting_;
+  }
+  if (waiting_ == 0 || !CanShareSync()) {
+    const Status status = FlushAndUnlock(lock);
+    return own_record.valid() ? own_record.get() : status;
+  }
+  const bool sleeps = !own_record.valid();
+  if (sleeps) {
+    own_record = group_->awaited;
+    ++group_->sleepers;
+  }
+  lock.unlock();
+  own_record.wait();
+  if (sleeps) --waking_;
+  return own_record.get();
+}
+
+bool Committer::CanShareSync() {
+  return sync_ && !GroupIsFull() && (group_ || Guard([this] { group_.emplace(); }).ok());
 }
 
 std::optional<std::string> Committer::Resolve(CommitJob& job) {
@@ -104,7 +127,7 @@ bool Committer::GroupIsFull() const {
   return writers_ >= kMostWriters || pending_.bytes() >= kMostBytes;
 }
 
-Status Committer::Flush() noexcept {
+Status Committer::FlushAndUnlock(std::unique_lock<std::mutex>& lock) noexcept {
   Status status = Guard([this] {
     if (pending_.has_commits()) {
       WriteRecord();
@@ -117,11 +140,11 @@ Status Committer::Flush() noexcept {
   pending_.Resume(applied_);
   sync_ = false;
   writers_ = 0;
-  if (const std::shared_ptr<Group> group = std::exchange(group_, nullptr)) {
-    group->status = status;
-    group->done = true;
-    group->done.notify_all();
-  }
+  std::optional<Group> group = std::exchange(group_, std::nullopt);
+  if (group) waking_ += group->sleepers;
+  // First, because a writer that is woken may take this core and want its turn at once.
+  lock.unlock();
+  if (group) group->outcome.set_value(status);
   return status;
 }
 
@@ -145,9 +168,9 @@ void Committer::WriteRecord() {
 }
 
 void Committer::Close() {
-  const std::lock_guard lock(turn_);
+  std::unique_lock lock(turn_);
   closed_ = true;
-  (void)Flush();  // Its writers are told.
+  (void)FlushAndUnlock(lock);  // Its writers are told.
 }
 
 }  // namespace ladder::detail

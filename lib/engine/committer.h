@@ -8,7 +8,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
-#include <memory>
+#include <future>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -69,8 +69,9 @@ class Committer {
  private:
   // Lets the writers who left their commits pending learn how the record fared.
   struct Group {
-    std::atomic<bool> done = false;
-    Status status;
+    std::promise<Status> outcome;
+    std::shared_future<Status> awaited = outcome.get_future();
+    uint32_t sleepers = 0;
   };
   struct Turn {
     std::size_t resolved = 0;
@@ -78,9 +79,11 @@ class Committer {
   };
 
   Turn TakeTurn(std::span<CommitJob> jobs);
+  Status EndTurn(std::unique_lock<std::mutex>& lock);
+  bool CanShareSync();
   std::optional<std::string> Resolve(CommitJob& job);
   bool GroupIsFull() const;
-  Status Flush() noexcept;
+  Status FlushAndUnlock(std::unique_lock<std::mutex>& lock) noexcept;
   void WriteRecord();
 
   const Tuning& tuning_;
@@ -92,6 +95,7 @@ class Committer {
   RebuildLocks rebuilds_;
 
   std::atomic<uint32_t> waiting_ = 0;
+  std::atomic<uint32_t> waking_ = 0;  // Writers whose record is synced, and who have yet to run.
   std::atomic<std::thread::id> resolving_thread_;
   std::atomic<uint64_t> last_commit_ = 0;
 
@@ -102,7 +106,7 @@ class Committer {
   PendingOrder order_{pending_};
   bool sync_ = false;
   std::size_t writers_ = 0;
-  std::shared_ptr<Group> group_;
+  std::optional<Group> group_;
   std::string encoded_;
 };
 

@@ -24,6 +24,7 @@ Engine::Engine(const std::filesystem::path& folder, const Tuning& tuning)
   syncer_.Repeat(tuning_.sync_interval, [this] {
     Sync();
     checkpointer_.StartIfGarbage();
+    database_.PaceCompaction();
   });
 }
 

@@ -4,22 +4,6 @@
 #include <thread>
 
 namespace ladder::detail {
-namespace {
-
-// The latch is usually held for less time than it takes to sleep and wake.
-template <typename Condition>
-bool SpinUntil(Condition holds) {
-  constexpr int kSpins = 2000;
-  for (int spin = 0; spin < kSpins; ++spin) {
-    if (holds()) return true;
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
-  }
-  return false;
-}
-
-}  // namespace
 
 void Latch::WaitToRead(Slot& slot) {
   do {

@@ -9,6 +9,18 @@
 
 namespace ladder::detail {
 
+// For a lock that is usually held for less time than it takes to sleep and wake.
+template <typename Condition>
+bool SpinUntil(Condition holds, int spins = 2000) {
+  for (int spin = 0; spin < spins; ++spin) {
+    if (holds()) return true;
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+  }
+  return false;
+}
+
 // Each thread announces itself on a cache line of its own, so readers scale where those of a
 // std::shared_mutex would fight over one counter. Writers go first. Not recursive.
 class Latch {

@@ -131,11 +131,12 @@ uint64_t PendingView::CountBefore(TreeId tree, std::string_view key) {
   return order->Staying(before) + order->arrivals.lower_bound_rank(key);
 }
 
-void PendingView::Rows(TreeId tree, uint64_t offset, std::size_t count, std::vector<Entry>& rows) {
+std::optional<uint64_t> PendingView::Rows(TreeId tree, uint64_t offset, std::size_t count,
+                                          EntryList& rows) {
   const PendingOrder::OfTree* order = order_.Update(committed_, tree);
   if (order == nullptr) return committed_.Rows(tree, offset, count, rows);
   const uint64_t size = Size(tree);
-  if (missed() || offset >= size) return;
+  if (missed() || offset >= size) return std::nullopt;
   const uint64_t end = offset + std::min<uint64_t>(count, size - offset);
 
   const auto offset_of = [&](std::size_t arrival) {
@@ -159,6 +160,7 @@ void PendingView::Rows(TreeId tree, uint64_t offset, std::size_t count, std::vec
     committed_.Rows(tree, first, run, rows);
     offset += run;
   }
+  return std::nullopt;
 }
 
 }  // namespace ladder::detail

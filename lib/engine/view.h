@@ -1,11 +1,11 @@
 // One consistent state, as a query sees it.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "engine/board_registry.h"
 #include "format/entry.h"
@@ -17,6 +17,9 @@ struct RankedPlace {
   uint64_t better = 0;  // Entries with a better score.
   uint64_t before = 0;  // Entries before it, ties included. Only if asked for.
 };
+
+// A screenful needs no allocation.
+using EntryList = boost::container::small_vector<Entry, 50>;
 
 // A view never waits. Asked for something that is not in memory, it notes the miss and gives a
 // harmless wrong answer. The reader then fetches all that was missed and runs the query again, so a
@@ -39,8 +42,10 @@ class View {
   virtual std::optional<RankedPlace> Rank(TreeId tree, std::string_view id, bool with_before) = 0;
   // `key` holds at least a whole score.
   virtual uint64_t CountBefore(TreeId tree, std::string_view key) = 0;
-  // Appends up to `count` entries, from `offset` on.
-  virtual void Rows(TreeId tree, uint64_t offset, std::size_t count, std::vector<Entry>& rows) = 0;
+  // Appends up to `count` entries, from `offset` on. Gives the entries with a better score than the
+  // first of them, if it learns that on its way.
+  virtual std::optional<uint64_t> Rows(TreeId tree, uint64_t offset, std::size_t count,
+                                       EntryList& rows) = 0;
 };
 
 }  // namespace ladder::detail

@@ -95,6 +95,7 @@ std::optional<std::string> Database::Get(Family family, std::string_view key, co
   const Use use(*this);
   rocksdb::ReadOptions options;
   if (view != nullptr) options.snapshot = view->snapshot();
+  if (family == Family::kMembers) ++rocks_->lookups;
   std::string value;
   const rocksdb::Status status = rocks_->db->Get(options, (*rocks_)[family], key, &value);
   if (status.IsNotFound()) return std::nullopt;
@@ -174,10 +175,7 @@ void Database::WriteImage(const Image& image) {
     TableWriter members(*this, Family::kMembers);
     TableWriter order(*this, Family::kOrder);
     const std::array tables = {&records, &members, &order};
-    for (TableWriter* table : tables) {
-      const SortBuffer& mutations = image[table->family()];
-      for (std::size_t i = 0; i < mutations.size(); ++i) table->Add(mutations[i]);
-    }
+    for (TableWriter* table : tables) table->AddAll(image[table->family()]);
     SyncJournal();
     Ingest(tables);
   });
@@ -214,6 +212,7 @@ void Database::Ingest(std::span<TableWriter* const> tables) {
     FlushDataFamilies(rocks);
     CheckRocks(rocks.db->IngestExternalFiles(arguments), "add sorted files to the store");
     for (std::atomic<bool>& probed : rocks.probed) probed = false;
+    rocks.FitCache();
   });
 }
 
@@ -227,18 +226,41 @@ void Database::FlushDataFamilies(RocksHandles& rocks) {
   data_in_memtables_ = false;
 }
 
-double Database::Crowding() {
-  // While one round of files is being compacted, it is normal for the next to gather.
-  constexpr int kComfortable = 2 * kLevel0CompactionFiles - 2;
+int Database::Level0Files() {
   const Use use(*this);
-  int most = kComfortable;
+  int most = 0;
   for (const Family family : kEveryDataFamily) {
     std::string files;
     if (rocks_->db->GetProperty((*rocks_)[family], "rocksdb.num-files-at-level0", &files)) {
       most = std::max(most, std::stoi(files));
     }
   }
-  return std::min(1.0, static_cast<double>(most - kComfortable) / kLevel0CompactionFiles);
+  return most;
+}
+
+double Database::Crowding() {
+  // While one round of files is being compacted, it is normal for the next to gather.
+  const double excess = Level0Files() - 2 * kLazyLevel0Files;
+  return std::clamp(excess / kLazyLevel0Files, 0.0, 1.0);
+}
+
+void Database::PaceCompaction() {
+  constexpr uint64_t kManyLookups = 500;
+  constexpr int kSecondsToCalmDown = 10;
+  const bool busy = Use(*this).rocks().lookups.exchange(0) >= kManyLookups;
+  calm_seconds_ = busy ? 0 : std::min(calm_seconds_ + 1, kSecondsToCalmDown);
+  const bool eager = busy || (eager_ && calm_seconds_ < kSecondsToCalmDown);
+  // A change holds up the journal while RocksDB saves its options, so it waits until it matters.
+  if (eager == eager_ || Level0Files() < kEagerLevel0Files - 1) return;
+  Mutate([eager](RocksHandles& rocks) {
+    const std::string files = std::to_string(eager ? kEagerLevel0Files : kLazyLevel0Files);
+    for (const Family family : {Family::kMembers, Family::kOrder}) {
+      CheckRocks(
+          rocks.db->SetOptions(rocks[family], {{"level0_file_num_compaction_trigger", files}}),
+          "pace compaction");
+    }
+  });
+  eager_ = eager;
 }
 
 void Database::AwaitCompaction() {

@@ -31,7 +31,6 @@ class TableWriter;
 struct RocksHandles;
 
 inline constexpr std::size_t kTableFileBytes = std::size_t{64} << 20;
-inline constexpr int kLevel0CompactionFiles = 8;
 
 // What an open overlooks. Only repair asks for more than kNone.
 enum class Leniency : uint8_t {
@@ -49,7 +48,7 @@ struct DatabaseOptions {
   bool read_only = false;
   bool create_if_missing = true;
   Leniency leniency = Leniency::kNone;
-  std::size_t block_cache_bytes = std::size_t{8} << 20;
+  std::size_t block_cache_bytes = std::size_t{8} << 20;  // At most.
   std::size_t memtable_bytes = std::size_t{4} << 20;
   // A larger image goes in as sorted files, beside which the journal hardly waits.
   std::size_t largest_batched_image = 1000;
@@ -132,9 +131,14 @@ class Database {
   void RequireWholeImages();
   // Atomic and durable. Each writer is of a different family.
   void Ingest(std::span<TableWriter* const> tables);
+  // In the data family that has the most.
+  int Level0Files();
   // How far compaction is behind, from 0 (not at all) to 1 (no room for another image).
   double Crowding();
   void AwaitCompaction();
+  // Makes compaction eager while much is read from the disk, and lazy otherwise. Call it about once
+  // a second, from one thread.
+  void PaceCompaction();
 
   // For keys that nothing will read or write again. Neither is atomic. The second returns the disk
   // space before it returns, which takes a compaction.
@@ -170,6 +174,9 @@ class Database {
   std::atomic<uint64_t> synced_commit_ = 0;
   std::mutex head_mutex_;
   uint64_t head_commit_ = 0;
+
+  bool eager_ = false;
+  int calm_seconds_ = 0;
 
   // Held to change a data family or to take a View.
   std::mutex data_mutex_;

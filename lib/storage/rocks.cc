@@ -8,6 +8,7 @@
 #include <rocksdb/version.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "storage/guarded_env.h"
 
@@ -76,7 +77,11 @@ rocksdb::DBOptions StoreWideOptions(const DatabaseOptions& settings, bool create
   options.skip_stats_update_on_db_open = true;
   options.max_file_opening_threads = 1;
   options.max_manifest_file_size = 4 * kMiB;
-  options.max_background_jobs = 3;
+  // One job flushes. Compactions leave half of the cores to the threads that someone waits for.
+  options.max_background_jobs =
+      1 + std::clamp<int>(static_cast<int>(std::thread::hardware_concurrency() / 2), 1, 4);
+  // A thread more, so that a drop or a close does not queue behind a long compaction.
+  options.env->IncBackgroundThreadsIfNeeded(options.max_background_jobs, rocksdb::Env::LOW);
   options.allow_concurrent_memtable_write = false;
   options.allow_fallocate = false;
   // Spreads a table's write-out, so that a sync of the journal does not queue behind all of it.
@@ -93,6 +98,8 @@ rocksdb::BlockBasedTableOptions TableOptions(Family family,
   table.format_version = 5;
   table.checksum = rocksdb::kXXH3;
   table.block_cache = cache;
+  // A segment then lies in one block more often than not, and takes one read of the disk.
+  if (family == Family::kOrder) table.block_size = 8 * kKiB;
   // Indexes and filters count against the budget, and are read a piece at a time.
   table.cache_index_and_filter_blocks = true;
   table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
@@ -112,9 +119,13 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family, const DatabaseOptions&
   options.max_write_buffer_number = 3;
   options.compression = journal ? rocksdb::kNoCompression : rocksdb::kLZ4Compression;
   options.level_compaction_dynamic_level_bytes = true;
-  options.max_bytes_for_level_base = 256 * kMiB;
+  options.max_bytes_for_level_base = 512 * kMiB;
+  options.max_bytes_for_level_multiplier = 6;
+  // The last level's filters would outgrow the block cache, and then cost as much as they save.
+  options.optimize_filters_for_hits = family == Family::kMembers;
   options.target_file_size_base = kTableFileBytes;
-  options.level0_file_num_compaction_trigger = kLevel0CompactionFiles;
+  const bool paced = family == Family::kMembers || family == Family::kOrder;
+  options.level0_file_num_compaction_trigger = paced ? kLazyLevel0Files : kEagerLevel0Files;
   // RocksDB's own stalls would stop the journal dead. Checkpoints wait for compaction instead, and
   // writers slow down smoothly behind them.
   options.level0_slowdown_writes_trigger = 1 << 20;
@@ -142,11 +153,12 @@ Status FromRocks(const rocksdb::Status& status, std::string_view doing) {
 
 RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
                            FailureLatch& failure)
-    : options(StoreWideOptions(settings, create, failure)) {
+    : most_cached_bytes(settings.block_cache_bytes),
+      cache(rocksdb::NewLRUCache(most_cached_bytes)),
+      options(StoreWideOptions(settings, create, failure)) {
   env = NewGuardedEnv(options.env, failure, log_failure);
   options.env = env.get();
   options.listeners.push_back(std::make_shared<LogListener>(new_log));
-  const std::shared_ptr<rocksdb::Cache> cache = rocksdb::NewLRUCache(settings.block_cache_bytes);
   for (std::size_t i = 0; i < kFamilyNames.size(); ++i) {
     descriptors.emplace_back(kFamilyNames[i],
                              FamilyOptions(static_cast<Family>(i), settings, cache));
@@ -174,6 +186,15 @@ RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& setti
     Fail(Code::kDamaged, "a part of the store is missing: " + Printable(status.ToString()));
   }
   CheckRocks(status, "open the store");
+  FitCache();
+}
+
+// The cache is there for indexes and filters, which grow with the files. Any more would fill with
+// blocks whose entries the engine has cached itself.
+void RocksHandles::FitCache() {
+  uint64_t stored = 0;
+  db->GetAggregatedIntProperty("rocksdb.live-sst-files-size", &stored);
+  cache->SetCapacity(std::min(most_cached_bytes, 8 * kMiB + stored / 32));
 }
 
 RocksHandles::~RocksHandles() { Close().PermitUncheckedError(); }

@@ -24,9 +24,16 @@ inline void CheckRocks(const rocksdb::Status& status, std::string_view doing) {
   if (!status.ok()) throw Error(FromRocks(status, doing));
 }
 
+// How many files gather at level 0 before a compaction. Each one slows a read of the disk, but a
+// compaction rewrites about as much for a few as for many.
+inline constexpr int kEagerLevel0Files = 6;
+inline constexpr int kLazyLevel0Files = 24;
+
 struct RocksHandles {
   FailureLatch log_failure;
   std::unique_ptr<rocksdb::Env> env;
+  const std::size_t most_cached_bytes;
+  const std::shared_ptr<rocksdb::Cache> cache;
   rocksdb::DBOptions options;
   std::vector<rocksdb::ColumnFamilyDescriptor> descriptors;
   std::unique_ptr<rocksdb::DB> db;
@@ -34,6 +41,8 @@ struct RocksHandles {
   std::atomic<bool> new_log = false;  // Since the last image that went through the log.
   // For each family, whether a Scanner has found that all its newest files open.
   std::array<std::atomic<bool>, kFamilyNames.size()> probed{};
+
+  std::atomic<uint64_t> lookups = 0;  // Of members and segments, since compaction was last paced.
 
   RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
                FailureLatch& failure);
@@ -45,6 +54,8 @@ struct RocksHandles {
   void Relax(Leniency leniency);
   // RocksDB is not told when its log fails, so call this before relying on a write or a sync.
   void CheckLog() const { Check(log_failure.cause()); }
+  // Call it when files have been added.
+  void FitCache();
   rocksdb::Status Close();
   rocksdb::ColumnFamilyHandle* operator[](Family family) const {
     return families[static_cast<std::size_t>(family)];

@@ -43,6 +43,7 @@ Scanner::Scanner(Database& database, Family family, KeyRange range, const ScanOp
   if (!range_.end.empty()) source_->options.iterate_upper_bound = &source_->end;
   if (options.view != nullptr) source_->options.snapshot = options.view->snapshot();
   source_->options.fill_cache = !options.bulk;
+  if (family == Family::kOrder && !options.bulk) ++use_.rocks().lookups;
   // The first key after the stamp, which is no caller's business.
   const std::string_view begin = std::max<std::string_view>(range_.begin, {"\0", 1});
   ProbeFiles(use_.rocks(), family, source_->options, begin);

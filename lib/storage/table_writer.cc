@@ -2,12 +2,15 @@
 
 #include <rocksdb/sst_file_writer.h>
 
+#include <utility>
+
 #include "storage/rocks.h"
 
 namespace ladder::detail {
 namespace {
 
 constexpr std::string_view kWritingTable = "write a sorted file";
+constexpr std::size_t kGatheredBytes = 1 << 20;
 
 }  // namespace
 
@@ -15,6 +18,7 @@ TableWriter::TableWriter(Database& database, Family family)
     : database_(database), use_(database), family_(family) {}
 
 TableWriter::~TableWriter() {
+  if (builder_.valid()) builder_.wait();
   file_.reset();
   for (const std::string& path : paths_) {
     database_.folder().env()->DeleteFile(path).PermitUncheckedError();
@@ -32,16 +36,39 @@ void TableWriter::StartFile() {
 }
 
 void TableWriter::Add(const Mutation& mutation) {
+  // A small budget has no room for pieces that are worth a thread.
+  if (use_.rocks().options.writable_file_max_buffer_size < kGatheredBytes) return Write(mutation);
+  gathered_.Add(mutation.key, mutation.value);
+  if (gathered_.bytes() < kGatheredBytes) return;
+  AwaitBuilder();
+  builder_ = std::async([this, piece = std::exchange(gathered_, {})] { AddAll(piece); });
+}
+
+void TableWriter::AddAll(const SortBuffer& mutations) {
+  for (std::size_t i = 0; i < mutations.size(); ++i) Write(mutations[i]);
+}
+
+void TableWriter::AwaitBuilder() {
+  if (builder_.valid()) builder_.get();
+}
+
+void TableWriter::Write(const Mutation& mutation) {
   if (!file_) StartFile();
   CheckRocks(
       mutation.value ? file_->Put(mutation.key, *mutation.value) : file_->Delete(mutation.key),
       kWritingTable);
-  if (file_->FileSize() >= kTableFileBytes) Finish();
+  if (file_->FileSize() >= kTableFileBytes) FinishFile();
+}
+
+void TableWriter::FinishFile() {
+  if (file_) CheckRocks(file_->Finish(), kWritingTable);
+  file_.reset();
 }
 
 const std::vector<std::string>& TableWriter::Finish() {
-  if (file_) CheckRocks(file_->Finish(), kWritingTable);
-  file_.reset();
+  AwaitBuilder();
+  AddAll(std::exchange(gathered_, {}));
+  FinishFile();
   return paths_;
 }
 

@@ -1,6 +1,8 @@
 // Writes ascending keys into sorted files for Database::Ingest.
 #pragma once
 
+#include <cstddef>
+#include <future>
 #include <memory>
 #include <string>
 #include <vector>
@@ -22,18 +24,27 @@ class TableWriter {
   TableWriter& operator=(const TableWriter&) = delete;
 
   Family family() const { return family_; }
+  // Another thread builds the file meanwhile, so a failure may show only in a later call.
   void Add(const Mutation& mutation);
+  // On this thread. Not after Add.
+  void AddAll(const SortBuffer& mutations);
   // Syncs and closes the files, and names them.
   const std::vector<std::string>& Finish();
 
  private:
+  void AwaitBuilder();
+  void Write(const Mutation& mutation);
   void StartFile();
+  void FinishFile();
 
   Database& database_;
   Database::Use use_;
   Family family_;
   std::unique_ptr<rocksdb::SstFileWriter> file_;
   std::vector<std::string> paths_;
+
+  SortBuffer gathered_;
+  std::future<void> builder_;  // While it runs, the file and the paths are its own.
 };
 
 }  // namespace ladder::detail

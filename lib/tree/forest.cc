@@ -1,5 +1,6 @@
 #include "tree/forest.h"
 
+#include <algorithm>
 #include <iterator>
 
 #include "format/error.h"
@@ -26,27 +27,55 @@ auto ChildPosition(std::vector<CountedChild>& children, std::size_t index) {
   return children.begin() + static_cast<std::ptrdiff_t>(index);
 }
 
-// Starts the cache misses of a change some steps before it is applied.
-void PrefetchRoute(const Route& route, bool headers) {
+// The cache misses of a change start this many changes before it is applied.
+constexpr std::size_t kChangesAhead = 3;
+
+void PrefetchSegments(const Route& route) {
   for (const Branch& segment : {route.from, route.to}) {
-    const Leaf* leaf = segment ? segment.leaf() : nullptr;
-    if (leaf == nullptr) continue;
-    if (headers) {
-      leaf->PrefetchSlots();
-    } else {
-      leaf->PrefetchScores();
-      leaf->PrefetchFreeTail();
-    }
+    if (!segment) continue;
+    const auto counts = std::span(segment.node->before).subspan(segment.index);
+    Prefetch(counts.data(), counts.size_bytes());
+    if (segment.leaf() != nullptr) segment.leaf()->PrefetchKeys(route.tree->id, segment.count());
   }
 }
 
 }  // namespace
 
 Route Forest::RouteOf(Tree& tree, const EntryChange& change) const {
-  Route route{.tree = &tree, .from = {}, .to = {}, .hash = leaves_.Hash(tree.id, change.id)};
-  if (change.before) route.from = tree.Holding(SortKey(tree.id, change.id, *change.before));
-  if (change.after) route.to = tree.Holding(SortKey(tree.id, change.id, *change.after));
+  Route route{.tree = &tree, .from = {}, .to = {}};
+  FindRoutes({&change, 1}, {&route, 1});
   return route;
+}
+
+void Forest::FindRoutes(std::span<const EntryChange> changes, std::span<Route> routes) const {
+  const auto new_key = [](const EntryChange& change) {
+    return SortKey(change.tree, change.id, *change.after);
+  };
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    routes[i].hash = leaves_.Hash(changes[i].tree, changes[i].id);
+    leaves_.PrefetchIndex(routes[i].hash);
+    if (changes[i].after) routes[i].to.node = routes[i].tree->LastNodeTowards(new_key(changes[i]));
+  }
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    if (changes[i].after) routes[i].to.node->PrefetchHeads();
+    if (changes[i].before) routes[i].from = Origin(changes[i], routes[i]);
+  }
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    if (changes[i].after) routes[i].to = Branch::Holding(*routes[i].to.node, new_key(changes[i]));
+  }
+}
+
+// A commit has just read the entry, so its leaf is nearer than the way down.
+Branch Forest::Origin(const EntryChange& change, const Route& route) const {
+  const std::optional<CachedEntry> entry = leaves_.Find(change.tree, change.id, route.hash);
+  if (entry && entry->leaf->PlaceAt(entry->index) == change.before) return Branch::Of(*entry->leaf);
+  return route.tree->Holding(SortKey(change.tree, change.id, *change.before));
+}
+
+void Forest::PrefetchFirst(std::span<const Route> routes) {
+  for (const Route& route : routes.first(std::min(routes.size(), kChangesAhead))) {
+    PrefetchSegments(route);
+  }
 }
 
 void Forest::Apply(const std::vector<EntryChange>& changes, const std::vector<Route>& routes) {
@@ -57,8 +86,8 @@ void Forest::Apply(const std::vector<EntryChange>& changes, const std::vector<Ro
       ApplyOne(changes[i], RouteOf(*routes[i].tree, changes[i]));
       continue;
     }
-    if (i + 2 < routes.size()) PrefetchRoute(routes[i + 2], true);
-    if (i + 1 < routes.size()) PrefetchRoute(routes[i + 1], false);
+    if (i + kChangesAhead < routes.size()) PrefetchSegments(routes[i + kChangesAhead]);
+    if (const Branch to = routes[i].to; to && to.leaf() != nullptr) to.leaf()->PrefetchFreeTail();
     ApplyOne(changes[i], routes[i]);
   }
   // Only now: a merge can join a complete segment to one that is not, which could not be split.

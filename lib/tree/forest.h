@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -33,12 +34,17 @@ class Forest {
 
   // Either branch may stop short, at a node that is not in memory.
   Route RouteOf(Tree& tree, const EntryChange& change) const;
+  // The same for routes that have only their trees, in steps whose cache misses overlap.
+  void FindRoutes(std::span<const EntryChange> changes, std::span<Route> routes) const;
 
+  // Starts the cache misses with which Apply will begin.
+  static void PrefetchFirst(std::span<const Route> routes);
   // Requires that every route ends at segments, and that a segment which these changes could take
   // past its maximum is complete. Fails with kDamaged if a change takes from an empty segment.
   void Apply(const std::vector<EntryChange>& changes, const std::vector<Route>& routes);
 
  private:
+  Branch Origin(const EntryChange& change, const Route& route) const;
   void ApplyOne(const EntryChange& change, const Route& route);
   void MoveCount(Branch from, Branch to);
   void SplitSegment(Branch segment);

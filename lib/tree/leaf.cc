@@ -1,6 +1,7 @@
 #include "tree/leaf.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "format/stored_node.h"
 
@@ -10,6 +11,15 @@ namespace {
 // Slots are compared four at a time, so a leaf has room for a multiple of four.
 using SlotGroup = uint32_t __attribute__((vector_size(16)));
 constexpr std::size_t kSlotsPerGroup = sizeof(SlotGroup) / sizeof(uint32_t);
+
+// One bit for each lane of a comparison.
+uint32_t TrueLanes(SlotGroup lanes) {
+#ifdef __SSE2__
+  return __builtin_ia32_movmskps(std::bit_cast<float __attribute__((vector_size(16)))>(lanes));
+#else
+  return (lanes[0] & 1) | (lanes[1] & 2) | (lanes[2] & 4) | (lanes[3] & 8);
+#endif
+}
 
 std::size_t SlotCapacity(std::size_t entries) {
   return (entries + kSlotsPerGroup - 1) / kSlotsPerGroup * kSlotsPerGroup;
@@ -39,14 +49,10 @@ std::size_t Leaf::NextMatch(uint64_t hash, std::size_t begin) const {
   for (std::size_t first = begin - begin % kSlotsPerGroup; first < size_; first += kSlotsPerGroup) {
     SlotGroup group;
     std::memcpy(&group, slots + first, sizeof(group));
-    const auto matches = (group & kFingerprintMask) == fingerprint;
-    std::array<uint64_t, 2> halves{};
-    std::memcpy(halves.data(), &matches, sizeof(halves));
-    if ((halves[0] | halves[1]) == 0) continue;
-    const std::size_t end = std::min<std::size_t>(first + kSlotsPerGroup, size_);
-    for (std::size_t i = std::max(first, begin); i < end; ++i) {
-      if ((slots[i] & kFingerprintMask) == fingerprint) return i;
-    }
+    uint32_t lanes = TrueLanes((group & kFingerprintMask) == fingerprint);
+    if (lanes == 0) continue;
+    if (first < begin) lanes &= ~0U << (begin - first);
+    if (lanes != 0) return std::min<std::size_t>(first + std::countr_zero(lanes), size_);
   }
   return size_;
 }
@@ -76,15 +82,16 @@ std::size_t Leaf::CountBefore(std::string_view key) const {
           : CountLeading(size_, [&](std::size_t i) { return CompareScore(i, score.data()) < 0; });
   const std::string_view tie = key.substr(tree_.score_bytes());
   if (tie.empty() || better == size_ || CompareScore(better, score.data()) != 0) return better;
+  if (tree_.has_tie_word()) {
+    if (PaddedWord(tie) > greatest_tie_) return RunEnd(better);
+    if (PaddedWord(tie) < least_tie_) return better;
+  }
   const auto tie_is_before = [&](std::size_t i) {
     return (tree_.has_tie_word() ? std::string_view(Tail(i) + kTailHeaderBytes, kWordBytes)
                                  : Id(i)) < tie;
   };
-  // Each tail is a cache miss, and a newcomer usually goes last.
-  const std::size_t last = RunEnd(better) - 1;
-  if (tie_is_before(last)) return last + 1;
-  return better +
-         CountLeading(last - better, [&](std::size_t i) { return tie_is_before(better + i); });
+  return better + CountLeading(RunEnd(better) - better,
+                               [&](std::size_t i) { return tie_is_before(better + i); });
 }
 
 std::size_t Leaf::RunBegin(std::size_t i) const {
@@ -100,6 +107,10 @@ std::size_t Leaf::RunBegin(std::size_t i) const {
 }
 
 std::size_t Leaf::RunEnd(std::size_t i) const {
+  if (tree_.columns() == 1) {
+    const uint64_t* from = Score(i);
+    return i + CountLeading(size_ - i, [from](std::size_t step) { return from[step] == *from; });
+  }
   return i + CountLeading(size_ - i,
                           [&](std::size_t step) { return CompareScore(i + step, Score(i)) == 0; });
 }
@@ -127,12 +138,16 @@ void Leaf::Insert(std::size_t i, const Entry& entry, uint64_t hash, uint8_t mark
   tail[kFlagsOffset] = static_cast<char>(mark << kFlagBits | entry.place.flags);
   if (tree_.has_tie_word()) StoreWord(tail + kTailHeaderBytes, entry.place.tie);
   std::ranges::copy(entry.id, tail + TailBytes(tree_, {}));
+  least_tie_ = std::min(least_tie_, entry.place.tie);
+  greatest_tie_ = std::max(greatest_tie_, entry.place.tie);
 }
 
 void Leaf::Append(const Leaf& source, std::size_t i) {
   const std::size_t bytes = TailBytes(tree_, source.Id(i));
   std::memcpy(Open(size_, source.Slots()[i] & kFingerprintMask, source.Score(i), bytes),
               source.Tail(i), bytes);
+  least_tie_ = std::min(least_tie_, source.least_tie_);
+  greatest_tie_ = std::max(greatest_tie_, source.greatest_tie_);
 }
 
 void Leaf::Erase(std::size_t i) {

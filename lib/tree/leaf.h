@@ -19,7 +19,8 @@ struct Node;
 //   slots   in sort order: where each entry's tail is, and 12 bits of its id's hash
 //   scores  in sort order
 //   tails   in any order: id length, flags and generation mark, tie word, id
-// A search by id reads the slots and one tail. A search by key reads tails only among ties.
+// A search by id reads the slots and one tail. A search by key reads tails only among ties, and not
+// even then for a newcomer, whose tie word is outside all that the leaf has held.
 class Leaf {
  public:
   // Entries remember their generation modulo this. A false match only delays an eviction.
@@ -58,13 +59,17 @@ class Leaf {
   }
   Place PlaceAt(std::size_t i) const {
     Place place;
+    CopyPlace(i, place);
+    return place;
+  }
+  // Into a place that is all zeros.
+  void CopyPlace(std::size_t i, Place& place) const {
     const uint64_t* score = Score(i);
     for (std::size_t column = 0; column < kMaxColumns && column < tree_.columns(); ++column) {
       place.score[column] = score[column];
     }
     place.flags = static_cast<uint8_t>(Tail(i)[kFlagsOffset]) & kFlagMask;
     if (tree_.has_tie_word()) place.tie = LoadWord(Tail(i) + kTailHeaderBytes);
-    return place;
   }
   uint8_t Mark(std::size_t i) const {
     return static_cast<uint8_t>(Tail(i)[kFlagsOffset]) >> kFlagBits;
@@ -87,6 +92,11 @@ class Leaf {
 
   // The header and the slots of a typical leaf. It reads nothing, so it does not wait.
   void PrefetchSlots() const { Prefetch(this, 10 * kCacheLineBytes); }
+  // The same with the scores, for a leaf of about this many entries.
+  void PrefetchKeys(TreeId tree, std::size_t entries) const {
+    Prefetch(this,
+             sizeof(Leaf) + (entries + entries / 8) * (sizeof(uint32_t) + tree.score_bytes()));
+  }
   void PrefetchScores() const { Prefetch(Score(0), size_ * tree_.score_bytes()); }
   void PrefetchEntry(std::size_t i) const {
     __builtin_prefetch(Score(i));
@@ -126,6 +136,9 @@ class Leaf {
   uint32_t tails_capacity_;
   uint32_t tails_end_ = 0;
   uint32_t garbage_bytes_ = 0;
+  // Every tie word here is within these.
+  uint64_t least_tie_ = UINT64_MAX;
+  uint64_t greatest_tie_ = 0;
 };
 
 }  // namespace ladder::detail

@@ -39,7 +39,8 @@ std::optional<CachedEntry> LeafCache::Find(TreeId tree, std::string_view id, uin
     const Leaf* leaf = leaves_[leaf_id];
     leaf->PrefetchSlots();
     if (leaf->tree() != tree) return false;
-    __builtin_prefetch(leaf->parent);
+    // A rank and a move both go on to the segment's count.
+    __builtin_prefetch(leaf->parent->before.data() + leaf->index);
     if (const std::optional<std::size_t> index = leaf->Find(hash, id)) found = {leaf, *index};
     return found.has_value();
   });
@@ -58,6 +59,7 @@ void LeafCache::PrefetchEntry(uint64_t hash) const {
     const Leaf& leaf = *leaves_[leaf_id];
     const std::size_t likely = leaf.NextMatch(hash, 0);
     if (likely < leaf.size()) leaf.PrefetchEntry(likely);
+    leaf.parent->PrefetchHeader();
     return true;
   });
 }
@@ -73,8 +75,8 @@ uint32_t LeafCache::NewId() {
 }
 
 Leaf* LeafCache::Allocate(TreeId tree, uint32_t id, Leaf::Room needed) {
-  // An eighth to spare, so that a leaf is repacked once in many writes.
-  const std::size_t spare = needed.entries / 8 + 1;
+  // A tenth to spare, so that a leaf is repacked once in many writes.
+  const std::size_t spare = needed.entries / 10 + 1;
   const Leaf::Room room = needed + Leaf::Room{spare, needed.tail_bytes / needed.entries * spare};
   auto* leaf = new (arena_.Allocate(Leaf::BytesFor(tree, room))) Leaf(tree, id, room);
   leaf->used.Raise(clock_.tick);

@@ -54,7 +54,9 @@ class LeafCache {
   // One tick of eviction. Returns how many leaves it looked at.
   std::size_t Sweep();
 
-  std::size_t bytes() const { return arena_.used_bytes() + leaves_.size() * 2 * sizeof(void*); }
+  std::size_t bytes() const {
+    return arena_.used_bytes() + free_ids_.capacity() * sizeof(uint32_t);
+  }
   uint64_t evictions() const { return evictions_; }
 
  private:
@@ -74,7 +76,7 @@ class LeafCache {
   Arena arena_;
   MemberIndex index_{arena_};
   // By leaf id, so that a leaf can move to a larger block without a change to the index.
-  std::vector<Leaf*> leaves_{nullptr};
+  std::pmr::vector<Leaf*> leaves_{1, nullptr, &arena_};
   std::vector<uint32_t> free_ids_;
   std::vector<uint64_t> hashes_;
   std::size_t hand_ = 0;

@@ -18,19 +18,19 @@ void Node::AddToCount(std::size_t child, int64_t delta) {
 }
 
 std::size_t Node::ChildHolding(std::string_view key) const {
-  Prefetch(heads.data(), size() * sizeof(uint64_t));
+  PrefetchHeads();
   const uint64_t head = PaddedWord(key);
   const uint64_t* later_heads = heads.data() + 1;
   const std::size_t last =
       CountLeading(size() - 1, [&](std::size_t i) { return later_heads[i] <= head; });
-  if (heads[last] != head) return last;
-  return CountLeading(last, [&](std::size_t i) {
-    return later_heads[i] < head || std::string_view(labels[i + 1].boundary) <= key;
-  });
+  if (last == 0 || std::is_lteq(CompareBoundary(last, key))) return last;
+  return CountLeading(last - 1,
+                      [&](std::size_t i) { return std::is_lteq(CompareBoundary(i + 1, key)); });
 }
 
 std::size_t Node::ChildAt(uint64_t offset) const {
   Prefetch(before.data(), before.size() * sizeof(uint64_t));
+  if (level == 0) Prefetch(children.data(), size() * sizeof(Child));
   return CountLeading(size(), [&](std::size_t i) { return before[i + 1] <= offset; });
 }
 
@@ -50,11 +50,14 @@ void Node::SetChildren(std::vector<CountedChild> counted) {
   children = std::pmr::vector<Child>(counted.size(), memory);
   before = std::pmr::vector<uint64_t>(counted.size() + 1, memory);
   labels = std::vector<ChildLabel>(counted.size());
+  whole_heads = 0;
+  static_assert(kMaxNodeChildren <= 64, "a node about to split has one child more");
   for (std::size_t i = 0; i < counted.size(); ++i) {
     Child& child = children[i] = std::move(counted[i].child);
     labels[i] = std::move(counted[i].label);
     if (i == 0) labels[i].boundary.clear();
     heads[i] = PaddedWord(labels[i].boundary);
+    if (labels[i].boundary.size() == kWordBytes) whole_heads |= uint64_t{1} << (i - 1);
     before[i + 1] = before[i] + counted[i].count;
     if (child.leaf != nullptr) {
       child.leaf->parent = this;
@@ -90,17 +93,26 @@ std::string_view Branch::UpperBound() const {
   return {};
 }
 
-Branch Tree::Holding(std::string_view key) const {
-  for (Node* node = root.get();;) {
-    const Branch branch{node, node->ChildHolding(key)};
-    if (branch.is_segment()) {
-      __builtin_prefetch(&branch.child());
-      __builtin_prefetch(&node->before[branch.index]);
-      return branch;
-    }
-    if (!branch.child().node) return branch;
-    node = branch.child().node.get();
+Node* Tree::LastNodeTowards(std::string_view key) const {
+  Node* node = root.get();
+  for (int level = node->level; level > 0; --level) {
+    Node* child = node->children[node->ChildHolding(key)].node.get();
+    if (child == nullptr) break;
+    node = child;
+    node->PrefetchHeader();
   }
+  return node;
+}
+
+Branch Branch::Holding(Node& node, std::string_view key) {
+  const Branch branch{&node, node.ChildHolding(key)};
+  __builtin_prefetch(&branch.child());
+  __builtin_prefetch(&node.before[branch.index]);
+  return branch;
+}
+
+Branch Tree::Holding(std::string_view key) const {
+  return Branch::Holding(*LastNodeTowards(key), key);
 }
 
 Branch Tree::At(uint64_t offset) const {
@@ -109,6 +121,7 @@ Branch Tree::At(uint64_t offset) const {
     if (branch.is_segment() || !branch.child().node) return branch;
     offset -= node->before[branch.index];
     node = branch.child().node.get();
+    node->PrefetchHeader();
   }
 }
 

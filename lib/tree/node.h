@@ -8,6 +8,7 @@
 //     equals the segment's count.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -59,13 +60,14 @@ struct Node {
   uint8_t level = 0;
   std::pmr::vector<uint64_t> before;  // The entries left of each child, and then the total.
   std::pmr::vector<Child> children;
-  std::pmr::vector<uint64_t>
-      heads;  // The first word of each boundary, for a search in few cache lines.
+  // The first word of each boundary, for a search in few cache lines.
+  std::pmr::vector<uint64_t> heads;
+  uint64_t whole_heads = 0;  // Bit i - 1: the head of child i is all of its boundary.
 
   UseStamp used;
   uint64_t dirty_generation = 0;
-  std::vector<ChildLabel> labels;
   Tree* tree = nullptr;
+  std::vector<ChildLabel> labels;
   uint64_t id = kRootNodeId;
   // NodeCache's bookkeeping.
   std::size_t dirty_slot = 0;
@@ -77,6 +79,17 @@ struct Node {
   uint64_t CountOf(std::size_t child) const { return before[child + 1] - before[child]; }
   void AddToCount(std::size_t child, int64_t delta);
 
+  // What a descent or a change reads of the node itself. It does not wait.
+  void PrefetchHeader() const { Prefetch(this, 3 * kCacheLineBytes); }
+  void PrefetchHeads() const { Prefetch(heads.data(), size() * sizeof(uint64_t)); }
+
+  // Not for the first child, whose boundary is its parent's business.
+  std::strong_ordering CompareBoundary(std::size_t child, std::string_view key) const {
+    const uint64_t head = PaddedWord(key);
+    if (heads[child] != head) return heads[child] <=> head;
+    if ((whole_heads >> (child - 1) & 1) != 0) return kWordBytes <=> key.size();
+    return std::string_view(labels[child].boundary) <=> key;
+  }
   std::size_t ChildHolding(std::string_view key) const;
   // Requires offset < total().
   std::size_t ChildAt(uint64_t offset) const;
@@ -96,6 +109,8 @@ struct Branch {
   static Branch Of(const Leaf& leaf) { return {leaf.parent, leaf.index}; }
   static Branch Of(const Node& child) { return {child.parent, child.index}; }
 
+  static Branch Holding(Node& node, std::string_view key);
+
   explicit operator bool() const { return node != nullptr; }
   Child& child() const { return node->children[index]; }
   const ChildLabel& label() const { return node->labels[index]; }
@@ -110,8 +125,12 @@ struct Branch {
     for (Branch up = *this; up; up = Of(*up.node)) entries += up.node->before[up.index];
     return entries;
   }
-  bool BeginsAt(std::string_view key) const {
-    return (index == 0 || node->heads[index] == PaddedWord(key)) && LowerBound() == key;
+  // LowerBound() <=> key, in fewer cache misses.
+  std::strong_ordering CompareLowerBound(std::string_view key) const {
+    for (Branch up = *this; up; up = Of(*up.node)) {
+      if (up.index > 0) return up.node->CompareBoundary(up.index, key);
+    }
+    return std::string_view() <=> key;
   }
   // Its range of sort keys. Either end is empty at the edge of the tree.
   std::string_view LowerBound() const;
@@ -128,6 +147,8 @@ struct Tree {
 
   uint64_t size() const { return root->total(); }
   Branch Holding(std::string_view key) const;
+  // The node in which that descent ends. It does not wait for a node of level 0.
+  Node* LastNodeTowards(std::string_view key) const;
   // Requires offset < size().
   Branch At(uint64_t offset) const;
 };

@@ -209,6 +209,9 @@ class ModelTest : public testing::TestWithParam<std::tuple<Ties, Columns>> {
     ExpectMemberReads(view, all);
     const std::size_t offset = Below(all.size() + 3);
     EXPECT_EQ(Must(view.Page(offset, 25)), Part(all, offset, 25));
+    std::vector<Standing> reused = Part(all, 0, 12);
+    Must(view.Page(offset, 25, reused));
+    EXPECT_EQ(reused, Part(all, offset, 25));
 
     ScoreRange range{AnyScore(), AnyScore(), Below(2) == 0, Below(2) == 0};
     EXPECT_EQ(Must(view.RankOfScore(*range.best)), model.RankOfScore(*range.best));

@@ -1,10 +1,13 @@
 // The parts whose faults the API's tests would find only by luck.
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <random>
+#include <thread>
 
 #include "engine/fixture.h"
 #include "storage/external_sorter.h"
+#include "storage/table_writer.h"
 #include "tree/arena.h"
 #include "tree/forest.h"
 
@@ -54,6 +57,47 @@ TEST(ExternalSorterTest, IsStableThroughSpillsAndLongSharedPrefixes) {
     EXPECT_EQ(sorted, pairs);
   }
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
+}
+
+TEST(DatabaseTest, CompactionWaitsForManyFilesUnlessTheDiskIsRead) {
+  const ScratchFolder scratch;
+  detail::Database database(scratch.path(), {.largest_batched_image = 0});
+  const auto add_files = [&](int files) {
+    detail::Image image;
+    image[detail::Family::kMembers].Add("member", "place");
+    for (int i = 0; i < files; ++i) database.WriteImage(image);
+    database.PaceCompaction();
+  };
+  add_files(20);
+  const int gathered = database.Level0Files();
+  EXPECT_GE(gathered, 10);
+
+  for (int i = 0; i < 1000; ++i)
+    EXPECT_EQ(database.Get(detail::Family::kMembers, "member"), "place");
+  database.PaceCompaction();
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  while (database.Level0Files() > 1 && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  EXPECT_EQ(database.Level0Files(), 1);  // The records have one, which holds the mark.
+
+  for (int second = 0; second < 10; ++second) database.PaceCompaction();
+  add_files(5);
+  add_files(gathered - 5);
+  EXPECT_EQ(database.Level0Files(), gathered);
+}
+
+TEST(TableWriterTest, AFailureOnTheBuildersThreadReachesTheCaller) {
+  const ScratchFolder scratch;
+  detail::Database database(scratch.path(), {});
+  const Status status = detail::Guard([&] {
+    detail::TableWriter table(database, detail::Family::kMembers);
+    table.Add({"z", "out of order"});
+    for (int i = 100'000; i < 200'000; ++i) table.Add({std::to_string(i), "place"});
+    database.Ingest(std::array{&table});
+  });
+  EXPECT_TRUE(Fails(status, Code::kIoError, "could not write a sorted file"));
+  EXPECT_EQ(database.Get(detail::Family::kMembers, "z"), std::nullopt);
 }
 
 TEST(ForestTest, ASlidingWindowKeepsItsTreeSmallAndAnEmptyTreeIsOneNode) {

@@ -147,6 +147,19 @@ TEST_F(StoreTest, ANonblockingReadIsFetchedInTheBackground) {
   }
 }
 
+TEST_F(StoreTest, AFetchInTheBackgroundLeavesTheCallersRowsAlone) {
+  Fill("arena", 10'000);
+  Reopen();
+  std::vector<Standing> rows(3);
+  EXPECT_EQ(board_.Nonblocking().Page(5000, 2, rows).code(), Code::kNotInMemory);
+  std::vector<Standing> later;
+  while (board_.Nonblocking().Page(5000, 2, later).code() == Code::kNotInMemory) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  EXPECT_EQ(Names(later), "player:4999 player:4998");
+  EXPECT_TRUE(rows.empty());
+}
+
 TEST_F(StoreTest, ANonblockingReadReportsAFetchThatFailed) {
   Fill("arena", 10'000);
   const detail::TreeId tree = detail::Access::CellOf(board_)->state.trees.entries;
