@@ -19,7 +19,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kHeadName = "LADDER";
 constexpr const char* kNextHeadName = "LADDER.new";
-constexpr const char* kScratchPrefix = "scratch-";
 constexpr const char* kFileSystemsOwn = "lost+found";
 constexpr uint64_t kLongestHead = 4096;
 

@@ -14,6 +14,8 @@ class Env;
 
 namespace ladder::detail {
 
+inline constexpr const char* kScratchPrefix = "scratch-";
+
 class Folder {
  public:
   enum class Access : uint8_t { kRead, kWrite, kCreate, kLockOnly };

@@ -3,6 +3,7 @@
 #include <rocksdb/file_system.h>
 
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "storage/rocks.h"
@@ -56,6 +57,26 @@ class GuardedLog : public rocksdb::FSWritableFileOwnerWrapper {
   Latches latches_;
 };
 
+class GuardedTable : public rocksdb::FSRandomAccessFileOwnerWrapper {
+ public:
+  GuardedTable(std::unique_ptr<rocksdb::FSRandomAccessFile> file, FailureLatch& failure)
+      : FSRandomAccessFileOwnerWrapper(std::move(file)), failure_(failure) {}
+
+  IOStatus Read(uint64_t offset, std::size_t count, const IOOptions& options,
+                rocksdb::Slice* result, char* scratch, IODebugContext* debug) const override {
+    IOStatus status = target()->Read(offset, count, options, result, scratch, debug);
+    if (!status.ok()) failure_.Trip(Guard([&] { CheckRocks(status, "read a sorted file"); }));
+    return status;
+  }
+
+ private:
+  FailureLatch& failure_;
+};
+
+bool IsScratchPath(std::string_view path) {
+  return path.substr(path.rfind('/') + 1).starts_with(kScratchPrefix);
+}
+
 class GuardedFileSystem : public rocksdb::FileSystemWrapper {
  public:
   GuardedFileSystem(const rocksdb::Env& base, Latches latches)
@@ -72,6 +93,22 @@ class GuardedFileSystem : public rocksdb::FileSystemWrapper {
       *file = std::make_unique<GuardedLog>(std::move(*file), latches_);
     }
     return status;
+  }
+
+  IOStatus NewRandomAccessFile(const std::string& path, const rocksdb::FileOptions& options,
+                               std::unique_ptr<rocksdb::FSRandomAccessFile>* file,
+                               IODebugContext* debug) override {
+    IOStatus status = target()->NewRandomAccessFile(path, options, file, debug);
+    if (status.ok() && IsScratchPath(path)) {
+      *file = std::make_unique<GuardedTable>(std::move(*file), latches_.any);
+    }
+    return status;
+  }
+
+  IOStatus LinkFile(const std::string& from, const std::string& to, const IOOptions& options,
+                    IODebugContext* debug) override {
+    if (latches_.any.tripped()) return IOStatus::IOError(latches_.any.cause().message());
+    return target()->LinkFile(from, to, options, debug);
   }
 
   IOStatus DeleteFile(const std::string& path, const IOOptions& options,

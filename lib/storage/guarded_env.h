@@ -1,10 +1,13 @@
-// Stands between RocksDB and the disk, to keep it out of two traps once a write has failed.
+// Stands between RocksDB and the disk, to keep it out of three traps once the disk has failed.
 //
 // 1. If one thread's write to the log fails and another then syncs it, a build with assertions
 //    aborts. So the error goes to the latches and not to RocksDB. From then on nothing reaches the
 //    log and no file is created, so that no table can get ahead of it.
 // 2. When an ingest fails to write the manifest, RocksDB deletes its files. But that write may have
 //    landed, and the store would never open again. So tables stay for the next open to judge.
+// 3. When an ingest fails to read a file's first key, RocksDB 7.8 takes the file in with an empty
+//    range of keys, which loses all of them. So such a read trips the latch, and the ingest fails
+//    at its next step, which links the file.
 #pragma once
 
 #include <rocksdb/env.h>
