@@ -58,6 +58,7 @@ add_library(ladder
   dump/restore.cc
   engine/applier.cc
   engine/backlog.cc
+  engine/ban_filter.cc
   engine/board_registry.cc
   engine/cache.cc
   engine/cache_view.cc

@@ -8,12 +8,6 @@
 
 namespace ladder::detail {
 
-bool IsBanned(Draft& draft, std::string_view space, std::string_view id) {
-  // The count stays cached, so a space without bans costs no lookup on the disk.
-  return draft.HasRecord(RecordKey(RecordKind::kBanCount, space)) &&
-         draft.HasRecord(SpaceKey(RecordKind::kBan, space, id));
-}
-
 BoardEntries::BoardEntries(Draft& draft, const BoardCell& board)
     : draft_(draft), board_(board), state_(draft.StateOf(board)) {
   RequireExists(board, state_.trees);
@@ -26,8 +20,7 @@ void BoardEntries::RequireNotPast(SeasonState latest) const {
 void BoardEntries::Locate(MemberSlot& slot) {
   slot.place = draft_.Find(tree(), slot.id);
   if (slot.place && slot.place->anonymous()) slot.place.reset();
-  if (slot.place || !(is_sealed() || IsBanned(draft_, board_.options.id_space, slot.member)))
-    return;
+  if (slot.place || !(is_sealed() || draft_.IsBanned(board_.options.id_space, slot.member))) return;
   LocateHidden(slot);
 }
 

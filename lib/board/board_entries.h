@@ -29,8 +29,6 @@ struct MemberSlot {
   std::optional<Place> visible() const { return hidden ? std::nullopt : place; }
 };
 
-bool IsBanned(Draft& draft, std::string_view space, std::string_view id);
-
 // A call that throws may leave some of its changes in the draft.
 class BoardEntries {
  public:

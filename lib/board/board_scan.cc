@@ -4,6 +4,7 @@
 
 #include "board/board_query.h"
 #include "board/boards.h"
+#include "format/live_records.h"
 #include "format/score_codec.h"
 
 namespace ladder::detail {
@@ -20,6 +21,10 @@ std::string StoredMetadata(const Snapshot& snapshot, TreeId tree, std::string_vi
   auto metadata = snapshot.Get(Family::kRecords, RecordKey(RecordKind::kMetadata, tree, id));
   if (!metadata) FailMissingMetadata(id);
   return std::move(*metadata);
+}
+
+bool HasBans(const Snapshot& snapshot, std::string_view space) {
+  return snapshot.Scan(Family::kRecords, PrefixRange(SpaceKey(RecordKind::kBan, space))).Valid();
 }
 
 void ScanBoard(Engine& engine, const BoardCell& board,

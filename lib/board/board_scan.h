@@ -16,6 +16,8 @@ uint64_t StoredSize(const Snapshot& snapshot, TreeId tree);
 // For an entry whose flags say that it has some.
 std::string StoredMetadata(const Snapshot& snapshot, TreeId tree, std::string_view id);
 
+bool HasBans(const Snapshot& snapshot, std::string_view space);
+
 // Stops when `visit` returns false.
 void ScanBoard(Engine& engine, const BoardCell& board,
                const std::function<bool(const Standing&)>& visit);

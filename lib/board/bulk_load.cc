@@ -194,8 +194,7 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const
   const std::string prefix = TreeKey(old_tree);
   Scanner old = snapshot.Scan(Family::kMembers, PrefixRange(prefix));
   progress_.Begin("writing members", by_member_.size() + StoredSize(snapshot, old_tree));
-  const bool any_bans =
-      snapshot.Get(Family::kRecords, RecordKey(RecordKind::kBanCount, board_.id_space)).has_value();
+  const bool any_bans = HasBans(snapshot, board_.id_space);
   std::string id;
   std::string metadata;
   for (std::optional<Row> row = NextRow(); row || old.Valid();) {

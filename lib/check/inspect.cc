@@ -197,7 +197,7 @@ StoreReport DescribeStore(Engine& engine, ProgressMeter& progress) {
   const std::vector<std::pair<const char*, std::vector<RecordKind>>> others = {
       {"roster", {kRoster, kUnlisted}},
       {kOwnedRecords, {kOwned}},
-      {"bans", {kBan, kBanCount}},
+      {"bans", {kBan}},
       {"series and deadlines", {kSeries, kZone, kDeadline}},
       {"request ids", {kRequest, kRequestExpiry}}};
   for (const auto& [name, kinds] : others) {

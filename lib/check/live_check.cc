@@ -1,8 +1,9 @@
 #include "check/live_check.h"
 
 #include <algorithm>
-#include <map>
+#include <array>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "board/board_entries.h"
@@ -18,11 +19,10 @@ namespace ladder::detail {
 namespace {
 
 // Records that follow from others, in the order of their keys.
-constexpr std::array<std::pair<RecordKind, const char*>, 5> kDerivedKinds = {{
+constexpr std::array<std::pair<RecordKind, const char*>, 4> kDerivedKinds = {{
     {RecordKind::kRequestExpiry, "a request id's expiry"},
     {RecordKind::kRoster, "a roster record"},
     {RecordKind::kUnlisted, "a roster record"},
-    {RecordKind::kBanCount, "a count of hidden members"},
     {RecordKind::kDeadline, "a deadline"},
 }};
 
@@ -38,7 +38,7 @@ class LiveCheck {
 
   uint64_t Run() {
     progress_.Begin("checking seasons, votes and bans", 0);
-    CountBans();
+    CheckBans();
     Each(RecordKind::kBoard, &LiveCheck::CheckBoardRecords);
     Each(RecordKind::kSeries, &LiveCheck::CheckSeries);
     Each(RecordKind::kZone, &LiveCheck::CheckZone);
@@ -67,7 +67,7 @@ class LiveCheck {
     }
   }
 
-  void CountBans() {
+  void CheckBans() {
     for (PrefixScan scan = Scan(RecordKey(RecordKind::kBan)); scan.Valid(); scan.Next()) {
       progress_.Tick();
       const auto space = Guard([&] {
@@ -77,14 +77,11 @@ class LiveCheck {
         return name;
       });
       if (space.ok()) {
-        ++bans_[std::string(*space)];
+        spaces_with_bans_.emplace(*space);
       } else {
         report_(RecordProblem("the ban " + Quote(scan.key()) + " is malformed", Remedy::kSalvage,
                               RecordKey(RecordKind::kBan, scan.key())));
       }
-    }
-    for (const auto& [space, count] : bans_) {
-      expected_.Add(RecordKey(RecordKind::kBanCount, space), EncodeNumber(count));
     }
   }
 
@@ -120,7 +117,7 @@ class LiveCheck {
     const BoardOptions& options = board.options;
     const TreeId tree = board.trees.entries;
     const bool sealed = board.season && board.season->state >= SeasonState::kSealed;
-    const bool any_bans = !sealed && bans_.contains(options.id_space);
+    const bool any_bans = !sealed && spaces_with_bans_.contains(options.id_space);
     const std::string bans = SpaceKey(RecordKind::kBan, options.id_space);
     const auto is_visible = [&](std::string_view member) {
       return snapshot_.Get(Family::kMembers, TreeKey(tree, StoredId(options.ties, member)))
@@ -235,7 +232,7 @@ class LiveCheck {
   ProgressMeter& progress_;
   const LiveProblemVisitor& report_;
   ExternalSorter expected_;
-  std::map<std::string, uint64_t> bans_;  // By id space.
+  std::set<std::string> spaces_with_bans_;
   uint64_t last_arrival_ = 0;
 };
 

@@ -41,7 +41,7 @@ class Recount {
   }
 
   void ReadVotes() {
-    const bool any_bans = Get(RecordKey(RecordKind::kBanCount, options_.voter_space)).has_value();
+    const bool any_bans = HasBans(poll_.snapshot, options_.voter_space);
     for (PrefixScan scan = Scan(Owned::kVote); scan.Valid(); scan.Next()) {
       poll_.progress.Tick();
       const std::string key = OwnedKey(poll_.board.id, Owned::kVote, scan.key());

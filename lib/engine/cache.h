@@ -23,9 +23,7 @@ namespace ladder::detail {
 struct CacheContents {
   explicit CacheContents(TreeShape shape) : forest(clock, shape) {}
 
-  std::size_t bytes() const {
-    return forest.nodes().bytes() + forest.leaves().bytes() + records.bytes() + absent.bytes();
-  }
+  std::size_t bytes() const { return forest.nodes().bytes() + forest.leaves().bytes(); }
   uint64_t evictions() const {
     return forest.nodes().evictions() + forest.leaves().evictions() + records.evictions() +
            absent.evictions();
@@ -33,9 +31,11 @@ struct CacheContents {
 
   CacheClock clock;
   Forest forest;
-  RecordCache records{clock};
+  // Both are in the leaves' memory, and counted with it, so that what one gives up the other can
+  // take.
+  RecordCache records{clock, forest.leaves().memory()};
   // By member key: ids that were removed, or looked for and not found.
-  RecordCache absent{clock};
+  RecordCache absent{clock, forest.leaves().memory()};
 };
 
 class Cache {

@@ -100,7 +100,7 @@ bool Committer::CanShareSync() {
 
 std::optional<std::string> Committer::Resolve(CommitJob& job) {
   const Pending::Savepoint savepoint = pending_.Save();
-  Draft draft(tuning_, reader_, pending_, order_, rebuilds_);
+  Draft draft(tuning_, reader_, pending_, order_, rebuilds_, bans_);
   resolving_thread_.store(std::this_thread::get_id(), std::memory_order_relaxed);
   ++commits_being_resolved;
   job.status = Guard([&] {

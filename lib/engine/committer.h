@@ -104,6 +104,7 @@ class Committer {
   Counters applied_;
   Pending pending_;
   PendingOrder order_{pending_};
+  BanFilter bans_{tuning_.ban_filter_bytes};
   bool sync_ = false;
   std::size_t writers_ = 0;
   std::optional<Group> group_;

@@ -42,6 +42,10 @@ bool Draft::HasRecordIn(const KeyRange& range) {
   return found;
 }
 
+bool Draft::IsBanned(std::string_view space, std::string_view id) {
+  return bans_.MayContain(reader_, space, id) && HasRecord(SpaceKey(RecordKind::kBan, space, id));
+}
+
 uint64_t Draft::Size(TreeId tree) {
   return Read([&](PendingView& view) { return view.Size(tree); });
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/ban_filter.h"
 #include "engine/pending.h"
 #include "engine/pending_view.h"
 #include "engine/reader.h"
@@ -19,8 +20,13 @@ namespace ladder::detail {
 class Draft {
  public:
   Draft(const Tuning& tuning, Reader& reader, Pending& pending, PendingOrder& order,
-        RebuildLocks& rebuilds)
-      : tuning_(tuning), reader_(reader), pending_(pending), order_(order), rebuilds_(rebuilds) {}
+        RebuildLocks& rebuilds, BanFilter& bans)
+      : tuning_(tuning),
+        reader_(reader),
+        pending_(pending),
+        order_(order),
+        rebuilds_(rebuilds),
+        bans_(bans) {}
 
   const Tuning& tuning() const { return tuning_; }
   // The commit that this one follows.
@@ -39,6 +45,7 @@ class Draft {
   bool HasRecord(std::string_view key);
   bool HasRecordIn(const KeyRange& range);
   bool HasPending(std::string_view key) const { return pending_.records().contains(key); }
+  bool IsBanned(std::string_view space, std::string_view id);
   uint64_t Size(TreeId tree);
   BoardState StateOf(const BoardCell& board) const { return PendingStateOf(pending_, board); }
   // In order, until `visit` returns false. It must not change a record of the range.
@@ -54,6 +61,7 @@ class Draft {
     pending_.SetEntry(tree, id, current, next);
   }
   void SetRecord(std::string_view key, std::optional<std::string_view> value) {
+    if (value && IsRecordOf(RecordKind::kBan, key)) bans_.Add(key);
     pending_.SetRecord(key, value);
   }
   // For a record whose value is empty.
@@ -96,6 +104,7 @@ class Draft {
   Pending& pending_;
   PendingOrder& order_;
   RebuildLocks& rebuilds_;
+  BanFilter& bans_;
   const std::size_t others_bytes_ = pending_.bytes();
   std::size_t operations_ = 0;
   std::size_t bytes_ = 0;

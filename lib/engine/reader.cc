@@ -157,8 +157,8 @@ void Reader::FetchMember(const Miss& miss, uint64_t epoch) {
 }
 
 void Reader::FetchRecord(const Miss& miss, uint64_t epoch) {
-  std::optional<std::string> value = database_.Get(Family::kRecords, miss.key);
-  Install(epoch, [&](CacheContents& all) { all.records.Install(miss.key, std::move(value)); });
+  const std::optional<std::string> value = database_.Get(Family::kRecords, miss.key);
+  Install(epoch, [&](CacheContents& all) { all.records.Install(miss.key, value); });
 }
 
 void Reader::ScanRecords(KeyRange range, const RecordVisitor& visit) {

@@ -1,14 +1,9 @@
 #include "engine/record_cache.h"
 
+#include <tuple>
 #include <utility>
 
 namespace ladder::detail {
-
-std::size_t RecordCache::BytesOf(const Map::value_type& record) {
-  constexpr std::size_t kMapNodeAndMallocBytes = 80;
-  return sizeof(record) + kMapNodeAndMallocBytes + record.first.size() +
-         (record.second.value ? record.second.value->size() : 0);
-}
 
 const RecordCache::Record* RecordCache::Find(std::string_view key) const {
   const auto found = records_.find(key);
@@ -18,35 +13,40 @@ const RecordCache::Record* RecordCache::Find(std::string_view key) const {
 }
 
 bool RecordCache::HasKeyIn(const KeyRange& range) const {
-  const auto first = records_.lower_bound(range.begin);
-  return first != records_.end() && (range.end.empty() || first->first < range.end);
+  const auto first = records_.lower_bound(std::string_view(range.begin));
+  return first != records_.end() &&
+         (range.end.empty() || first->first < std::string_view(range.end));
 }
 
 std::string RecordCache::CopyDirty(const KeyRange& range, std::size_t most, SortBuffer& out) const {
-  for (auto record = records_.lower_bound(range.begin);
-       record != records_.end() && (range.end.empty() || record->first < range.end); ++record) {
-    if (most-- == 0) return record->first;
+  for (auto record = records_.lower_bound(std::string_view(range.begin));
+       record != records_.end() &&
+       (range.end.empty() || record->first < std::string_view(range.end));
+       ++record) {
+    if (most-- == 0) return std::string(record->first);
     if (clock_.IsDirty(record->second.generation)) out.Add(record->first, record->second.value);
   }
   return range.end;
 }
 
-void RecordCache::Write(std::string_view key, std::optional<std::string_view> value) {
-  const auto [record, added] = records_.try_emplace(std::string(key));
-  if (!added) bytes_ -= BytesOf(*record);
-  record->second.value.reset();  // Or a short value would keep a long one's memory.
-  record->second.value = value;
-  record->second.generation = clock_.active_generation;
-  record->second.used.Raise(clock_.tick);
-  bytes_ += BytesOf(*record);
+// `place` is the key's lower bound.
+RecordCache::Map::iterator RecordCache::Put(Map::iterator place, std::string_view key,
+                                            std::optional<std::string_view> value) {
+  if (place == records_.end() || place->first != key) {
+    place = records_.emplace_hint(place, std::piecewise_construct, std::tuple(key), std::tuple());
+  }
+  place->second.value.reset();
+  if (value) place->second.value.emplace(*value, records_.get_allocator());
+  place->second.used.Raise(clock_.tick);
+  return place;
 }
 
-void RecordCache::Install(std::string_view key, std::optional<std::string> value) {
-  const auto [record, added] = records_.try_emplace(std::string(key));
-  record->second.used.Raise(clock_.tick);
-  if (!added) return;
-  record->second.value = std::move(value);
-  bytes_ += BytesOf(*record);
+void RecordCache::Write(std::string_view key, std::optional<std::string_view> value) {
+  Put(records_.lower_bound(key), key, value)->second.generation = clock_.active_generation;
+}
+
+void RecordCache::Install(std::string_view key, std::optional<std::string_view> value) {
+  if (Find(key) == nullptr) Put(records_.lower_bound(key), key, value);
 }
 
 void RecordCache::Forget(std::string_view key) {
@@ -55,7 +55,6 @@ void RecordCache::Forget(std::string_view key) {
 
 void RecordCache::Erase(Map::iterator record) {
   if (hand_ == record) ++hand_;
-  bytes_ -= BytesOf(*record);
   records_.erase(record);
 }
 

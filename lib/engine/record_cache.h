@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory_resource>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,12 +19,13 @@ namespace ladder::detail {
 class RecordCache {
  public:
   struct Record {
-    std::optional<std::string> value;
+    std::optional<std::pmr::string> value;
     uint64_t generation = 0;
     UseStamp used;
   };
 
-  explicit RecordCache(const CacheClock& clock) : clock_(clock) {}
+  RecordCache(const CacheClock& clock, std::pmr::memory_resource& memory)
+      : clock_(clock), records_(&memory) {}
 
   // Null if nothing is known of the key.
   const Record* Find(std::string_view key) const;
@@ -34,25 +36,24 @@ class RecordCache {
 
   void Write(std::string_view key, std::optional<std::string_view> value);
   // What the disk holds. Ignored if the key is known already.
-  void Install(std::string_view key, std::optional<std::string> value);
+  void Install(std::string_view key, std::optional<std::string_view> value);
   void Forget(std::string_view key);
 
   // One tick of eviction. Returns how many records it looked at.
   std::size_t Sweep();
 
-  std::size_t bytes() const { return bytes_; }
   uint64_t evictions() const { return evictions_; }
 
  private:
-  using Map = std::map<std::string, Record, std::less<>>;
+  using Map = std::pmr::map<std::pmr::string, Record, std::less<>>;
 
-  static std::size_t BytesOf(const Map::value_type& record);
+  Map::iterator Put(Map::iterator place, std::string_view key,
+                    std::optional<std::string_view> value);
   void Erase(Map::iterator record);
 
   const CacheClock& clock_;
   Map records_;
   Map::iterator hand_ = records_.end();
-  std::size_t bytes_ = 0;
   uint64_t evictions_ = 0;
 };
 

@@ -28,6 +28,7 @@ struct Tuning {
   std::size_t small_load_rows = 4096;
   // A board with more members or votes leaves the roster, and moderation probes it instead.
   std::size_t most_listed = 4096;
+  std::size_t ban_filter_bytes = 0;
   // Zero means never.
   std::chrono::milliseconds sync_interval{1000};
   bool sync_every_write = false;

@@ -31,7 +31,6 @@ enum class RecordKind : char {
   kMark = 'k',
   kUnlisted = 'l',
   kMetadata = 'm',
-  kBanCount = 'n',
   kOwned = 'o',
   kRequest = 'r',
   kSeries = 's',

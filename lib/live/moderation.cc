@@ -36,10 +36,8 @@ uint64_t Moderator::VisitBoards(const AsMember& as_member, const AsVoter& as_vot
 }
 
 bool Moderator::SetBanned(bool banned) {
-  if (IsBanned(draft_, space_, id_) == banned) return false;
+  if (draft_.IsBanned(space_, id_) == banned) return false;
   draft_.SetFlag(SpaceKey(RecordKind::kBan, space_, id_), banned);
-  const std::string key = RecordKey(RecordKind::kBanCount, space_);
-  draft_.SetCount(key, DecodeNumber(draft_.Record(key)) + (banned ? 1 : -1));
   return true;
 }
 
@@ -96,7 +94,7 @@ uint64_t Moderator::EraseEntry(const BoardCell& board) {
 
 MemberReport Moderator::Describe() {
   MemberReport report;
-  report.hidden = IsBanned(draft_, space_, id_);
+  report.hidden = draft_.IsBanned(space_, id_);
   VisitBoards(
       [&](const BoardCell& board) {
         BoardEntries entries(draft_, board);

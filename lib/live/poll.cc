@@ -26,7 +26,7 @@ Change Poll::Cast(std::string_view voter, std::string_view member, int32_t weigh
   if (alias == 0) alias = NewAlias(member);
   const std::string key = VoteKey(board_.id, board_.options.votes, voter, alias);
   const std::optional<StoredVote> old = VoteAt(key);
-  const StoredVote vote{alias, weight, !IsBanned(draft_, board_.options.voter_space, voter)};
+  const StoredVote vote{alias, weight, !draft_.IsBanned(board_.options.voter_space, voter)};
 
   const bool moves = old && old->alias != alias;
   if (moves && old->counted) Count(*old, -1);

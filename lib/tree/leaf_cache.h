@@ -57,6 +57,7 @@ class LeafCache {
   std::size_t bytes() const {
     return arena_.used_bytes() + free_ids_.capacity() * sizeof(uint32_t);
   }
+  std::pmr::memory_resource& memory() { return arena_; }
   uint64_t evictions() const { return evictions_; }
 
  private:

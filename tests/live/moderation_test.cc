@@ -113,6 +113,23 @@ TEST_F(Moderation, ALoadLeavesAHiddenMemberHidden) {
   EXPECT_EQ(Must(arena.Find("p1"))->metadata, "kept");
 }
 
+TEST_F(Moderation, BansHoldWhenThereAreMoreThanTheFilterTakes) {
+  const ScratchFolder folder;
+  detail::Tuning tuning = TinyTuning();
+  tuning.ban_filter_bytes = 8;
+  for (const bool banning : {true, false}) {
+    Batch batch;
+    batch.CreateBoard("arena", {});
+    for (int i = 0; i < 100; ++i) {
+      if (banning && i > 0) batch.Hide(std::to_string(i));
+      if (!banning) batch.Submit("arena", std::to_string(i), 1);
+    }
+    const Store store = OpenTuned(folder.path(), tuning);
+    Must(store.Write(batch));
+    EXPECT_EQ(Rows(Must(store.OpenBoard("arena"))), banning ? "" : "0=1");
+  }
+}
+
 TEST_F(Moderation, ABanTakesEffectWithinItsBatch) {
   Batch batch;
   batch.CreateBoard("new", {});

@@ -47,8 +47,6 @@ TEST_F(LiveDamage, DerivedRecordsAreRebuilt) {
   ExpectMended("a roster record is missing");
   Put(detail::SpaceKey(RecordKind::kUnlisted, "players", "gone"), "");
   ExpectMended("a roster record is wrong");
-  Put(RecordKey(RecordKind::kBanCount, "players"), std::nullopt);
-  ExpectMended("a count of hidden members is missing");
   Put(detail::AgendaKey(RecordKind::kRequestExpiry, now_.load() + 24h, "m1"), std::nullopt);
   ExpectMended("a request id's expiry is missing");
   Put(detail::OwnedKey(IdOf("poll"), Owned::kAliasOfMember, "x"), std::nullopt);
