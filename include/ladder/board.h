@@ -154,15 +154,16 @@ class Board : public BoardView {
 
   // Each is atomic and sets Change::count. Positions count from 1, or back from -1 for the last,
   // and both ends are included. Past kMaxCommitOperations rows they rebuild the board, in time
-  // O(members), while its readers go on and its writers wait; that takes no request id.
+  // O(members), while its readers go on and its writers wait; that takes no request id. Hidden
+  // members have no position, and stay.
   Result<Change> RemovePositions(int64_t first, int64_t last, const WriteOptions& write = {}) const;
   Result<Change> RemoveInRange(const ScoreRange& range, const WriteOptions& write = {}) const;
 
   // On a poll, which refuses submits and loads. The vote replaces the voter's earlier one, so the
   // same vote again is Outcome::kUnchanged. The Change tells what became of the vote, and gives the
   // member's tally. A member stays on the board at a tally of zero; removing it voids its votes.
-  Result<Change> Vote(std::string_view voter, std::string_view member, int32_t weight = 1,
-                      const WriteOptions& write = {}) const;
+  Result<Change> Vote(std::string_view voter, std::string_view member,
+                      const VoteOptions& options = {}, const WriteOptions& write = {}) const;
   Result<Change> Retract(std::string_view voter, std::string_view member,
                          const WriteOptions& write = {}) const;
 

@@ -100,7 +100,8 @@ struct Tier {
 
 struct PayoutRow : Standing {
   std::string tier;  // Empty if it is in none.
-  // The same at every delivery of this row, in every copy of the store, and unlike any other row's.
+  // The same at every delivery of this row, in every copy of the store, and unlike that of
+  // any other row in any store.
   std::string key;
 };
 
@@ -134,8 +135,8 @@ class Series {
   Result<Change> Submit(std::string_view member, const Score& score, NamedOp auto op) const {
     return Submit(member, score, SubmitOptions{.op = op});
   }
-  Result<Change> Vote(std::string_view voter, std::string_view member, int32_t weight = 1,
-                      const WriteOptions& write = {}) const;
+  Result<Change> Vote(std::string_view voter, std::string_view member,
+                      const VoteOptions& options = {}, const WriteOptions& write = {}) const;
   Result<Change> Retract(std::string_view voter, std::string_view member,
                          const WriteOptions& write = {}) const;
 
@@ -150,8 +151,8 @@ class Series {
   Status Close(uint64_t season, const WriteOptions& write = {}) const;
   // For good, and synced. Fails with kConflict until the season and its grace period are over.
   Status Seal(uint64_t season) const;
-  // Starts or resumes the payout of a sealed season. Fails with kConflict if it was started with
-  // tiers that give another result.
+  // Starts or resumes the payout of a sealed season. No tiers mean those that it was started
+  // with. Once a row is acknowledged, other tiers fail with kConflict.
   Result<Payout> OpenPayout(uint64_t season, const std::vector<Tier>& tiers) const;
 
  private:

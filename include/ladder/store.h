@@ -96,7 +96,7 @@ class Store {
   // Up to `count` of those whose names come after `after`, in byte order. Seasons are among them.
   Result<std::vector<BoardSummary>> ListBoards(std::string_view after = {},
                                                std::size_t count = SIZE_MAX) const;
-  // One small commit at any size. The disk comes back in the background, at the latest on Close.
+  // One quick commit at any size. The disk comes back in the background, at the latest on Close.
   Status DropBoard(std::string_view name, const WriteOptions& write = {}) const;
 
   // The same for series, whose names are distinct from those of boards. Opening one with its
@@ -125,6 +125,12 @@ class Store {
   // and its votes stay in the tallies. Purge, in maintenance.h, then clears it from the files.
   Result<Change> Erase(std::string_view member, std::string_view id_space = kDefaultIdSpace,
                        const WriteOptions& write = {}) const;
+  // These two hold up no writer. The ids come in byte order, from the first that is `from` or
+  // later.
+  Result<bool> IsHidden(std::string_view member, std::string_view id_space = kDefaultIdSpace) const;
+  Result<std::vector<std::string>> ListHidden(std::string_view id_space = kDefaultIdSpace,
+                                              std::string_view from = {},
+                                              std::size_t count = SIZE_MAX) const;
   // From one state. Writers wait meanwhile.
   Result<MemberReport> Describe(std::string_view member,
                                 std::string_view id_space = kDefaultIdSpace) const;

@@ -51,6 +51,10 @@ struct RemoveOptions {
   bool ranks = false;  // Fill in Change::old_rank.
 };
 
+struct VoteOptions {
+  int32_t weight = 1;  // What the vote adds to the tally.
+};
+
 // An acknowledged write survives a killed process. A power cut loses at most about the last second
 // of them. What survives is always a prefix of whole commits.
 struct WriteOptions {
@@ -59,7 +63,7 @@ struct WriteOptions {
   bool sync = false;
   // Makes a retry safe. The id is committed with the write, unless that fails. While it is kept,
   // the same write with this id changes nothing and gives the first result, marked as a duplicate,
-  // and any other fails with kRequestReused. Not for transactions.
+  // and any other, to any board of the store, fails with kRequestReused. Not for transactions.
   std::string request_id{};
   std::chrono::milliseconds keep_request_id = std::chrono::hours(24);
 };
@@ -86,7 +90,7 @@ struct Change {
   uint64_t commit = 0;
   // The rows that a range removal took, or the entries and votes that moderation changed.
   uint64_t count = 0;
-  bool duplicate = false;  // Its request id was known. The rest is what it did the first time.
+  bool duplicate = false;  // Its request id was known. All but `commit` is of the first time.
 };
 
 // Where an operation of a batch goes: a board, the open season of a series, or either by its name.
@@ -127,11 +131,15 @@ class Batch {
   void SetMetadata(Target board, std::string_view member, std::string_view metadata);
   void RemovePositions(Target board, int64_t first, int64_t last);
   void RemoveInRange(Target board, const ScoreRange& range);
-  void Vote(Target poll, std::string_view voter, std::string_view member, int32_t weight = 1);
+  void Vote(Target poll, std::string_view voter, std::string_view member,
+            const VoteOptions& options = {});
   void Retract(Target poll, std::string_view voter, std::string_view member);
 
   // A precondition: the batch fails with kConflict unless, at this point in it, the member has
-  // exactly this score (nullopt: is not on the board). It yields no Change.
+  // exactly this score (nullopt: is not on the board). It yields no Change. A hidden member
+  // passes with its hidden score. It passes with nullopt too, as reads show it, and then the
+  // batch's submits to it are skipped, so that they do not replace a score that the caller never
+  // saw.
   void Require(Target board, std::string_view member, const std::optional<Score>& score);
 
   // As in Store. Creating what exists checks its options, and dropping what does not is skipped.
@@ -180,6 +188,7 @@ class Transaction {
   Result<std::vector<BoardSummary>> ListBoards(std::string_view after = {},
                                                std::size_t count = SIZE_MAX);
 
+  // The score that a write would change, so unlike a read it gives a hidden member's too.
   Result<std::optional<Score>> ScoreOf(const Board& board, std::string_view member);
   // Every other read. The view's calls fail once the function has returned.
   BoardView View(const Board& board);

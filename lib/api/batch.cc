@@ -1,3 +1,4 @@
+#include <random>
 #include <utility>
 
 #include "api/access.h"
@@ -116,8 +117,10 @@ void Batch::RemoveInRange(Target board, const ScoreRange& range) {
   });
 }
 
-void Batch::Vote(Target poll, std::string_view voter, std::string_view member, int32_t weight) {
-  Access::Append(*this, Operation::Kind::kVote, poll, member, voter.size(), SetVote(voter, weight));
+void Batch::Vote(Target poll, std::string_view voter, std::string_view member,
+                 const VoteOptions& options) {
+  Access::Append(*this, Operation::Kind::kVote, poll, member, voter.size(),
+                 SetVote(voter, options.weight));
 }
 
 void Batch::Retract(Target poll, std::string_view voter, std::string_view member) {
@@ -144,7 +147,8 @@ void Batch::CreateSeries(std::string_view name, const SeriesOptions& options) {
   Access::Append(*this, Operation::Kind::kCreateSeries, name, {}, 0, [&](Operation& operation) {
     detail::ValidateSeries(name, options);
     operation.details->value = detail::SeriesDefinition{
-        options, detail::EncodeZone(detail::LoadZone(options.schedule.zone))};
+        options, detail::EncodeZone(detail::LoadZone(options.schedule.zone)),
+        uint64_t{std::random_device()()} << 32 | std::random_device()()};
   });
 }
 

@@ -119,6 +119,10 @@ Result<Score> BoardView::ParseScore(std::string_view text) const {
 Result<uint64_t> BoardView::Size() const { return Access::Query<&BoardQuery::Size>(*this); }
 
 Result<BoardSummary> BoardView::Summary() const {
+  if (store_ && !nonblocking_ && !transaction_) {
+    const Status caught_up = Guard([&] { store_->timekeeper.TryCatchUp(); });
+    if (!caught_up.ok()) return caught_up;
+  }
   return Access::Query<&BoardQuery::Summary>(*this);
 }
 
@@ -215,9 +219,9 @@ Result<Change> Board::RemoveInRange(const ScoreRange& range, const WriteOptions&
   return WriteOne(store_, write, [&](Batch& batch) { batch.RemoveInRange(*this, range); });
 }
 
-Result<Change> Board::Vote(std::string_view voter, std::string_view member, int32_t weight,
-                           const WriteOptions& write) const {
-  return WriteOne(store_, write, [&](Batch& batch) { batch.Vote(*this, voter, member, weight); });
+Result<Change> Board::Vote(std::string_view voter, std::string_view member,
+                           const VoteOptions& options, const WriteOptions& write) const {
+  return WriteOne(store_, write, [&](Batch& batch) { batch.Vote(*this, voter, member, options); });
 }
 
 Result<Change> Board::Retract(std::string_view voter, std::string_view member,

@@ -121,9 +121,9 @@ Result<Change> Series::Submit(std::string_view member, const Score& score,
                   [&](Batch& batch) { batch.Submit(*this, member, score, options); });
 }
 
-Result<Change> Series::Vote(std::string_view voter, std::string_view member, int32_t weight,
-                            const WriteOptions& write) const {
-  return WriteOne(store_, write, [&](Batch& batch) { batch.Vote(*this, voter, member, weight); });
+Result<Change> Series::Vote(std::string_view voter, std::string_view member,
+                            const VoteOptions& options, const WriteOptions& write) const {
+  return WriteOne(store_, write, [&](Batch& batch) { batch.Vote(*this, voter, member, options); });
 }
 
 Result<Change> Series::Retract(std::string_view voter, std::string_view member,
@@ -213,13 +213,16 @@ Result<Payout> Series::OpenPayout(uint64_t season, const std::vector<Tier>& tier
     }
     // No row may be delivered that a power cut could still move or give another tier.
     store_->engine.Sync();
-    const Result<uint64_t> rows = board->Size();
-    detail::Check(rows.status());
     auto payout = std::make_shared<detail::PayoutCell>();
     payout->board = cell;
     payout->series = name();
     payout->season = season;
-    payout->rows = *rows;
+    // An empty season is paid as soon as its payout starts, and the retention rule may then drop
+    // it.
+    const Result<uint64_t> rows = board->Size();
+    if (rows.status().code() != Code::kNotFound) detail::Check(rows.status());
+    payout->rows = rows.ok() ? *rows : 0;
+    payout->finished = payout->rows == 0;
     return Access::Make<Payout>(store_, std::move(payout));
   });
 }

@@ -65,7 +65,13 @@ Result<std::vector<BoardSummary>> Transaction::ListBoards(std::string_view after
 }
 
 Result<std::optional<Score>> Transaction::ScoreOf(const Board& board, std::string_view member) {
-  return View(board).ScoreOf(member);
+  return detail::Guard([&] {
+    const detail::BoardCell& cell = detail::Held(Access::CellOf(board));
+    detail::MemberSlot slot(cell.options.ties, member);
+    detail::BoardEntries(link_->DraftFor(cell), cell).Locate(slot);
+    return slot.place ? std::optional(detail::DecodeScore(cell.options, slot.place->score))
+                      : std::nullopt;
+  });
 }
 
 BoardView Transaction::View(const Board& board) { return Access::ViewIn(board, link_); }

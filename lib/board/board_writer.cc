@@ -121,13 +121,14 @@ Change BoardWriter::SetMetadata(std::string_view member, std::string_view metada
   return entries_.Replace(slot, slot.place, metadata);
 }
 
-void BoardWriter::Require(std::string_view member, const std::optional<Score>& score) {
-  ValidateMember(member);
+bool BoardWriter::Require(std::string_view member, const std::optional<Score>& score) {
+  MemberSlot slot(board_.options.ties, member);
   if (score) EncodeScore(board_.options, *score);
   draft_.Charge(OperationBytes(board_.options, member, 0));
-  const std::optional<Score> current =
-      draft_.Read([&](View& view) { return BoardQuery(view, board_).ScoreOf(member); });
-  if (current == score) return;
+  entries_.Locate(slot);
+  std::optional<Score> current;
+  if (slot.place) current = DecodeScore(board_.options, slot.place->score);
+  if (current == score || (slot.hidden && !score)) return current == score;
   const auto describe = [this](const std::optional<Score>& described) {
     return described ? "the score " + FormatScore(board_.options, *described) : "no score";
   };

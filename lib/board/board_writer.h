@@ -37,8 +37,8 @@ class BoardWriter {
   Change Remove(std::string_view member, const RemoveOptions& options);
   Change RemoveRows(const RowSelection& rows);
   Change SetMetadata(std::string_view member, std::string_view metadata);
-  // Fails with kConflict.
-  void Require(std::string_view member, const std::optional<Score>& score);
+  // Fails with kConflict. Gives false if it held only because the member is hidden.
+  bool Require(std::string_view member, const std::optional<Score>& score);
 
   // For a load, which applies the cap once, at its end.
   Change SubmitPastCap(std::string_view member, const Score& score, const SubmitOptions& options);

@@ -13,6 +13,7 @@ void SeriesRecordFields(Archive& archive, SeriesType& series) {
   archive.Number(series.birth);
   SeriesFields(archive, series.options);
   archive.Number(series.open_season);
+  archive.Number(series.salt);
 }
 
 template <typename Archive, typename TiersType>

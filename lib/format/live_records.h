@@ -79,6 +79,7 @@ struct SeriesRecord {
   uint64_t birth = 0;  // As in BoardRecord.
   SeriesOptions options;
   uint64_t open_season = 0;
+  uint64_t salt = 0;  // Sets its payout keys apart from those of any other series, in any store.
 };
 std::string EncodeSeries(const SeriesRecord& series);
 SeriesRecord DecodeSeries(std::string_view frame);

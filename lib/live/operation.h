@@ -28,6 +28,7 @@ struct SeriesDefinition {
   SeriesOptions options;
   // As the caller's machine knows them, so that every copy of the store uses the same.
   std::string zone_rules;
+  uint64_t salt = 0;  // Random, for SeriesRecord.
 };
 
 // What a plain write through a Board handle does without. Copies of a batch share it.

@@ -82,11 +82,8 @@ void DetailFields(Archive& archive, Kind kind, Details& details) {
     case Kind::kExpireBoard:
       if (archive.Present(details.time)) archive.Signed(*details.time);
       return;
-    case Kind::kCreateSeries: {
-      auto& series = Alternative<SeriesDefinition>(details.value);
-      SeriesFields(archive, series.options);
-      return archive.Text(series.zone_rules, kMaxZoneRulesBytes);
-    }
+    case Kind::kCreateSeries:
+      return SeriesFields(archive, Alternative<SeriesDefinition>(details.value).options);
     case Kind::kStartPayout:
       return TierFields(archive, Alternative<std::vector<Tier>>(details.value));
     case Kind::kAcknowledgePayout:
@@ -116,6 +113,19 @@ void OperationFields(Archive& archive, Operations& operations) {
   }
 }
 
+// Apart from the operations, because a retry may differ in these and still be the same write.
+template <typename Archive>
+void LocalFields(Archive& archive, const std::vector<Operation>& operations) {
+  for (const Operation& operation : operations) {
+    auto* series = operation.kind == Kind::kCreateSeries
+                       ? std::get_if<SeriesDefinition>(&operation.details->value)
+                       : nullptr;
+    if (series == nullptr) continue;
+    archive.Text(series->zone_rules, kMaxZoneRulesBytes);
+    archive.Number(series->salt);
+  }
+}
+
 template <typename Archive, typename Options>
 void RequestIdFields(Archive& archive, Options& options) {
   archive.Text(options.request_id, kMaxNameBytes);
@@ -128,6 +138,7 @@ std::string EncodeWrite(const std::vector<Operation>& operations, const WriteOpt
   ArchiveWriter archive;
   RequestIdFields(archive, options);
   OperationFields(archive, operations);
+  LocalFields(archive, operations);
   return archive.Frame(FrameKind::kWrite);
 }
 
@@ -136,6 +147,7 @@ DecodedWrite DecodeWrite(std::string_view frame) {
   DecodedWrite write;
   RequestIdFields(archive, write.options);
   OperationFields(archive, write.operations);
+  LocalFields(archive, write.operations);
   archive.Require(archive.done());
   for (const Operation& operation : write.operations) {
     archive.Require((operation.kind != Kind::kSubmit || operation.score) &&

@@ -54,13 +54,18 @@ void ValidateTiers(const std::vector<Tier>& tiers) {
 }
 
 bool IsPayoutStarted(View& view, const BoardCell& season, const std::vector<Tier>& tiers) {
-  const std::optional<std::string_view> stored = view.Record(OwnedKey(season.id, Owned::kTiers));
-  if (!stored) return false;
+  const std::optional<std::string_view> record = view.Record(OwnedKey(season.id, Owned::kTiers));
+  if (!record || tiers.empty()) return record.has_value();
+  const std::vector<RankedTier> stored = DecodeTiers(*record);
   // Through this version's encoding, so that an upgrade is no difference.
-  if (EncodeTiers(DecodeTiers(*stored)) == RankTiers(view, season, tiers) || view.missed())
-    return true;
-  Fail(Code::kConflict,
-       "the payout of season " + Quote(season.name) + " was started with other tiers");
+  if (EncodeTiers(stored) == RankTiers(view, season, tiers)) return true;
+  if (!view.Record(OwnedKey(season.id, Owned::kAcknowledged)) || view.missed()) return false;
+  std::string list;
+  for (const RankedTier& tier : stored)
+    list += ", " + Quote(tier.name) + " to rank " + std::to_string(tier.worst_rank);
+  Fail(Code::kConflict, "the payout of season " + Quote(season.name) +
+                            " is under way with other tiers" + list +
+                            "; give none to go on with those");
 }
 
 bool StartPayout(Engine& engine, Draft& draft, std::string_view series, uint64_t number,
@@ -73,11 +78,16 @@ bool StartPayout(Engine& engine, Draft& draft, std::string_view series, uint64_t
          "season " + Quote(season->name) + " has to be sealed before it is paid out");
   }
   if (draft.Read([&](View& view) { return IsPayoutStarted(view, *season, tiers); })) return false;
+  if (tiers.empty()) {
+    Fail(Code::kInvalidArgument,
+         "the payout of season " + Quote(season->name) + " needs at least one tier to start");
+  }
   draft.SetRecord(OwnedKey(season->id, Owned::kTiers),
                   draft.Read([&](View& view) { return RankTiers(view, *season, tiers); }));
   if (draft.Size(record.trees.entries) == 0) {
     record.season->state = SeasonState::kPaid;
     WriteBoard(draft, season->name, record);
+    ApplyRetention(draft, series, number);
   }
   return true;
 }
@@ -108,9 +118,14 @@ std::vector<PayoutRow> UnacknowledgedRows(View& view, const BoardCell& season, s
   const BoardQuery query(view, season);
   const std::optional<std::string_view> stored = view.Record(OwnedKey(season.id, Owned::kTiers));
   const uint64_t paid = DecodeNumber(view.Record(OwnedKey(season.id, Owned::kAcknowledged)));
+  const std::optional<SeriesRecord> series =
+      ReadSeries(view, SeriesOfName(season.name).value_or(""));
   if (view.missed()) return {};
+  if (!series) Fail(Code::kDamaged, "the series of season " + Quote(season.name) + " is missing");
+  std::string salt;
+  PutWord(salt, series->salt);
   const std::vector<RankedTier> tiers = DecodeTiers(stored.value_or(""));
-  const std::string key_prefix = season.name + '/' + std::to_string(season.birth) + '/';
+  const std::string key_prefix = season.name + '/' + ToHex(salt) + '/';
   std::vector<PayoutRow> rows;
   auto tier = tiers.begin();
   for (Standing& standing : query.Page(paid, count)) {

@@ -14,7 +14,7 @@ namespace ladder::detail {
 // What can be checked without the season. Fails with kInvalidArgument.
 void ValidateTiers(const std::vector<Tier>& tiers);
 
-// Whether the payout has been started. Fails with kConflict if that was with other tiers.
+// Whether it has been started with these tiers. Fails with kConflict if it is too late for them.
 bool IsPayoutStarted(View& view, const BoardCell& season, const std::vector<Tier>& tiers);
 // Both say whether they changed anything.
 bool StartPayout(Engine& engine, Draft& draft, std::string_view series, uint64_t number,

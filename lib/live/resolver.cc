@@ -46,6 +46,7 @@ std::vector<Change> Resolver::Resolve(const std::vector<Operation>& operations,
 std::vector<Change> Resolver::ResolveEach(const std::vector<Operation>& operations) {
   std::vector<Change> changes;
   changes.reserve(operations.size());
+  overlooked_.clear();
   for (std::size_t i = 0; i < operations.size(); ++i) {
     const Operation& operation = operations[i];
     if (i % kOperationsWarmedTogether == 0 && operations.size() > 1) {
@@ -106,6 +107,8 @@ void Resolver::ResolveOnBoard(const Operation& operation, std::vector<Change>& c
   const OperationDetails* details = operation.details.get();
   switch (operation.kind) {
     case kSubmit:
+      if (!overlooked_.empty() && overlooked_.contains({board->id, member}))
+        return changes.push_back({});
       return changes.push_back(
           BoardWriter(draft_, *board).Submit(member, *operation.score, operation.options));
     case kRemove:
@@ -122,7 +125,8 @@ void Resolver::ResolveOnBoard(const Operation& operation, std::vector<Change>& c
     case kRetract:
       return changes.push_back(Poll(draft_, *board).Retract(details->other, member));
     default:
-      return BoardWriter(draft_, *board).Require(member, operation.score);
+      if (!BoardWriter(draft_, *board).Require(member, operation.score))
+        overlooked_.emplace(board->id, member);
   }
 }
 

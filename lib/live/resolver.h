@@ -4,8 +4,10 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "live/operation.h"
@@ -37,6 +39,8 @@ class Resolver {
   TimedCommit& commit_;
   Draft& draft_;
   std::map<std::string, std::shared_ptr<BoardCell>, std::less<>> by_name_;
+  // By board id: the hidden members that this batch has taken for absent.
+  std::set<std::pair<uint64_t, std::string>> overlooked_;
 };
 
 }  // namespace ladder::detail

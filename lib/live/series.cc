@@ -136,7 +136,7 @@ bool CreateSeries(TimedCommit& commit, std::string_view name, const SeriesDefini
          "series " + Quote(name) + " needs the name " + Quote(taken.back()) + ", which is in use");
   }
   draft.SetRecord(zone_key, definition.zone_rules);
-  SeriesRecord series{draft.TakeArrivals(1), definition.options};
+  SeriesRecord series{draft.TakeArrivals(1), definition.options, 0, definition.salt};
   OpenNextSeason(commit, name, series, Time());
   return true;
 }

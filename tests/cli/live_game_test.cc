@@ -35,13 +35,21 @@ TEST_F(LiveGame, ASeasonIsPlayedSealedAndPaid) {
   EXPECT_TRUE(Refused(Ladder({"submit", "cup@1", "ana", "1"}), {"is closed"}));
   Done({"season", "seal", "cup", "1"});
   Ok({"erase", "bo"});
-  EXPECT_EQ(Done(payout + Words{"--count", "2"}),
-            "key,tier,rank,position,member,score\ncup@1/2/1,gold,1,1,ana,9\ncup@1/2/"
+  const std::string salt = Done(payout).substr(
+      std::string_view("key,tier,rank,position,member,score\ncup@1/").size(), 16);
+  const auto rows = [&](const Words& words) {
+    std::string text = Done(words);
+    for (std::size_t at = 0; (at = text.find(salt)) != std::string::npos;)
+      text.replace(at, salt.size(), "X");
+    return text;
+  };
+  EXPECT_EQ(rows(payout + Words{"--count", "2"}),
+            "key,tier,rank,position,member,score\ncup@1/X/1,gold,1,1,ana,9\ncup@1/X/"
             "2,silver,2,2,\\x,5\n");
   Done({"season", "ack", "cup", "1", "2"});
   EXPECT_EQ(
       Done(payout),
-      "key,tier,rank,position,member,score\ncup@1/2/3,silver,2,3,cy,5\ncup@1/2/4,,4,4,di,1\n");
+      "key,tier,rank,position,member,score\ncup@1/X/3,silver,2,3,cy,5\ncup@1/X/4,,4,4,di,1\n");
   EXPECT_TRUE(Has(Done({"season", "ack", "cup", "1", "4", "--format", "json"}),
                   R"("state":"paid","size":4,"acknowledged":4)"));
   EXPECT_TRUE(Has(Ok({"top", "cup@1"}), "(erased)"));
@@ -104,6 +112,7 @@ TEST_F(LiveGame, VotesAndModeration) {
   EXPECT_EQ(Ok({"describe", "42", "--format", "csv"}),
             "kind,board,score,rank,for,metadata\nban,,,,,\nhidden entry,b,8,,,\nuncounted "
             "vote,chart,'-3,,42,\n");
+  EXPECT_EQ(Ok({"hidden"}), "member\n42\n");
   Ok({"unhide", "42"});
   EXPECT_EQ(Scores() + " " + Scores("chart"), "42=8 42=-2");
   Done({"vote", "purge", "ana"});

@@ -129,7 +129,7 @@ Code GameModel::PlayOnPoll(Batch& batch, Dice& dice, const std::string& name, Ta
     poll.votes.erase({voter, member});
   } else {
     const int32_t weight = static_cast<int32_t>(Roll(dice, 4)) - 1;
-    batch.Vote(name, voter, member, weight);
+    batch.Vote(name, voter, member, {weight});
     if (poll.all.options().votes == Votes::kOneChoice) {
       std::erase_if(poll.votes, [&](const auto& vote) { return vote.first.first == voter; });
     }

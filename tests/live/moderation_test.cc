@@ -39,7 +39,7 @@ TEST_F(Moderation, ErasingAPlayerSparesTheSongWithTheSameId) {
   const Board chart =
       Must(store_.OpenBoard("chart", {.votes = Votes::kPerMember, .id_space = "songs"}));
   Must(arena.Submit("42", 7, {.metadata = "clan"}));
-  Must(chart.Vote("42", "9", 2));
+  Must(chart.Vote("42", "9", {.weight = 2}));
   Must(chart.Vote("ana", "42"));
   KillAndReopen(/*read_only=*/true);
   const MemberReport report = Must(store_.Describe("42"));
@@ -128,6 +128,32 @@ TEST_F(Moderation, BansHoldWhenThereAreMoreThanTheFilterTakes) {
     Must(store.Write(batch));
     EXPECT_EQ(Rows(Must(store.OpenBoard("arena"))), banning ? "" : "0=1");
   }
+}
+
+TEST_F(Moderation, ReadingBeforeWritingDoesNotLoseAHiddenScore) {
+  const Board elo = Must(store_.OpenBoard("elo", {}));
+  Must(elo.Submit("ana", 2400));
+  Must(store_.Hide("ana"));
+  Must(store_.Transact([&](Transaction& match) {
+    return match.Submit(elo, "ana", Must(match.ScoreOf(elo, "ana")).value_or(1500)[0].AsInt() + 1)
+        .status();
+  }));
+  Batch blind;
+  blind.Require(elo, "ana", Must(elo.ScoreOf("ana")));
+  blind.Submit(elo, "ana", 1516);
+  blind.Submit(elo, "bo", 1484);
+  EXPECT_EQ(Must(store_.Write(blind)).at(0).outcome, Outcome::kSkipped);
+  Must(store_.Unhide("ana"));
+  EXPECT_EQ(Rows(elo), "ana=2401 bo=1484");
+}
+
+TEST_F(Moderation, BansAreListed) {
+  for (const char* id : {"cy", "", "ana"}) Must(store_.Hide(id));
+  Must(store_.Hide("bo", "songs"));
+  EXPECT_EQ(Must(store_.ListHidden()), (std::vector<std::string>{"", "ana", "cy"}));
+  EXPECT_EQ(Must(store_.ListHidden("players", "a", 1)), std::vector<std::string>{"ana"});
+  EXPECT_TRUE(Must(store_.IsHidden("bo", "songs")));
+  EXPECT_FALSE(Must(store_.IsHidden("bo")));
 }
 
 TEST_F(Moderation, ABanTakesEffectWithinItsBatch) {

@@ -30,14 +30,15 @@ TEST_F(Recipes, SeasonsAndPayouts) {
 
 TEST_F(Recipes, RetriesVotesBansAndPrivacy) {
   const Board arena = Must(store_.OpenBoard("arena", {}));
-  EXPECT_TRUE(Must(recipes::AwardOnce(arena, "ana", 10, "m1")));
-  EXPECT_FALSE(Must(recipes::AwardOnce(arena, "ana", 10, "m1")));
+  EXPECT_TRUE(Must(recipes::AwardOnce(arena, "ana", 10, "m1", 0)));
+  EXPECT_FALSE(Must(recipes::AwardOnce(arena, "ana", 10, "m1", 0)));
+  EXPECT_TRUE(Must(recipes::AwardOnce(arena, "bo", 5, "m1", 1)));
   const Board chart = Must(recipes::OpenChart(store_));
   for (const char* player : {"ana", "bo", "cy"})
     Must(recipes::SetLike(chart, player, "anthem", true));
   Must(recipes::SetLike(chart, "cy", "anthem", false));
   Must(recipes::Ban(store_, "ana", true));
-  EXPECT_EQ(Rows(arena) + Rows(chart), "anthem=1");
+  EXPECT_EQ(Rows(arena) + Rows(chart), "bo=5anthem=1");
   Must(recipes::Ban(store_, "ana", false));
   Must(recipes::Forget(store_, {"bo"}));
   EXPECT_EQ(Rows(arena) + " " + Rows(chart), "ana=10 anthem=1");

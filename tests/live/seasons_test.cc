@@ -116,6 +116,7 @@ TEST_F(Seasons, GoThroughGraceClosedAndSealed) {
   Must(series.Submit("cheat", 99));
   EXPECT_TRUE(Fails(series.Seal(1), Code::kConflict, "still open"));
   now_ = At(2026, 3, 9, 9min);
+  EXPECT_EQ(Must(first.Summary()).season, SeasonState::kGrace);
   Must(first.Submit("late", 1));
   Must(series.Submit("next", 1));
   EXPECT_EQ(States(series), "1:grace 2:open");
@@ -179,7 +180,7 @@ TEST_F(Seasons, RetentionWaitsForThePayout) {
   }
   EXPECT_EQ(States(careless), "3:closed 4:open");
   EXPECT_EQ(States(series), "1:sealed 4:closed 5:open");
-  const Payout payout = Must(series.OpenPayout(1, {}));
+  const Payout payout = Must(series.OpenPayout(1, {Tier::Rank("gold", 1)}));
   Must(payout.Acknowledge(5));
   EXPECT_EQ(States(series), "4:closed 5:open");
   EXPECT_TRUE(Must(payout.Next(1)).empty());
@@ -195,8 +196,10 @@ TEST_F(Seasons, PayoutResumesAfterAKillWithTheSameKeys) {
   Must(payout.Acknowledge(1));
   KillAndReopen();
   const Series series = Must(store_.OpenSeries("cup"));
-  EXPECT_TRUE(Fails(series.OpenPayout(1, {Tier::Rank("gold", 2)}), Code::kConflict, "other tiers"));
-  const Payout resumed = Must(series.OpenPayout(1, tiers));
+  EXPECT_TRUE(Fails(series.OpenPayout(1, {Tier::Rank("gold", 2)}), Code::kConflict,
+                    "other tiers, \"gold\" to rank 1"));
+  Must(series.OpenPayout(1, tiers));
+  const Payout resumed = Must(series.OpenPayout(1, {}));
   const std::vector<PayoutRow> rest = Must(resumed.Next(10));
   ASSERT_EQ(rest.size(), 3U);
   EXPECT_EQ(rest[0].position, 3U);
@@ -211,6 +214,34 @@ TEST_F(Seasons, PayoutResumesAfterAKillWithTheSameKeys) {
   EXPECT_NE(Must(Must(Sealed().OpenPayout(1, tiers)).Next(1)).at(0).key, all[0].key);
   EXPECT_TRUE(Fails(series.Submit("ana", 1), Code::kNotFound, "was dropped"));
   EXPECT_TRUE(Fails(series.Close(2), Code::kNotFound, "was dropped"));
+}
+
+TEST_F(Seasons, TiersCanBeCorrectedUntilARowIsAcknowledged) {
+  const Series series = Sealed();
+  EXPECT_TRUE(Fails(series.OpenPayout(1, {}), Code::kInvalidArgument, "at least one tier"));
+  Must(series.OpenPayout(1, {Tier::Rank("glod", 1)}));
+  EXPECT_EQ(TiersOf(Must(series.OpenPayout(1, {Tier::Rank("gold", 1)}))),
+            "ana:gold bo: cy: di: ed: ");
+}
+
+TEST_F(Seasons, TwoStoresGiveDifferentPayoutKeys) {
+  const auto first_key = [&] {
+    return Must(Must(Sealed().OpenPayout(1, {Tier::Rank("gold", 1)})).Next(1)).at(0).key;
+  };
+  const std::string key = first_key();
+  path_ = folder_ / "other";
+  store_ = Open();
+  EXPECT_NE(first_key(), key);
+}
+
+TEST_F(Seasons, OneThatIsEmptiedAfterItsEndStillGoes) {
+  const Series series = Must(store_.OpenSeries("cup", {.keep = 0}));
+  Must(series.Submit("cheat", 1));
+  Must(series.Close(1));
+  Must(store_.Hide("cheat"));
+  Must(series.Seal(1));
+  EXPECT_TRUE(Must(Must(series.OpenPayout(1, {Tier::Rank("gold", 1)})).Next(1)).empty());
+  EXPECT_EQ(States(series), "2:open");
 }
 
 TEST_F(Seasons, TiedMembersShareATier) {

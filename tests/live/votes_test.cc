@@ -13,7 +13,7 @@ TEST_F(Polls, AVoteCanBeChangedAndRetracted) {
   Must(likes.Vote("ana", "y"));
   EXPECT_EQ(Must(likes.Vote("ana", "x")).outcome, Outcome::kUnchanged);
   EXPECT_EQ(Rows(likes), "x=1 y=1");
-  const Change changed = Must(likes.Vote("ana", "x", -1));
+  const Change changed = Must(likes.Vote("ana", "x", {.weight = -1}));
   EXPECT_EQ(changed.outcome, Outcome::kUpdated);
   EXPECT_EQ(changed.old_score, Score(1));
   EXPECT_EQ(changed.new_score, Score(-1));
@@ -27,7 +27,7 @@ TEST_F(Polls, OneChoiceMovesTheVote) {
   const Board poll = Must(store_.OpenBoard("poll", {.votes = Votes::kOneChoice}));
   Must(poll.Vote("ana", "x"));
   Must(poll.Vote("bo", "x"));
-  EXPECT_EQ(Must(poll.Vote("ana", "y", 3)).outcome, Outcome::kUpdated);
+  EXPECT_EQ(Must(poll.Vote("ana", "y", {.weight = 3})).outcome, Outcome::kUpdated);
   EXPECT_EQ(Must(poll.Retract("ana", "x")).outcome, Outcome::kSkipped);
   EXPECT_EQ(Rows(poll), "y=3 x=1");
 }
@@ -40,7 +40,8 @@ TEST_F(Polls, EightIdenticalVotesAtOnceCountOnce) {
   for (int i = 0; i < 8; ++i) {
     threads.emplace_back([&] {
       for (int voter = 0; voter < 30; ++voter) {
-        const Change change = Must(poll.Vote(std::to_string(voter), "x", 1, {.sync = true}));
+        const Change change =
+            Must(poll.Vote(std::to_string(voter), "x", {.weight = 1}, {.sync = true}));
         if (change.outcome == Outcome::kInserted) ++counted;
       }
     });

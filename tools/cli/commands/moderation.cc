@@ -1,4 +1,4 @@
-// hide, unhide, describe, erase and purge.
+// hide, unhide, hidden, describe, erase and purge.
 #include <string>
 #include <vector>
 
@@ -42,6 +42,21 @@ Result<Exit> RunErase(const Arguments& arguments, Session& session) {
   return Moderate<&Batch::Erase>(arguments, session,
                                  "erased; `ladder purge` clears it from the files",
                                  " is unknown in the id space " + Quote(ReadIdSpace(arguments)));
+}
+
+Result<Exit> RunHidden(const Arguments& arguments, Session& session) {
+  const Result<Store> store = session.OpenStore(Access::kRead);
+  if (!store.ok()) return store.status();
+  RowWriter writer(session.out(), session.format(), {{"member"}});
+  for (std::string from; session.out().good();) {
+    const auto ids = store->ListHidden(ReadIdSpace(arguments), from, 10'000);
+    if (!ids.ok()) return ids.status();
+    if (ids->empty()) break;
+    for (const std::string& id : *ids) writer.Add({id});
+    from = ids->back() + '\0';
+  }
+  writer.Finish();
+  return Exit::kDone;
 }
 
 Result<Exit> RunDescribe(const Arguments& arguments, Session& session) {
@@ -105,6 +120,11 @@ std::vector<Command> ModerationCommands() {
        {"ladder unhide scores.db cheater-9"},
        member,
        RunUnhide},
+      {"hidden",
+       "List the hidden members",
+       {"ladder hidden scores.db"},
+       {IdSpaceParameter()},
+       RunHidden},
       {"describe",
        "List all that the store holds on one member",
        {"ladder describe scores.db ana --format json"},

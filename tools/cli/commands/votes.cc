@@ -46,7 +46,7 @@ Result<Exit> RunVoteCast(const Arguments& arguments, Session& session) {
   if (!std::in_range<int32_t>(*weight)) return Invalid("--weight must fit in 32 bits");
   Batch batch;
   batch.Vote(arguments.Id("BOARD"), arguments.Id("VOTER"), arguments.Id("MEMBER"),
-             static_cast<int32_t>(*weight));
+             {static_cast<int32_t>(*weight)});
   return WriteVote(arguments, session, batch);
 }
 
