@@ -108,8 +108,9 @@ class Store {
   Status DropSeries(std::string_view name, const WriteOptions& write = {}) const;
 
   // Moderation. Each is one commit over all the boards of an id space. It costs a lookup for each
-  // board that the id is on and for each board of more than 4,096 members or votes, and it waits
-  // for any board that is being rebuilt.
+  // board that the id is on and for each board of more than 4,096 members or votes, and a write and
+  // 1 KiB of memory for each vote that the id has cast. It waits for any board that is being
+  // rebuilt.
   //
   // On every board but sealed seasons, now and later, a hidden member is in no read, rank or count,
   // and its votes do not count. Its writes still apply, unseen.

@@ -24,7 +24,8 @@ struct Route {
 
 class Forest {
  public:
-  Forest(const CacheClock& clock, TreeShape shape) : shape_(shape), nodes_(clock), leaves_(clock) {}
+  Forest(const CacheClock& clock, TreeShape shape)
+      : shape_(shape), leaves_(clock), nodes_(clock, leaves_.memory()) {}
 
   const TreeShape& shape() const { return shape_; }
   NodeCache& nodes() { return nodes_; }
@@ -56,8 +57,8 @@ class Forest {
   void CollapseRoot(Tree& tree);
 
   const TreeShape shape_;
-  NodeCache nodes_;
   LeafCache leaves_;
+  NodeCache nodes_;
   std::vector<std::pair<Tree*, std::string>> shrunk_;
   bool routes_moved_ = false;
 };

@@ -64,7 +64,7 @@ void NodeCache::InstallChild(Branch branch, StoredNode stored) {
 
 NodePointer NodeCache::Admit(Tree& tree, uint64_t id, uint8_t level,
                              std::vector<CountedChild> children) {
-  NodePointer node = Node::Create(arena_);
+  NodePointer node = Node::Create(id == kRootNodeId && level == 0 ? shared_ : arena_);
   node->tree = &tree;
   node->id = id;
   node->level = level;

@@ -21,7 +21,10 @@ struct NodeImage {
 
 class NodeCache {
  public:
-  explicit NodeCache(const CacheClock& clock) : clock_(clock) {}
+  // The nodes of large trees lie together in memory of their own. A tree of one node takes `shared`
+  // memory, because a host of small boards would otherwise add to what the leaves had mapped.
+  NodeCache(const CacheClock& clock, std::pmr::memory_resource& shared)
+      : clock_(clock), shared_(shared) {}
 
   // Null if its root is not in memory.
   Tree* Find(TreeId id) const {
@@ -66,6 +69,7 @@ class NodeCache {
   bool CanEvict(const Node& node) const;
 
   const CacheClock& clock_;
+  std::pmr::memory_resource& shared_;
   Arena arena_;
   std::unordered_map<uint64_t, std::unique_ptr<Tree>> trees_;
   std::vector<Node*> resident_;

@@ -215,8 +215,8 @@ std::vector<Command> SeasonCommands() {
        {series,
         season,
         {"--tier",
-         "NAME=rank:N, NAME=top:P% or NAME=score:S; repeat it, best first, and\ngive the same ones "
-         "every time",
+         "NAME=rank:N, NAME=top:P% or NAME=score:S; repeat it, best first.\nLeave it out to go on "
+         "with the same ones",
          Count::kAny, "TIER"},
         {"--count", "How many rows (default: 1000)", Count::kOptional, "N"}},
        RunSeasonPayout},
