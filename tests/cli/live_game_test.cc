@@ -48,7 +48,7 @@ TEST_F(LiveGame, ASeasonIsPlayedSealedAndPaid) {
             "2,silver,2,2,\\x,5\n");
   Done({"season", "ack", "cup", "1", "2"});
   EXPECT_EQ(
-      Done(payout),
+      rows({"season", "payout", "cup", "1", "--format", "csv"}),
       "key,tier,rank,position,member,score\ncup@1/X/3,silver,2,3,cy,5\ncup@1/X/4,,4,4,di,1\n");
   EXPECT_TRUE(Has(Done({"season", "ack", "cup", "1", "4", "--format", "json"}),
                   R"("state":"paid","size":4,"acknowledged":4)"));
