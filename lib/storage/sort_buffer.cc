@@ -1,8 +1,11 @@
 #include "storage/sort_buffer.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cstring>
+#include <new>
 #include <tuple>
 
 #include "format/bytes.h"
@@ -22,13 +25,30 @@ constexpr std::size_t kPrefixBytes = 2 * kWordBytes;
 
 }  // namespace
 
+// Large chunks come from the system and go back to it. malloc would keep them, outside the budget.
+SortBuffer::Chunk SortBuffer::NewChunk(std::size_t size) {
+  if (size < kLargestChunk) return {new char[size], {size}};
+  void* bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  if (bytes == MAP_FAILED) throw std::bad_alloc();
+  return {static_cast<char*>(bytes), {size}};
+}
+
+void SortBuffer::FreeChunk::operator()(char* bytes) const {
+  if (size < kLargestChunk) {
+    delete[] bytes;
+  } else {
+    munmap(bytes, size);
+  }
+}
+
 void SortBuffer::Add(std::string_view key, std::optional<std::string_view> value) {
   const std::string_view stored = value.value_or(std::string_view());
   const std::size_t needed = sizeof(MutationSizes) + key.size() + stored.size();
   if (last_chunk_used_ + needed > last_chunk_size_) {
     const std::size_t size =
         std::max(needed, std::clamp(chunk_bytes_ / 8, kSmallestChunk, kLargestChunk));
-    chunks_.push_back(std::make_unique_for_overwrite<char[]>(size));
+    chunks_.push_back(NewChunk(size));
     chunk_bytes_ += size;
     last_chunk_size_ = size;
     last_chunk_used_ = 0;

@@ -39,11 +39,18 @@ class SortBuffer {
     uint32_t offset;
   };
 
+  struct FreeChunk {
+    std::size_t size;
+    void operator()(char* bytes) const;
+  };
+  using Chunk = std::unique_ptr<char, FreeChunk>;
+
+  static Chunk NewChunk(std::size_t size);
   Mutation At(const Item& item) const;
   void SortFrom(Item* begin, Item* end, std::size_t depth);
 
   std::vector<Item> items_;
-  std::vector<std::unique_ptr<char[]>> chunks_;
+  std::vector<Chunk> chunks_;
   std::size_t chunk_bytes_ = 0;
   std::size_t last_chunk_size_ = 0;
   std::size_t last_chunk_used_ = 0;
