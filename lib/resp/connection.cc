@@ -34,10 +34,13 @@ class Connection {
         input_(kInputBytes) {}
 
   void Serve() {
+ Crowd::Member member(shared_.crowd);
     while (!Ending() && parser_.error().empty() && Receive()) {
+      member.Work();
       while (!Ending() && ParseSome()) {
         if (!RunParsed()) return;
       }
+      member.Rest();
       Send();
     }
     if (!parser_.error().empty()) replies_.Error(parser_.error());
@@ -119,12 +122,13 @@ class Connection {
     return !requests_.empty();
   }
 
-  // Returns false if the client has stopped reading.
+  // Returns false if the client has stopped reading. Nothing is kept for one without the password.
   bool RunParsed() {
     std::size_t left_unsent = replies_.unsent().size();
     for (std::span<const Words> rest = requests_; !rest.empty() && !Ending();) {
       rest = rest.subspan(executor_.Run(rest));
-      const std::size_t limit = shared_.options.max_unread_bytes;
+      const std::size_t limit =
+          executor_.client().authenticated ? shared_.options.max_unread_bytes : 0;
       if (replies_.unsent().size() < std::min(left_unsent + kWorthSending, limit)) continue;
       if (!SendDownTo(limit)) return false;
       left_unsent = replies_.unsent().size();

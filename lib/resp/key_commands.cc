@@ -113,7 +113,7 @@ Answer Expire(const Call& call, Plan& plan) {
   }
   if (when <= now) {
     plan.Drop(call[1]);
-  } else {
+  } else if (CanBeBoardName(call[1])) {
     plan.batch().ExpireBoard(call[1], Time(std::chrono::milliseconds(when)));
   }
   return plan.AnswerFrom(first, Answer::kApplied);
@@ -122,7 +122,7 @@ Answer Expire(const Call& call, Plan& plan) {
 Answer Persist(const Call& call, Plan& plan) {
   plan.RefuseSeason(call[1]);
   const std::size_t first = plan.changes();
-  plan.batch().ExpireBoard(call[1], std::nullopt);
+  if (CanBeBoardName(call[1])) plan.batch().ExpireBoard(call[1], std::nullopt);
   return plan.AnswerFrom(first, Answer::kChanged);
 }
 

@@ -37,6 +37,11 @@ struct Answer {
   Scale scale{};
 };
 
+// A batch refuses any other name, even where it would skip a missing board.
+inline bool CanBeBoardName(std::string_view name) {
+ return !name.empty() && name.size() <= kMaxNameBytes;
+}
+
 // A command throws only before it adds its first operation.
 class Plan {
  public:

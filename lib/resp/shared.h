@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "ladder/resp.h"
+#include "resp/crowd.h"
 
 namespace ladder::resp {
 
@@ -86,6 +87,7 @@ struct Shared {
   Cursors board_cursors{};
   Cursors member_cursors{};
   Clients clients{};
+  Crowd crowd{};
 };
 
 }  // namespace ladder::resp

@@ -144,7 +144,9 @@ Answer ZRem(const Call& call, Plan& plan) {
   const Plan::Subject key = plan.Look(call[1]);
   const std::size_t first = plan.changes();
   for (const std::string_view member : call.words.subspan(2))
-    plan.batch().Remove(key.target, member);
+    {
+ if (CanBeBoardName(key.name)) plan.batch().Remove(key.target, member);
+}
   return plan.AnswerFrom(first, Answer::kApplied);
 }
 
@@ -164,7 +166,7 @@ Answer ZRemRangeByRank(const Call& call, Plan& plan) {
   const Plan::Subject key = plan.Look(call[1]);
   const auto [from, to] = PositionsOf(start, stop, Scale(key.options));
   const std::size_t first = plan.changes();
-  plan.batch().RemovePositions(key.target, from, to);
+  if (CanBeBoardName(key.name)) plan.batch().RemovePositions(key.target, from, to);
   return plan.AnswerFrom(first, Answer::kRows);
 }
 
@@ -173,7 +175,7 @@ Answer ZRemRangeByScore(const Call& call, Plan& plan) {
   const Plan::Subject key = plan.Look(call[1]);
   const std::optional<ScoreRange> range = Scale(key.options).RangeOf(interval);
   const std::size_t first = plan.changes();
-  if (range) plan.batch().RemoveInRange(key.target, *range);
+  if (range && CanBeBoardName(key.name)) plan.batch().RemoveInRange(key.target, *range);
   return plan.AnswerFrom(first, Answer::kRows);
 }
 

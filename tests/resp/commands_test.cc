@@ -41,6 +41,33 @@ TEST_F(Commands, ScoresAreNeverRounded) {
   EXPECT_EQ(wire.Pipe({"ZREM laps ana bo", "EXISTS laps"}), "2 | 1");
 }
 
+TEST_F(Commands, ANameThatNoBoardCanHaveIsAMissingKey) {
+  Wire wire = Serve();
+  const std::string key(kMaxNameBytes + 1, 'k');
+  EXPECT_TRUE(Has(wire("ZADD " + key + " 1 a"), "1024"));
+  EXPECT_EQ(wire.Pipe({"ZADD k 1 a", "ZCARD " + key, "ZREM " + key + " a", "EXPIRE " + key + " 9",
+                       "PERSIST " + key, "ZREMRANGEBYRANK " + key + " 0 1",
+                       "ZREMRANGEBYSCORE " + key + " 0 1", "DEL " + key + " k"}),
+            "1 | 0 | 0 | 0 | 0 | 0 | 0 | 1");
+}
+
+TEST_F(Commands, ManyClientsLoseNoIncrement) {
+  Serve();
+  std::vector<std::thread> clients(8);
+  for (std::thread& client : clients) {
+    client = std::thread([this] {
+      Wire wire(socket());
+      for (int i = 0; i < 200; ++i) {
+        // The second key keeps going and coming back under the other clients' handles.
+        const std::string replies = wire.Pipe({"ZINCRBY k 1 a", "ZADD flicker 1 a", "ZREM flicker a", "ZRANGE flicker 0 -1"});
+        EXPECT_FALSE(Has(replies, "-ERR")) << replies;
+      }
+    });
+  }
+  for (std::thread& client : clients) client.join();
+  EXPECT_EQ(Wire(socket())("ZSCORE k a"), "1600");
+}
+
 TEST_F(Commands, AKeptHandleFollowsTheName) {
   Must(store().OpenBoard("k", BoardOptions{}));
   Wire wire = Serve();

@@ -64,6 +64,19 @@ TEST_F(Safety, AStrangerLosesItsPlace) {
   EXPECT_EQ(Serve({.password = "secret", .patience = milliseconds(50)}).Rest(), "");
 }
 
+TEST_F(Safety, AStrangerCannotPileUpErrors) {
+  const Wire stranger = Serve({.password = "secret"});
+  std::string lines;
+  for (int i = 0; i < 1000; ++i) lines += "PING\n";
+  // It stops once the server takes no more, with only the kernel's buffers full.
+  std::size_t sent = 0;
+  pollfd watched = {.fd = stranger.socket(), .events = POLLOUT};
+  for (; sent < 5'000'000 && poll(&watched, 1, 200) > 0; sent += lines.size()) {
+    stranger.SendBytes(lines);
+  }
+  EXPECT_LT(sent, 5'000'000);
+}
+
 TEST_F(Safety, ABrowserCannotPostCommands) {
   Wire wire = Serve();
   wire.SendBytes("POST / HTTP/1.1\r\nHost: localhost\r\n\r\nZADD k 1 a\r\n");
