@@ -30,6 +30,7 @@ TEST_F(Live, CommandsGiveWhatTheyGiveOnAClosedStore) {
     run import b missing.csv $columns
     run import b /dev/stdin $columns <<<$'name,points\ncy,x'
     run submit b cy 9; run rank b ana --format json; run rank b nobody; run top none
+    run hide cy; run top b; run unhide cy; run erase bo; run inspect b | grep -c 'status 0'
     run around b ana; run remove b bo; run boards; run verify; run repair
     run dump out.dump; run dump ''; run backup copy
     ladder restore restored out.dump; ladder export restored b; ladder export copy c
@@ -46,6 +47,7 @@ TEST_F(Live, CommandsGiveWhatTheyGiveOnAClosedStore) {
   EXPECT_EQ(live.err, "");
   EXPECT_TRUE(Has(live.out, "\"nobody\""));
   EXPECT_TRUE(Has(live.out, "No space left"));
+  EXPECT_FALSE(Has(live.out, "already open"));
   EXPECT_EQ(Must(Must(store().OpenBoard("b")).ScoreOf("ana")), Score(6));
 }
 
