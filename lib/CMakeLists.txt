@@ -17,6 +17,7 @@ add_library(ladder
   api/close_at_exit.cc
   api/dump.cc
   api/loader.cc
+  api/log.cc
   api/moderation.cc
   api/score_text.cc
   api/seasons.cc
@@ -84,6 +85,7 @@ add_library(ladder
   format/journal_record.cc
   format/keys.cc
   format/live_records.cc
+  format/log_records.cc
   format/option_fields.cc
   format/score_codec.cc
   format/stored_node.cc
@@ -99,6 +101,9 @@ add_library(ladder
   live/resolver.cc
   live/series.cc
   live/timekeeper.cc
+  log/apply.cc
+  log/digest.cc
+  log/writers.cc
   storage/database.cc
   storage/external_sorter.cc
   storage/folder.cc

@@ -18,7 +18,7 @@ enum class Code {
   kBusy,             // The write queue is full, or another opener holds the store. Try later.
   kNotInMemory,      // A non-blocking read needs the disk. It is being fetched: ask again.
   kCancelled,        // The caller's own function stopped the work.
-  kUnavailable,      // The store is closed, read-only, or stopped by an earlier failure. Reopen it.
+  kUnavailable,      // The store is closed, read-only, a replica, or stopped by an earlier failure.
   kIoError,          // The disk or the memory allocator failed.
   kOutcomeUnknown,   // This write may have landed. Reopen the store and look before repeating it.
   kDamaged,          // Stored bytes are wrong or missing. Repair the store or restore a backup.

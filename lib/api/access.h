@@ -18,9 +18,9 @@ namespace ladder::detail {
 
 // Background threads never own this, so the last handle can always wait for them.
 struct StoreState {
-  StoreState(const std::filesystem::path& folder, const StoreOptions& options, const Tuning& tuning)
+  StoreState(const std::filesystem::path& folder, const StoreOptions& options, const Tuning& tuning, bool follower)
       : engine(folder, tuning),
-        timekeeper(engine, options.clock),
+        timekeeper(engine, options.clock, follower),
         writes(*this, options.async_queue_operations) {}
   ~StoreState() { (void)Close(); }
   StoreState(const StoreState&) = delete;
@@ -30,7 +30,12 @@ struct StoreState {
   Status Close();
 
   // Fails with kUnavailable, and says why.
-  void RequireDirectWrites() { engine.database().RequireWritable(); }
+  void RequireDirectWrites() {
+    if (timekeeper.is_follower()) {
+      Fail(Code::kUnavailable, "this store is a replica: write through its log, or detach it");
+    }
+    engine.database().RequireWritable();
+  }
   // Comes before every write that a caller asks for.
   void BeginWrite() {
     RequireDirectWrites();
@@ -98,7 +103,8 @@ Result<Change> WriteOne(const std::shared_ptr<StoreState>& store, const WriteOpt
 struct Access {
   // Store::Open, with sizes and a file system of the caller's choice.
   static Result<Store> Open(const std::filesystem::path& folder, const StoreOptions& options,
-                            const Tuning& tuning);
+                            const Tuning& tuning, bool follower = false);
+  static Follower OpenFollower(const std::filesystem::path& folder, const StoreOptions& options, const Tuning& tuning);
   static StoreState& StateOf(const Store& store) { return Held(store.state_); }
 
   template <typename Handle, typename Cell>

@@ -55,10 +55,10 @@ bool CallbackScope::IsInside(const StoreState& store) {
 void FailMovedFrom() { Fail(Code::kInvalidArgument, "this handle was moved from"); }
 
 Result<Store> Access::Open(const std::filesystem::path& folder, const StoreOptions& options,
-                           const Tuning& tuning) {
+                           const Tuning& tuning, bool follower) {
   return Guard([&] {
     Store store;
-    store.state_ = std::make_shared<StoreState>(folder, options, tuning);
+    store.state_ = std::make_shared<StoreState>(folder, options, tuning, follower);
     CloseAtExit(store.state_);
     return store;
   });

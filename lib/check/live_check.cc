@@ -12,6 +12,7 @@
 #include "check/poll_check.h"
 #include "check/stored_tree.h"
 #include "format/live_records.h"
+#include "format/log_records.h"
 #include "live/series.h"
 #include "storage/external_sorter.h"
 
@@ -43,6 +44,7 @@ class LiveCheck {
     Each(RecordKind::kSeries, &LiveCheck::CheckSeries);
     Each(RecordKind::kZone, &LiveCheck::CheckZone);
     Each(RecordKind::kRequest, &LiveCheck::CheckRequest);
+    CheckLog();
     CompareDerived();
     return last_arrival_;
   }
@@ -204,6 +206,23 @@ class LiveCheck {
       return expected_.Add(AgendaKey(RecordKind::kRequestExpiry, request->expiry, id), {});
     report_(RecordProblem("the record of request " + Quote(id) + " is malformed", Remedy::kSalvage,
                           RecordKey(RecordKind::kRequest, id)));
+  }
+
+  void CheckLog() {
+    const Status status = Guard([&] {
+      const std::optional<std::string> record = Get(RecordKey(RecordKind::kLog));
+      const LogRecord log = record ? DecodeLog(*record) : LogRecord();
+      uint64_t writers = 0;
+      bool fit = true;
+      for (PrefixScan scan = Scan(RecordKey(RecordKind::kLogWriter)); scan.Valid(); scan.Next()) {
+        progress_.Tick();
+        fit &= DecodeWriter(scan.value()).sequence <= log.position.sequence;
+        ++writers;
+      }
+      if (!fit || writers != log.writers) report_({"the log's writers do not fit its position"});
+    });
+    if (status.code() != Code::kDamaged) return Check(status);
+    report_({status.message()});
   }
 
   void CompareDerived() {

@@ -157,7 +157,7 @@ class Repairer {
 
   void RebuildFromMembers(const DamagedBoard& board, const BoardOptions& options) {
     const bool may_collide = !board.order_agrees && TiesByArrival(options.ties);
-    Rebuild rebuild(engine_, board.name, options, may_collide ? board.members : 0);
+    Rebuild rebuild(engine_, board.name, options, 0);
     BoardRecord old = rebuild.board();
     old.trees = rebuild.old_trees();
     if (!old.trees.entries) return;  // It has been dropped meanwhile.
@@ -170,7 +170,7 @@ class Repairer {
 
     BoardBuilder builder(engine_, rebuild.new_trees());
     std::optional<ExternalSorter::Pair> collision = colliding.Next();
-    uint64_t arrival = rebuild.first_arrival();
+    uint64_t arrival = collision ? TakeArrivals(rebuild, colliding.size()) : 0;
     CopyMembers(board, tree, [&](Entry entry, std::string_view metadata) {
       if (collision && collision->key == entry.id) {
         log_.problems.Add("board " + Quote(board.name) + ": " + tree.Name(entry.id) +
@@ -183,6 +183,17 @@ class Repairer {
     builder.Finish(progress_);
     rebuild.Publish(Rebuild::Members::kSame);
     ++log_.rebuilt_boards;
+  }
+
+  // Only as many as are needed: a replica that takes one no longer agrees with the others.
+  uint64_t TakeArrivals(const Rebuild& rebuild, uint64_t count) {
+    uint64_t first = 0;
+    engine_.committer().Commit(/*sync=*/true, [&](Draft& draft) {
+      first = draft.TakeArrivals(count);
+      // Only a commit that changes something is written.
+      MarkGarbage(draft, rebuild.new_trees(), true);
+    });
+    return first;
   }
 
   // The ids of members whose sort key an earlier member has too.

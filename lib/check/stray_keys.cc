@@ -12,7 +12,7 @@ namespace {
 constexpr std::array kKindsWithoutTree = {
     RecordKind::kBoard,  RecordKind::kRequestExpiry, RecordKind::kBan,
     RecordKind::kRoster, RecordKind::kUnlisted,      RecordKind::kRequest,
-    RecordKind::kSeries, RecordKind::kDeadline,      RecordKind::kZone};
+    RecordKind::kSeries, RecordKind::kDeadline,      RecordKind::kZone, RecordKind::kLogWriter};
 
 std::optional<TreeId> LeadingTree(std::string_view key) {
   const Result<TreeId> tree = Guard([&] {
@@ -39,7 +39,7 @@ KeyGroup GroupOf(Family family, const std::string& key) {
     for (const RecordKind kind : kKindsWithoutTree) {
       if (IsRecordOf(kind, key)) return {PrefixRange(RecordKey(kind))};
     }
-    if (key == RecordKey(RecordKind::kMark) || TreeOfGarbageKey(key)) return {group.range};
+    if (key == RecordKey(RecordKind::kMark) || key == RecordKey(RecordKind::kLog) || TreeOfGarbageKey(key)) return {group.range};
     const bool node = IsRecordOf(RecordKind::kCountNode, key);
     group.derived = node || IsRecordOf(RecordKind::kGarbage, key);
     const bool owned = IsRecordOf(RecordKind::kOwned, key);

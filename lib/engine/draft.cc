@@ -86,7 +86,7 @@ void Draft::SetCount(std::string_view key, uint64_t count) {
 void Draft::Charge(std::size_t bytes, std::size_t operations) {
   // An operation such as a drop may bring about far more than it says, and one is never refused.
   constexpr std::size_t kMostEffect = 16;
-  const std::size_t effect = (pending_.bytes() - others_bytes_) / kMostEffect;
+  const std::size_t effect = effect_ / kMostEffect;
   const Status size = CheckCommitSize(operations_ + operations, std::max(bytes_ + bytes, effect));
   was_too_large_ |= !size.ok();
   Check(size);

@@ -58,10 +58,12 @@ class Draft {
   // `current` is what Find gives.
   void SetEntry(TreeId tree, std::string_view id, const std::optional<Place>& current,
                 const std::optional<Place>& next) {
+    effect_ += kChangeBytes + id.size();
     pending_.SetEntry(tree, id, current, next);
   }
   void SetRecord(std::string_view key, std::optional<std::string_view> value) {
     if (value && IsRecordOf(RecordKind::kBan, key)) bans_.Add(key);
+    effect_ += kChangeBytes + PortableSize(key) + value.value_or("").size();
     pending_.SetRecord(key, value);
   }
   // For a record whose value is empty.
@@ -90,6 +92,10 @@ class Draft {
 
   // Counts the user's operations. Fails with kInvalidArgument past a commit's limits.
   void Charge(std::size_t bytes, std::size_t operations = 1);
+  // Gives the next write of this commit the limits to itself.
+  void ResetCharges() { operations_ = bytes_ = effect_ = 0; }
+  // The memory that all pending changes take, also those that were taken back.
+  std::size_t held_bytes() const { return pending_.bytes(); }
   bool was_too_large() const { return was_too_large_; }
   // Call it before changing a board. If the board is being rebuilt it fails, and the committer
   // discards this draft, waits, and starts the commit again.
@@ -99,13 +105,16 @@ class Draft {
   const std::optional<std::string>& blocked_by() const { return blocked_by_; }
 
  private:
+  static constexpr std::size_t kChangeBytes = 128;
+
   const Tuning& tuning_;
   Reader& reader_;
   Pending& pending_;
   PendingOrder& order_;
   RebuildLocks& rebuilds_;
   BanFilter& bans_;
-  const std::size_t others_bytes_ = pending_.bytes();
+  // About the memory of its changes, counted so that all stores that follow one log agree on it.
+  std::size_t effect_ = 0;
   std::size_t operations_ = 0;
   std::size_t bytes_ = 0;
   bool was_too_large_ = false;

@@ -21,6 +21,8 @@ enum class FrameKind : uint8_t {
   kTiers = 'T',
   kRequest = 'R',
   kWrite = 'W',
+  kLog = 'F',
+  kLogEntry = 'L',
   kDumpStart = 'D',
   kDumpChunk = 'C',
   kDumpEnd = 'E',

@@ -1,5 +1,6 @@
 #include "format/keys.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace ladder::detail {
@@ -39,6 +40,15 @@ std::string NodeKey(TreeId tree, uint64_t node) {
   std::string key = RecordKey(RecordKind::kCountNode, tree);
   PutOrdered(key, node);
   return key;
+}
+
+std::size_t PortableSize(std::string_view record_key) {
+  using enum RecordKind;
+  const auto is = [&](RecordKind kind) { return IsRecordOf(kind, record_key); };
+  if (record_key.size() < 2 || !(is(kMetadata) || is(kOwned) || is(kGarbage) || is(kCountNode))) {
+    return record_key.size();
+  }
+  return record_key.size() - std::min<std::size_t>(record_key.size(), static_cast<uint8_t>(record_key[1]));
 }
 
 std::string JournalKey(uint64_t last_commit) {

@@ -25,6 +25,7 @@ enum class RecordKind : char {
   kBoard = 'b',
   kCountNode = 'c',
   kRequestExpiry = 'e',
+  kLog = 'f',
   kGarbage = 'g',
   kBan = 'h',
   kRoster = 'i',
@@ -35,6 +36,7 @@ enum class RecordKind : char {
   kRequest = 'r',
   kSeries = 's',
   kDeadline = 't',
+  kLogWriter = 'w',
   kZone = 'z',
 };
 
@@ -57,6 +59,8 @@ inline bool IsRecordOf(RecordKind kind, std::string_view key) {
   return key.starts_with(static_cast<char>(kind));
 }
 std::string NodeKey(TreeId tree, uint64_t node);
+// Without any tree's id, whose length is each store's own.
+std::size_t PortableSize(std::string_view record_key);
 
 std::string JournalKey(uint64_t last_commit);
 

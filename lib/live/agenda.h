@@ -17,6 +17,7 @@ class Agenda {
  public:
   explicit Agenda(RecordKind kind) : kind_(kind) {}
 
+  Time earliest() const { return earliest_; }
   bool IsKnownEmpty() const { return earliest_.load() == Time::max(); }
   bool MayHaveDue(Time now) const { return earliest_.load() <= now; }
 

@@ -3,13 +3,23 @@
 #include <utility>
 
 #include "board/boards.h"
+#include "format/log_records.h"
 #include "live/requests.h"
 #include "live/series.h"
 
 namespace ladder::detail {
 
-Timekeeper::Timekeeper(Engine& engine, std::function<Time()> clock)
+Timekeeper::Timekeeper(Engine& engine, std::function<Time()> clock, bool follower)
     : engine_(engine), clock_(std::move(clock)) {
+  const std::optional<std::string> log = engine.reader().Read([](View& view) {
+    return std::optional<std::string>(view.Record(RecordKey(RecordKind::kLog)));
+  });
+  if (follower || log) {
+    // A store with a damaged position can still be read, checked and detached.
+    const Result<LogRecord> record = Guard([&] { return DecodeLog(log.value_or("")); });
+    log_time_ = record.ok() ? record->position.time : Time();
+    return;
+  }
   const std::chrono::milliseconds interval = engine.tuning().sync_interval;
   if (engine.database().read_only() || interval.count() == 0) return;
   worker_.Repeat(interval, [this] { CommitWhatIsDue({}); });
@@ -17,17 +27,17 @@ Timekeeper::Timekeeper(Engine& engine, std::function<Time()> clock)
 
 Time Timekeeper::Now() const {
   using std::chrono::milliseconds;
+  if (is_follower()) return log_time_;
   const Time now = clock_ ? CallHost(clock_)
                           : std::chrono::floor<milliseconds>(std::chrono::system_clock::now());
-  constexpr std::chrono::sys_days kYear10000 = std::chrono::January / 1 / 10'000;
-  if (now >= Time() && now < kYear10000) return now;
+  if (IsCalendarTime(now)) return now;
   Fail(Code::kInvalidArgument, "the clock gives " + std::to_string(now.time_since_epoch().count()) +
                                    " ms since 1970, which is not in the years 1970 to 9999");
 }
 
 void Timekeeper::CommitWhatIsDue(std::chrono::seconds leeway) {
   // A transaction has caught up before it began.
-  if (engine_.committer().IsResolvingHere()) return;
+  if (is_follower() || engine_.committer().IsResolvingHere()) return;
   const Time now = Now();
   const auto commit = [&](bool (*step)(TimedCommit&)) {
     engine_.committer().Commit(/*sync=*/false, [&](Draft& draft) {
@@ -45,6 +55,15 @@ void Timekeeper::CommitWhatIsDue(std::chrono::seconds leeway) {
 void Timekeeper::TryCatchUp() {
   if (engine_.database().read_only() || engine_.database().failure().tripped()) return;
   CatchUp();
+}
+
+std::optional<Time> Timekeeper::NextDeadline() {
+  const Time now = Now();
+  if (deadlines_.MayHaveDue(now)) {
+    // Looking moves the agenda past those that have been met.
+    engine_.committer().Examine([&](Draft& draft) { deadlines_.TakeDue(draft, now, 1); });
+  }
+  return deadlines_.IsKnownEmpty() ? std::nullopt : std::optional(deadlines_.earliest());
 }
 
 void Timekeeper::Stop() {

@@ -15,8 +15,15 @@ namespace ladder::detail {
 
 class Timekeeper {
  public:
-  // Also catches up in the background, unless the engine's tuning turns that off.
-  Timekeeper(Engine& engine, std::function<Time()> clock);
+  // Also catches up in the background, unless the engine's tuning turns that off. A store that has
+  // joined a log is a follower in any case.
+  Timekeeper(Engine& engine, std::function<Time()> clock, bool follower);
+
+  // Then only the log's entries meet deadlines, and the time is that of the last one.
+  bool is_follower() const { return log_time_.load() != kNoLog; }
+  void SetLogTime(Time time) { log_time_ = time; }
+  // No later than the first that is to come.
+  std::optional<Time> NextDeadline();
 
   Engine& engine() const { return engine_; }
   // Fails with kInvalidArgument for a time outside the years 1970 to 9999.
@@ -38,10 +45,13 @@ class Timekeeper {
   // An expired request id is ignored anyway, so writers leave it to the background for this long.
   static constexpr std::chrono::seconds kLeeway{60};
 
+  static constexpr Time kNoLog = Time::min();
+
   void CommitWhatIsDue(std::chrono::seconds leeway);
 
   Engine& engine_;
   const std::function<Time()> clock_;
+  std::atomic<Time> log_time_ = kNoLog;
   Agenda deadlines_{RecordKind::kDeadline};
   Agenda request_expiries_{RecordKind::kRequestExpiry};
   std::atomic<bool> stopping_ = false;
