@@ -13,12 +13,12 @@ target_compile_options(ladder_test_header PRIVATE ${unoptimized})
 target_precompile_headers(ladder_test_header PRIVATE
   <gtest/gtest.h> <algorithm> <chrono> <filesystem> <fstream> <random> <thread>)
 
-# ladder_add_test(NAME SOURCES file... [LIBRARIES target...] [OPTIMIZED])
+# ladder_add_test(NAME SOURCES file... [LIBRARIES target...] [OPTIMIZED] [LABEL label])
 #
 # A GoogleTest program that can include from lib/ and tests/. Each case runs in a process of its
 # own, beside others. OPTIMIZED is for a program whose own code takes most of its running time.
 function(ladder_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMIZED" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMIZED" "LABEL" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE
@@ -27,7 +27,11 @@ function(ladder_add_test name)
     target_compile_options(${name} PRIVATE ${unoptimized})
     target_precompile_headers(${name} REUSE_FROM ladder_test_header)
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  if(arg_LABEL)
+    set(label PROPERTIES LABELS ${arg_LABEL})
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       ${label})
 endfunction()
 
 add_subdirectory(support)
@@ -38,6 +42,7 @@ add_subdirectory(dump)
 add_subdirectory(fuzz)
 add_subdirectory(check)
 add_subdirectory(live)
+add_subdirectory(replica)
 if(LADDER_BUILD_TOOLS)
   add_subdirectory(cli)
   add_subdirectory(resp)

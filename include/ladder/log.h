@@ -57,8 +57,8 @@ struct LogPosition {
   friend bool operator==(const LogPosition&, const LogPosition&) = default;
 };
 
-// A store that changes only through a log. Direct writes fail with kUnavailable, and its clock is
-// LogPosition::time. After Join, that holds however it is opened and in every backup and dump,
+// A store that changes only through a log. Direct writes fail with kUnavailable, and seasons and
+// expiry go by LogPosition::time. After Join, that holds however it is opened and in every backup and dump,
 // until Detach. One thread at a time may use a Follower, and any number its store.
 class Follower {
  public:

@@ -13,6 +13,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ladder/status.h"
@@ -42,6 +43,8 @@ struct ServerOptions {
   // keeps the contract of Store::Write, and returns once the store shows the write. Many threads
   // call it at once.
   std::function<Result<std::vector<Change>>(const Batch&)> write{};
+  // More fields for the Replication section of INFO, each a name and a value without line breaks.
+  std::function<std::vector<std::pair<std::string, std::string>>()> replication_info{};
 };
 
 // Serves the store's boards as Redis sorted sets.

@@ -177,7 +177,7 @@ std::filesystem::path Store::folder() const {
 Metrics Store::GetMetrics() const { return state_ ? state_->engine.GetMetrics() : Metrics(); }
 
 Result<Time> Store::Now() const {
-  return Guard([&] { return Held(state_).timekeeper.Now(); });
+  return Guard([&] { return Held(state_).timekeeper.ReadClock(); });
 }
 
 Status Store::Close() const {

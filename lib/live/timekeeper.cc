@@ -25,9 +25,8 @@ Timekeeper::Timekeeper(Engine& engine, std::function<Time()> clock, bool followe
   worker_.Repeat(interval, [this] { CommitWhatIsDue({}); });
 }
 
-Time Timekeeper::Now() const {
+Time Timekeeper::ReadClock() const {
   using std::chrono::milliseconds;
-  if (is_follower()) return log_time_;
   const Time now = clock_ ? CallHost(clock_)
                           : std::chrono::floor<milliseconds>(std::chrono::system_clock::now());
   if (IsCalendarTime(now)) return now;

@@ -27,7 +27,8 @@ class Timekeeper {
 
   Engine& engine() const { return engine_; }
   // Fails with kInvalidArgument for a time outside the years 1970 to 9999.
-  Time Now() const;
+  Time ReadClock() const;
+  Time Now() const { return is_follower() ? log_time_.load() : ReadClock(); }
   bool HasPassed(Time time) const { return time != Time::max() && time <= Now(); }
 
   // Commits what is due. It takes two loads if nothing is scheduled.

@@ -60,7 +60,11 @@ void Info(const Call& call) {
   add("Stats", {{"cache_hits", to_string(metrics.cache_hits)},
                 {"cache_misses", to_string(metrics.cache_misses)},
                 {"write_stalls", to_string(metrics.stalls)}});
-  add("Replication", {{"role", "master"}, {"connected_slaves", "0"}});
+  Fields replication = {{"role", "master"}, {"connected_slaves", "0"}};
+  if (shared.options.replication_info) {
+    for (auto& field : shared.options.replication_info()) replication.push_back(std::move(field));
+  }
+  add("Replication", replication);
   add("Cluster", {{"cluster_enabled", "0"}});
   // It reads every board's record, and some clients send a plain INFO on each connection.
   if (all || named("keyspace")) add("Keyspace", KeyspaceFields(call.keys));

@@ -7,6 +7,7 @@
 #include "format/catalog.h"
 #include "format/error.h"
 #include "format/live_records.h"
+#include "format/log_records.h"
 #include "format/score_codec.h"
 #include "format/stored_node.h"
 #include "live/calendar.h"
@@ -87,6 +88,18 @@ void FuzzLiveValues(std::string_view input) {
   Insist(DecodeVote(EncodeVote(vote)) == vote &&
          AgendaKey(RecordKind::kDeadline, time, subject) == key &&
          DecodeHidden(tree, EncodeHidden(tree, hidden)).place == hidden.place);
+}
+
+void FuzzLog(std::string_view input) {
+  const std::string frame = EncodeFrame(FrameKind::kLog, input);
+  Insist(EncodeLog(DecodeLog(frame)) == frame);
+}
+
+void FuzzLogWriter(std::string_view input) { Insist(EncodeWriter(DecodeWriter(input)) == input); }
+
+void FuzzLogEntry(std::string_view input) {
+  const std::string once = EncodeLogEntry(DecodeLogEntry(EncodeFrame(FrameKind::kLogEntry, input)));
+  Insist(EncodeLogEntry(DecodeLogEntry(once)) == once);
 }
 
 std::string RecodeJournal(std::string_view bytes) {
@@ -239,6 +252,9 @@ std::vector<fuzz::Target> MakeTargets() {
       {"head", FuzzHead, {PayloadOf(head)}},
       {"mark", FuzzMark, {PayloadOf(EncodeMark(seeds.counters))}},
       {"board", FuzzBoard, {PayloadOf(seeds.board)}},
+      {"log", FuzzLog, {PayloadOf(EncodeLog({{"name", 7, true, Time()}, 1, 2, 3, 4, 5}))}},
+      {"log-writer", FuzzLogWriter, {EncodeWriter({3, 7})}},
+      {"log-entry", FuzzLogEntry, {PayloadOf(EncodeLogEntry({{1, 2, 3}, {"first", "second"}}))}},
       {"journal", FuzzJournal, {seeds.journal}},
       {"node",
        FuzzNode,

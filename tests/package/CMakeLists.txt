@@ -4,7 +4,7 @@ function(ladder_add_package_test name route)
            ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   # The cost starts these long tests first, so that the others run beside them.
   set_tests_properties(Package.${name} PROPERTIES COST 100 ENVIRONMENT
-    "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR};WITH_COMMAND=${LADDER_BUILD_TOOLS}")
+    "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR};WITH_COMMAND=${LADDER_BUILD_TOOLS};WITH_REPLICA=${LADDER_BUILD_REPLICA}")
 endfunction()
 
 ladder_add_package_test(FetchContentBuildsOnlyTheLibrary fetch_content)
@@ -15,5 +15,5 @@ if(DPKG_SHLIBDEPS AND LADDER_BUILD_TOOLS)
 endif()
 
 # Never built here. It shows clang-tidy how to read the files.
-add_library(ladder_package_consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cc consumer/server.cc)
+add_library(ladder_package_consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cc consumer/replica.cc consumer/server.cc)
 target_link_libraries(ladder_package_consumer PRIVATE ladder::ladder)

@@ -38,6 +38,7 @@ test_installed() {
     check_command prefix/bin/ladder
     with-cmake/server scores.db 'test -S redis.sock && prefix/bin/ladder rank scores.db arena bo'
   fi
+  if [[ $WITH_REPLICA == ON ]]; then with-cmake/replica; fi
 }
 
 test_fetch_content() {

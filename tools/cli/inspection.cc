@@ -121,6 +121,12 @@ std::string KeyRangeJson(const KeyRangeSize& range) {
                      {"bytes", to_string(range.bytes)}});
 }
 
+std::string PositionJson(const LogPosition& position) {
+  return JsonObject({{"log", JsonString(position.log)},
+                     {"sequence", to_string(position.sequence)},
+                     {"partial", position.partial ? "true" : "false"}});
+}
+
 std::string SummaryJson(const BoardSummary& board) {
   const auto spec = [](const Column& column) { return JsonString(SpecText(column)); };
   return JsonObject({{"name", JsonString(board.name)},
@@ -133,11 +139,16 @@ std::string SummaryJson(const BoardSummary& board) {
 
 }  // namespace
 
-void WriteInspection(std::ostream& out, const StoreReport& report) {
+void WriteInspection(std::ostream& out, const StoreInspection& report) {
   out << "Format version " << report.format_version << ", " << Counted(report.file_bytes, "byte")
       << " in files, last commit " << report.last_commit
       << ".\nJournal backlog: " << Counted(report.journal_commits, "commit") << ", "
-      << Counted(report.journal_bytes, "byte") << ".\n";
+      << Counted(report.journal_bytes, "byte") << ".\nDigest " << report.digest;
+  if (const std::optional<LogPosition>& position = report.position) {
+    out << (position->partial ? " part of the way past" : " at") << " position " << position->sequence
+        << ".\nA replica of the log " << Printable(position->log);
+  }
+  out << ".\n";
   WriteKeyRanges(out, report.key_ranges);
   WriteSummaries(out << '\n', report.boards);
 }
@@ -153,12 +164,14 @@ void WriteInspection(std::ostream& out, const BoardReport& report) {
   DrawHistogram(out << '\n', report.board.options.columns[0], report.histogram);
 }
 
-std::string InspectionJson(const StoreReport& report) {
+std::string InspectionJson(const StoreInspection& report) {
   return JsonObject({{"format_version", to_string(report.format_version)},
                      {"file_bytes", to_string(report.file_bytes)},
                      {"last_commit", to_string(report.last_commit)},
                      {"journal_commits", to_string(report.journal_commits)},
                      {"journal_bytes", to_string(report.journal_bytes)},
+{"digest", JsonString(report.digest)},
+{"position", report.position ? PositionJson(*report.position) : "null"},
                      {"key_ranges", JsonArray(report.key_ranges, KeyRangeJson)},
                      {"boards", JsonArray(report.boards, SummaryJson)}});
 }

@@ -4,15 +4,18 @@
 #include <ostream>
 #include <string>
 
+#include "ladder/log.h"
 #include "ladder/maintenance.h"
 
 namespace ladder::cli {
 
-void WriteInspection(std::ostream& out, const StoreReport& report);
+struct StoreInspection : StoreReport, StoreDigest {};
+
+void WriteInspection(std::ostream& out, const StoreInspection& report);
 void WriteInspection(std::ostream& out, const BoardReport& report);
 
 // One object, on one line.
-std::string InspectionJson(const StoreReport& report);
+std::string InspectionJson(const StoreInspection& report);
 std::string InspectionJson(const BoardReport& report);
 
 }  // namespace ladder::cli

@@ -2,11 +2,13 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <fstream>
 #include <thread>
 
+#include "cli/serve_replica.h"
 #include "cli/session.h"
 #include "cli/text.h"
 #include "ladder/resp.h"
@@ -77,26 +79,70 @@ void Announce(const resp::ServerOptions& options, uint16_t port, Session& sessio
                {{"port", Field::kLiteral}, {"socket"}}, {std::to_string(port), options.socket});
 }
 
+// Until a signal comes, or `check` fails.
+Status Serve(const Store& store, const resp::ServerOptions& options, Session& session,
+             const std::function<Status()>& check) {
+  const Result<resp::Inspector> inspector = resp::Inspector::Start(store);
+  if (!inspector.ok()) return inspector.status();
+  const Result<resp::Server> server = resp::Server::Start(store, options);
+  if (server.status().message().ends_with("needs a password")) {
+    return Invalid(server.status().message() + ": give --password-file, or set LADDER_PASSWORD");
+  }
+  if (!server.ok()) return server.status();
+  Announce(options, server->port(), session);
+  // Opening the store has deferred the signals.
+  while (!session.environment().interrupted()) {
+    if (Status status = check(); !status.ok()) return status;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return {};
+}
+
+#ifdef LADDER_WITH_REPLICA
+Result<Exit> ServeReplica(const Arguments& arguments, resp::ServerOptions server, Session& session) {
+  Result<ReplicaOptions> options = ReadReplicaFlags(arguments);
+  if (!options.ok()) return options.status();
+  options->store = session.store_options();
+  session.environment().defer_interrupts();
+  const Result<Replica> replica = Replica::Open(arguments.Text("STORE"), *options);
+  if (!replica.ok()) return replica.status();
+  server.write = [&](const Batch& batch) { return replica->Write(batch); };
+  server.replication_info = [&]() -> std::vector<std::pair<std::string, std::string>> {
+    const ReplicaState state = replica->GetState();
+    return {{"stream_link_status", state.trouble.ok() ? "up" : "down"},
+            {"stream_applied", std::to_string(state.applied)},
+            {"stream_lag", std::to_string(state.lag)},
+            {"stream_last_contact_ms", std::to_string(state.since_contact.count())}};
+  };
+  bool following = true;
+  const Status served = Serve(replica->store(), server, session, [&] {
+    const ReplicaState state = replica->GetState();
+    if (state.stopped) return state.trouble;
+    if (following != state.trouble.ok()) {
+      following = !following;
+      session.Note(following ? "following the stream again"
+                             : "trying to reach the stream: " + state.trouble.message());
+    }
+    return Status();
+  });
+  const Status closed = replica->Close();
+  if (!served.ok() || !closed.ok()) return served.ok() ? closed : served;
+  return Exit::kDone;
+}
+#endif
+
 Result<Exit> RunServe(const Arguments& arguments, Session& session) {
   const Result<resp::ServerOptions> options = ReadServerFlags(arguments);
   if (!options.ok()) return options.status();
   RaiseFileLimit();
   if (arguments.Has("--sync")) session.SyncEveryWrite();
+#ifdef LADDER_WITH_REPLICA
+  if (AsksForReplica(arguments)) return ServeReplica(arguments, *options, session);
+#endif
   const Result<Store> store = session.OpenStore(Access::kCreate);
   if (!store.ok()) return store.status();
-  {
-    const Result<resp::Inspector> inspector = resp::Inspector::Start(*store);
-    if (!inspector.ok()) return inspector.status();
-    const Result<resp::Server> server = resp::Server::Start(*store, *options);
-    if (server.status().message().ends_with("needs a password")) {
-      return Invalid(server.status().message() + ": give --password-file, or set LADDER_PASSWORD");
-    }
-    if (!server.ok()) return server.status();
-    Announce(*options, server->port(), session);
-    // Opening the store has deferred the signals.
-    while (!session.environment().interrupted()) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
+  if (Status status = Serve(*store, *options, session, [] { return Status(); }); !status.ok()) {
+    return status;
   }
   if (Status status = session.Close(); !status.ok()) return status;
   return Exit::kDone;
@@ -105,7 +151,7 @@ Result<Exit> RunServe(const Arguments& arguments, Session& session) {
 }  // namespace
 
 Command ServeCommand() {
-  return {
+  Command serve = {
       .name = "serve",
       .summary = "Serve a store to Redis clients, making it if missing, until SIGTERM or Ctrl-C",
       .examples = {"ladder serve scores.db", "ladder serve scores.db --socket /run/ladder.sock"},
@@ -120,6 +166,10 @@ Command ServeCommand() {
            {"--max-connections", "Clients at a time (default: 1024)", Count::kOptional, "N"}},
       .run = RunServe,
       .own_process = true};
+#ifdef LADDER_WITH_REPLICA
+  std::ranges::move(ReplicaParameters(), std::back_inserter(serve.parameters));
+#endif
+  return serve;
 }
 
 }  // namespace ladder::cli

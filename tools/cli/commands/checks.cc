@@ -1,4 +1,4 @@
-// verify, repair and inspect.
+// verify, repair, inspect and detach.
 #include <string>
 #include <vector>
 
@@ -112,9 +112,23 @@ Result<Exit> RunInspect(const Arguments& arguments, Session& session) {
   const Result<Store> store = session.OpenStore(Access::kRead);
   if (!store.ok()) return store.status();
   const ProgressFunction progress = session.progress_function();
-  return arguments.Has("BOARD")
-             ? ShowInspection(InspectBoard(*store, arguments.Id("BOARD"), progress), session)
-             : ShowInspection(Inspect(*store, progress), session);
+  if (arguments.Has("BOARD")) {
+    return ShowInspection(InspectBoard(*store, arguments.Id("BOARD"), progress), session);
+  }
+  const Result<StoreReport> sizes = Inspect(*store, progress);
+  if (!sizes.ok()) return sizes.status();
+  const Result<StoreDigest> digest = Digest(*store, progress);
+  if (!digest.ok()) return digest.status();
+  return ShowInspection(Result(StoreInspection{*sizes, *digest}), session);
+}
+
+Result<Exit> RunDetach(const Arguments& arguments, Session& session) {
+  if (Status status = Detach(arguments.Text("STORE"), session.store_options()); !status.ok()) {
+    return status;
+  }
+  WriteOutcome(session.out(), session.format(), "The store is no longer a replica.",
+               {{"detached", Field::kLiteral}}, {"true"});
+  return Exit::kDone;
 }
 
 }  // namespace
@@ -122,7 +136,7 @@ Result<Exit> RunInspect(const Arguments& arguments, Session& session) {
 std::vector<Command> CheckCommands() {
   return {
       {"inspect",
-       "Show a store's sizes, or a board's count tree and scores",
+       "Show a store's sizes and digest, or a board's count tree and scores",
        {"ladder inspect scores.db", "ladder inspect scores.db arena"},
        {{"BOARD", "The board to look into", Count::kOptional}},
        RunInspect},
@@ -137,6 +151,12 @@ std::vector<Command> CheckCommands() {
        {{"--salvage", "Also drop what cannot be read, such as a damaged journal, and list it",
          Count::kOptional}},
        RunRepair},
+      {.name = "detach",
+       .summary = "Turn a replica that is not running into an ordinary store, for good",
+       .examples = {"ladder detach scores.db"},
+       .parameters = {},
+       .run = RunDetach,
+       .own_process = true},
   };
 }
 

@@ -1,0 +1,14 @@
+find_package(Threads REQUIRED)
+find_path(NATS_INCLUDE_DIR nats/nats.h REQUIRED)
+find_library(NATS_LIBRARY nats REQUIRED)
+
+add_library(ladder_replica broker.cc metronome.cc outbox.cc replica.cc subscriber.cc)
+add_library(ladder::replica ALIAS ladder_replica)
+
+target_include_directories(ladder_replica SYSTEM PRIVATE ${NATS_INCLUDE_DIR})
+target_link_libraries(ladder_replica PUBLIC ladder::ladder PRIVATE ${NATS_LIBRARY} Threads::Threads)
+set_target_properties(ladder_replica PROPERTIES
+  EXPORT_NAME replica
+  POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,0 +1,80 @@
+// One connection to one broker, for one stream. The only code that names the NATS client library.
+//
+// It never reconnects: a new connection has to begin by checking the stream against the store.
+#pragma once
+
+#include <nats/nats.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "common.h"
+#include "ladder/replica.h"
+
+namespace ladder::replica {
+
+template <auto kDestroy>
+struct Destroyer {
+  void operator()(auto* object) const { kDestroy(object); }
+};
+template <typename T, auto kDestroy>
+using Owned = std::unique_ptr<T, Destroyer<kDestroy>>;
+
+struct StreamFacts {
+  std::string log;     // The last part of its subject, so a recreated stream has another.
+  uint64_t first = 0;  // Of the messages that it has or will have.
+  uint64_t last = 0;
+  std::size_t largest_message = 0;
+};
+
+struct Delivery {
+  bool heartbeat = false;  // Then the rest is empty.
+  uint64_t sequence = 0;
+  uint64_t pending = 0;  // Messages after this one.
+  Time time{};
+  std::string_view bytes{};  // They last until the next delivery.
+};
+
+// Failures are kUnavailable unless stated. Publish and Close may run beside the other calls.
+class Broker {
+ public:
+  // Fails with kInvalidArgument for settings that it or the broker refuses. `options` must outlive
+  // the connection.
+  static Result<std::shared_ptr<Broker>> Connect(const ReplicaOptions& options,
+                                                 const std::string& url);
+  explicit Broker(const ReplicaOptions& options) : options_(options) {}
+
+  // Fails with kNotFound if there is no such stream, and with kConflict if it is not Ladder's.
+  Result<StreamFacts> Describe();
+  Status Create(const std::string& log);
+
+  Status Subscribe(uint64_t first);
+  // Fails if even the heartbeats have ceased.
+  Result<Delivery> Next();
+
+  // Fails with kOutcomeUnknown if the stream may have got the message.
+  Status Publish(const std::string& log, std::string_view message);
+
+  // Makes every call fail, those that are waiting too.
+  void Close() { natsConnection_Close(connection_.get()); }
+
+ private:
+  // So that a few attempts fit in the caller's timeout.
+  std::chrono::milliseconds patience() const { return options_.timeout / 5; }
+  std::chrono::milliseconds heartbeat() const { return std::max(patience() / 2, kLeastHeartbeat); }
+  std::string SubjectOf(std::string_view log) const;
+  natsStatus Configure(natsOptions* settings, const std::string& url) const;
+
+  static constexpr std::chrono::milliseconds kLeastHeartbeat{100};  // The broker's rule.
+
+  const ReplicaOptions& options_;
+  Owned<natsConnection, natsConnection_Destroy> connection_;
+  Owned<jsCtx, jsCtx_Destroy> jet_stream_;
+  Owned<natsSubscription, natsSubscription_Destroy> subscription_;
+  Owned<natsMsg, natsMsg_Destroy> delivered_;
+};
+
+}  // namespace ladder::replica

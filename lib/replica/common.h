@@ -1,0 +1,28 @@
+// What the parts of a replica share.
+#pragma once
+
+#include <chrono>
+#include <exception>
+#include <type_traits>
+#include <vector>
+
+#include "ladder/status.h"
+#include "ladder/write.h"
+
+namespace ladder::replica {
+
+using Clock = std::chrono::steady_clock;
+using WriteResult = Result<std::vector<Change>>;
+
+// `body` gives a Status or a Result. Only a lack of memory or of threads can throw here.
+template <typename Body>
+std::invoke_result_t<Body> Catching(const Body& body) noexcept {
+  try {
+    return body();
+  } catch (const std::exception&) {
+    // Short enough to need no memory.
+    return Status(Code::kIoError, "out of memory");
+  }
+}
+
+}  // namespace ladder::replica

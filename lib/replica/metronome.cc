@@ -1,0 +1,26 @@
+#include "metronome.h"
+
+namespace ladder::replica {
+
+void Metronome::SetDeadline(std::optional<Time> deadline) {
+  const std::lock_guard lock(mutex_);
+  deadline_ = deadline;
+}
+
+void Metronome::Calibrate(Time log_time, Clock::time_point now) {
+  const std::lock_guard lock(mutex_);
+  log_time_ = log_time;
+  calibrated_ = now;
+}
+
+bool Metronome::IsDue(Clock::time_point now) {
+  const std::lock_guard lock(mutex_);
+  if (!deadline_) return false;
+  if (!log_time_) return true;
+  // Clocks drift, so a distant deadline is approached by halves.
+  const Time::duration left = *deadline_ - *log_time_;
+  return std::chrono::floor<Time::duration>(now - calibrated_) >=
+         (left > std::chrono::minutes(1) ? left / 2 : left);
+}
+
+}  // namespace ladder::replica

@@ -1,0 +1,28 @@
+// When to append an empty write, so that seasons end and boards expire on a quiet stream.
+//
+// Only the broker's clock counts. This reckons it from the time of the replica's last own entry and
+// a steady clock, so a machine whose date is wrong is neither late nor noisy.
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "common.h"
+
+namespace ladder::replica {
+
+class Metronome {
+ public:
+  void SetDeadline(std::optional<Time> deadline);
+  // An entry of this replica has just come back with this time.
+  void Calibrate(Time log_time, Clock::time_point now);
+  bool IsDue(Clock::time_point now);
+
+ private:
+  std::mutex mutex_;
+  std::optional<Time> deadline_;
+  std::optional<Time> log_time_;
+  Clock::time_point calibrated_;
+};
+
+}  // namespace ladder::replica

@@ -1,0 +1,89 @@
+// This replica's writes, from the call to the result. One thread publishes them, one entry at a
+// time, so the writes that arrive during a round trip share the next entry.
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <future>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "broker.h"
+#include "ladder/log.h"
+
+namespace ladder::replica {
+
+// A connection whose stream has been checked against the store.
+struct Route {
+  std::shared_ptr<Broker> broker;
+  StreamFacts stream;
+};
+
+// Any thread may call any of these.
+class Outbox {
+ public:
+  Outbox(std::chrono::milliseconds timeout, Store store);
+
+  uint64_t writer() const { return writer_; }
+
+  // `write` is from EncodeWrite.
+  Result<std::future<WriteResult>> Add(std::string write, bool sync);
+
+  // Publishes until Stop.
+  void Run();
+  // `seen` is the store's position.
+  void Connect(Route route, uint64_t seen);
+  // `why` goes into the errors of writes that time out.
+  void Disconnect(const Status& why);
+  // For each entry of the stream, whoever wrote it.
+  void Settle(uint64_t sequence, AppliedEntry& entry);
+  // Fails the writes whose time is up, and says when to call again.
+  Clock::time_point Expire();
+
+  // Refuses new writes, and waits for the others.
+  void Drain(const std::string& why);
+  // Fails every write, now and later.
+  void Stop(const std::string& why);
+
+ private:
+  struct Waiting {
+    std::string bytes;
+    bool sync = false;
+    Clock::time_point deadline;
+    std::promise<WriteResult> result{};
+    uint64_t entry = 0;  // Once it is sent: the entry's number, and its place there.
+    std::size_t place = 0;
+  };
+
+  // These hold the mutex. Publish lets go of it while it waits.
+  std::optional<std::string> Pack();
+  void Publish(std::unique_lock<std::mutex>& lock, const std::string& entry);
+  bool IsAwaited() const { return !sent_.empty() && sent_.back().entry == number_; }
+  Waiting TakeFirst(std::deque<Waiting>& writes);
+  void FailUpTo(Clock::time_point deadline, const std::string& why);
+
+  const std::chrono::milliseconds timeout_;
+  const Store store_;
+  const uint64_t writer_;
+
+  std::mutex mutex_;  // Guards the rest.
+  std::condition_variable work_;
+  std::condition_variable emptied_;
+  // Both oldest first, and all that were sent are older than those that were not.
+  std::deque<Waiting> sent_;
+  std::deque<Waiting> unsent_;
+  std::size_t bytes_ = 0;
+  uint64_t number_ = 0;  // Of the last entry made.
+  uint64_t seen_ = 0;
+  std::shared_ptr<const Route> route_;
+  std::string trouble_;
+  std::optional<std::string> refusal_;
+  bool stopped_ = false;
+};
+
+}  // namespace ladder::replica

@@ -1,0 +1,167 @@
+#include "ladder/replica.h"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "subscriber.h"
+
+namespace ladder {
+
+using replica::Catching;
+using replica::Clock;
+using replica::WriteResult;
+
+namespace {
+
+Status Validate(const ReplicaOptions& options) {
+  using namespace std::chrono_literals;
+  const auto refuse = [](const char* why) { return Status(Code::kInvalidArgument, why); };
+  const auto is_plain = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
+           c == '_';
+  };
+  // The client library would take a missing host for this machine.
+  const auto has_host = [](std::string_view url) {
+    if (const std::size_t scheme = url.find("://"); scheme != url.npos) url.remove_prefix(scheme + 3);
+    url.remove_prefix(url.rfind('@') + 1);
+    return url.find_first_of(":/") != 0 && !url.empty() && url.find_first_of(", ") == url.npos;
+  };
+  if (options.broker.urls.empty() || !std::ranges::all_of(options.broker.urls, has_host)) {
+    return refuse("a replica needs its brokers' URLs, each like nats://HOST:PORT");
+  }
+  if (options.stream.empty() || options.stream.size() > 32 ||
+      !std::ranges::all_of(options.stream, is_plain)) {
+    return refuse(R"(a stream's name is 1 to 32 letters, digits, "-" and "_")");
+  }
+  if (options.stream_copies < 1 || options.stream_copies > 5) {
+    return refuse("a stream has 1 to 5 copies");
+  }
+  if (options.stream_max_age < 0s || options.stream_max_age > std::chrono::years(100)) {
+    return refuse("a stream keeps its messages for up to 100 years, or with 0 for ever");
+  }
+  if (options.timeout < 500ms || options.timeout > 1h) {
+    return refuse("a replica's timeout is 500 ms to an hour");
+  }
+  return options.store.read_only ? refuse("a replica's store cannot be read-only") : Status();
+}
+
+}  // namespace
+
+class Replica::Parts {
+ public:
+  Parts(ReplicaOptions options, Follower follower)
+      : options_(std::move(options)),
+        store_(follower.store()),
+        outbox_(options_.timeout, store_),
+        subscriber_(options_, std::move(follower), outbox_, metronome_) {}
+  ~Parts() { (void)Close(); }
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
+
+  const Store& store() const { return store_; }
+  replica::Subscriber& subscriber() { return subscriber_; }
+
+  Status Start() {
+    if (Status status = subscriber_.Open(); !status.ok()) return status;
+    threads_[0] = Spawn([this] { subscriber_.Run(); });
+    threads_[1] = Spawn([this] { outbox_.Run(); });
+    threads_[2] = Spawn([this] { KeepTime(); });
+    return {};
+  }
+
+  Result<std::future<WriteResult>> Write(const Batch& batch, const WriteOptions& write) {
+    Result<std::string> bytes = EncodeWrite(batch, write);
+    if (!bytes.ok()) return bytes.status();
+    return outbox_.Add(*std::move(bytes), write.sync);
+  }
+
+  Status Close() noexcept {
+    return Catching([this] {
+      const std::lock_guard lock(closing_);
+      outbox_.Drain("the replica is closed");
+      subscriber_.Stop({Code::kUnavailable, "it is closed"});
+      threads_ = {};
+      return store_.Close();
+    });
+  }
+
+ private:
+  template <typename Body>
+  std::jthread Spawn(Body body) {
+    return std::jthread([this, body] {
+      const Status status = Catching([&] { return body(), Status(); });
+      if (!status.ok()) (void)Catching([&] { return subscriber_.Stop(status), status; });
+    });
+  }
+
+  // Apart from the other two, which may be waiting for the network or the disk.
+  void KeepTime() {
+    constexpr std::chrono::milliseconds kLongestSleep{50};
+    std::future<WriteResult> tick;
+    while (subscriber_.SleepUntil(std::min(outbox_.Expire(), Clock::now() + kLongestSleep))) {
+      if (tick.valid() && tick.wait_for(Clock::duration()) != std::future_status::ready) continue;
+      if (!metronome_.IsDue(Clock::now())) continue;
+      if (auto sent = Write(Batch(), {}); sent.ok()) tick = *std::move(sent);
+    }
+  }
+
+  const ReplicaOptions options_;
+  const Store store_;
+  replica::Metronome metronome_;
+  replica::Outbox outbox_;
+  replica::Subscriber subscriber_;
+  std::mutex closing_;
+  std::array<std::jthread, 3> threads_;
+};
+
+Result<Replica> Replica::Open(const std::filesystem::path& folder, const ReplicaOptions& options) {
+  return Catching([&]() -> Result<Replica> {
+    if (Status status = Validate(options); !status.ok()) return status;
+    Result<Follower> follower = Follower::Open(folder, options.store);
+    if (!follower.ok()) return follower.status();
+    Replica replica;
+    replica.parts_ = std::make_shared<Parts>(options, *std::move(follower));
+    if (Status status = replica.parts_->Start(); !status.ok()) return status;
+    return replica;
+  });
+}
+
+const Store& Replica::store() const { return parts_->store(); }
+
+Result<std::future<WriteResult>> Replica::WriteAsync(const Batch& batch,
+                                                     const WriteOptions& write) const {
+  return Catching([&] { return parts_->Write(batch, write); });
+}
+
+WriteResult Replica::Write(const Batch& batch, const WriteOptions& write) const {
+  return Catching([&]() -> WriteResult {
+    Result<std::future<WriteResult>> result = parts_->Write(batch, write);
+    return result.ok() ? result->get() : result.status();
+  });
+}
+
+Status Replica::CatchUp() const {
+  return Catching([&] {
+    while (true) {
+      const uint64_t before = GetState().applied;
+      const Status status = Write(Batch()).status();
+      if (status.ok()) return status;
+      const ReplicaState state = GetState();
+      if (state.applied > before && !state.stopped) continue;
+      const Status& cause = state.trouble.ok() ? status : state.trouble;
+      return Status(Code::kUnavailable, "the replica cannot catch up: " + cause.message());
+    }
+  });
+}
+
+ReplicaState Replica::GetState() const {
+  Result<ReplicaState> state = Catching([&] { return Result(parts_->subscriber().State()); });
+  return state.ok() ? *std::move(state) : ReplicaState{.trouble = std::move(state).status()};
+}
+
+Status Replica::Close() const { return parts_->Close(); }
+
+}  // namespace ladder

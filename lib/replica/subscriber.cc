@@ -1,0 +1,224 @@
+#include "subscriber.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace ladder::replica {
+namespace {
+
+constexpr std::chrono::milliseconds kPauseBetweenAttempts{100};
+
+}  // namespace
+
+Subscriber::Subscriber(const ReplicaOptions& options, Follower follower, Outbox& outbox,
+                       Metronome& metronome)
+    : options_(options), follower_(std::move(follower)), outbox_(outbox), metronome_(metronome) {}
+
+Status Subscriber::Open() {
+  if (Status status = ReadPosition(); !status.ok()) return status;
+  // That reads the whole store, which must not count as the broker's time.
+  if (!position_) {
+    if (const auto name = follower_.NameNewLog(); !name.ok()) return name.status();
+  }
+  const Clock::time_point deadline = Clock::now() + options_.timeout;
+  std::size_t refusals = 0;
+  while (true) {
+    Status status = Connect();
+    // The position's message comes first, and says whether this is the stream that it was.
+    if (status.ok() && unproven_) status = Follow(*broker_, /*until_proven=*/true);
+    if (status.ok()) return status;
+    Disconnect(status);
+    const bool refused = status.code() == Code::kInvalidArgument;
+    if (State().stopped || (refused && ++refusals == options_.broker.urls.size())) return status;
+    if (Clock::now() >= deadline && status.code() != Code::kConflict) {
+      return position_ && !refused ? Status() : status;
+    }
+    SleepUntil(Clock::now() + kPauseBetweenAttempts);
+  }
+}
+
+void Subscriber::Run() {
+  do {
+    Status status = broker_ ? Status() : Connect();
+    if (status.ok()) status = Follow(*broker_, /*until_proven=*/false);
+    Disconnect(status);
+  } while (SleepUntil(Clock::now() + kPauseBetweenAttempts));
+}
+
+Status Subscriber::Connect() {
+  const std::vector<std::string>& urls = options_.broker.urls;
+  const Result<std::shared_ptr<Broker>> broker =
+      Broker::Connect(options_, urls[attempts_++ % urls.size()]);
+  if (!broker.ok()) return broker.status();
+  {
+    const std::lock_guard lock(mutex_);
+    if (state_.stopped) return state_.trouble;
+    broker_ = *broker;
+  }
+  const Result<StreamFacts> stream = FindStream(**broker);
+  if (!stream.ok()) return stream.status();
+  if (Status status = CheckBounds(*stream); !status.ok()) return status;
+  if (Status status = follower_.Join(stream->log); !status.ok()) {
+    return Fatal({status.code(), "this store cannot follow the stream " + options_.stream + ": " +
+                                     status.message()});
+  }
+  if (Status status = ReadPosition(); !status.ok()) return status;
+
+  const uint64_t first = std::max(position_->sequence, stream->first);
+  if (Status status = (*broker)->Subscribe(first); !status.ok()) return status;
+  NoteContact(stream->last);
+  unproven_ = Route{*broker, *stream};
+  if (first > position_->sequence) Prove();
+  return {};
+}
+
+Result<StreamFacts> Subscriber::FindStream(Broker& broker) {
+  Result<StreamFacts> stream = broker.Describe();
+  if (stream.status().code() == Code::kConflict) return Fatal(stream.status());
+  if (stream.status().code() != Code::kNotFound) return stream;
+  if (HasApplied()) return Suspect("does not exist: it was deleted, or the name is wrong");
+  if (!options_.create_stream) return stream;
+  const Result<std::string> log = follower_.NameNewLog();
+  if (!log.ok()) return Fatal(log.status());
+  if (Status status = broker.Create(*log); !status.ok()) return status;
+  return broker.Describe();
+}
+
+Status Subscriber::CheckBounds(const StreamFacts& stream) {
+  const uint64_t applied = position_ ? position_->sequence : 0;
+  const std::string name = "the stream " + options_.stream;
+  if (HasApplied() && stream.log != position_->log) {
+    return Fatal({Code::kConflict, name + " is not the one that this store has followed: it was "
+                                          "recreated, or the name is wrong"});
+  }
+  if (stream.first > applied + 1) {
+    return Fatal({Code::kConflict, name + " was trimmed: it begins at message " +
+                                       std::to_string(stream.first) + ", and this store needs " +
+                                       std::to_string(applied + 1) +
+                                       "; start from a newer backup or dump"});
+  }
+  if (stream.last >= applied) return {};
+  return Suspect("was rewound: it ends at message " + std::to_string(stream.last) +
+                 ", and this store has applied " + std::to_string(applied));
+}
+
+Status Subscriber::Follow(Broker& broker, bool until_proven) {
+  // Whether the last heartbeat found the stream ahead, with nothing delivered since.
+  bool starved = false;
+  while (!until_proven || unproven_) {
+    const Result<Delivery> delivery = broker.Next();
+    if (!delivery.ok()) return delivery.status();
+    if (!delivery->heartbeat) {
+      starved = false;
+      if (Status status = Apply(*delivery); !status.ok()) return status;
+      continue;
+    }
+    // The heartbeat may come from a broker that has been cut off from the stream's leader.
+    const Result<StreamFacts> stream = broker.Describe();
+    if (!stream.ok()) return stream.status();
+    if (Status status = CheckBounds(*stream); !status.ok()) return status;
+    const bool ahead = stream->last > position_->sequence || stream->log != position_->log;
+    if (std::exchange(starved, ahead || unproven_) && starved) {
+      return {Code::kUnavailable, "the broker has stopped delivering the stream"};
+    }
+    if (!starved) suspicions_ = 0;
+    NoteContact(stream->last);
+  }
+  return {};
+}
+
+Status Subscriber::Apply(const Delivery& delivery) {
+  const uint64_t next = position_->sequence + 1;
+  if (delivery.sequence != next && !(unproven_ && delivery.sequence + 1 == next)) {
+    return Suspect("has lost message " + std::to_string(next) + ": it delivers " +
+                   std::to_string(delivery.sequence) + " in its place");
+  }
+  Result<AppliedEntry> entry = follower_.Apply(delivery.sequence, delivery.time, delivery.bytes);
+  if (!entry.ok()) {
+    return Fatal({entry.status().code(), "applying message " + std::to_string(delivery.sequence) +
+                                             " of the stream " + options_.stream + ": " +
+                                             entry.status().message()});
+  }
+  if (Status status = ReadPosition(); !status.ok()) return status;
+  if (delivery.sequence == next) {
+    suspicions_ = 0;
+    if (entry->id.writer == outbox_.writer()) metronome_.Calibrate(position_->time, Clock::now());
+  }
+  NoteContact(delivery.sequence + delivery.pending);
+  if (unproven_) Prove();
+  outbox_.Settle(delivery.sequence, *entry);
+  return {};
+}
+
+Status Subscriber::ReadPosition() {
+  Result<std::optional<LogPosition>> position = follower_.Position();
+  const Result<std::optional<Time>> deadline = follower_.NextDeadline();
+  if (!position.ok()) return Fatal(position.status());
+  if (!deadline.ok()) return Fatal(deadline.status());
+  position_ = *std::move(position);
+  metronome_.SetDeadline(*deadline);
+  const std::lock_guard lock(mutex_);
+  state_.applied = position_ ? position_->sequence : 0;
+  return {};
+}
+
+void Subscriber::Prove() {
+  outbox_.Connect(*std::exchange(unproven_, std::nullopt), position_->sequence);
+  const std::lock_guard lock(mutex_);
+  if (!state_.stopped) state_.trouble = {};
+}
+
+Status Subscriber::Suspect(const std::string& finding) {
+  const Status status(Code::kConflict, "the stream " + options_.stream + ' ' + finding);
+  return ++suspicions_ * kPauseBetweenAttempts >= options_.timeout ? Fatal(status) : status;
+}
+
+Status Subscriber::Fatal(const Status& why) {
+  Stop(why);
+  return why;
+}
+
+void Subscriber::Stop(const Status& why) {
+  std::shared_ptr<Broker> broker;
+  {
+    const std::lock_guard lock(mutex_);
+    if (std::exchange(state_.stopped, true)) return;
+    stopping_.notify_all();
+    state_.trouble = why;
+    broker = broker_;
+  }
+  outbox_.Stop("the replica has stopped: " + why.message());
+  if (broker) broker->Close();
+}
+
+void Subscriber::Disconnect(const Status& why) {
+  unproven_.reset();
+  outbox_.Disconnect(why);
+  std::shared_ptr<Broker> broker;
+  {
+    const std::lock_guard lock(mutex_);
+    if (!state_.stopped) state_.trouble = why;
+    broker.swap(broker_);
+  }
+  if (broker) broker->Close();
+}
+
+void Subscriber::NoteContact(uint64_t last) {
+  const std::lock_guard lock(mutex_);
+  state_.lag = last - std::min(last, state_.applied);
+  contact_ = Clock::now();
+}
+
+ReplicaState Subscriber::State() {
+  const std::lock_guard lock(mutex_);
+  ReplicaState state = state_;
+  state.since_contact = std::chrono::floor<std::chrono::milliseconds>(Clock::now() - contact_);
+  return state;
+}
+
+bool Subscriber::SleepUntil(Clock::time_point time) {
+  std::unique_lock lock(mutex_);
+  return !stopping_.wait_until(lock, time, [this] { return state_.stopped; });
+}
+
+}  // namespace ladder::replica
