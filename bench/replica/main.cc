@@ -70,7 +70,9 @@ class ReplicaBench {
   }
 
  private:
-  static std::string Id(uint64_t number) { return "player" + std::to_string(1'000'000'000 + number); }
+  static std::string Id(uint64_t number) {
+    return "player" + std::to_string(1'000'000'000 + number);
+  }
 
   Batch Increments(std::mt19937_64& random, int count) const {
     Batch batch;
@@ -127,7 +129,8 @@ class ReplicaBench {
           uint64_t done = 0;
           do {
             while (waiting.size() < window && (done == 0 || Clock::now() < deadline)) {
-              waiting.push_back(Must(replicas_[thread % 3].WriteAsync(Increments(random, updates))));
+              waiting.push_back(
+                  Must(replicas_[thread % 3].WriteAsync(Increments(random, updates))));
             }
             if (waiting.empty()) break;
             done += Must(waiting.front().get()).size();
@@ -151,7 +154,8 @@ class ReplicaBench {
     std::mt19937_64 random(2);
     payload_ = Must(EncodeWrite(Increments(random, 1)));
 
-    std::puts("\n| writers | bare messages a second | updates a second | ratio | updates a message |");
+    std::puts(
+        "\n| writers | bare messages a second | updates a second | ratio | updates a message |");
     std::puts("|---|---|---|---|---|");
     const auto row = [&](const char* name, std::size_t threads, int window, int updates) {
       const double bare = BareRate(threads, window * updates);
@@ -222,7 +226,8 @@ class ReplicaBench {
   void Reads() {
     const Store alone = Must(Store::Open(folder_ / "alone"));
     std::vector<Board> boards = {Must(alone.OpenBoard("arena"))};
-    for (const Replica& replica : replicas_) boards.push_back(Must(replica.store().OpenBoard("arena")));
+    for (const Replica& replica : replicas_)
+      boards.push_back(Must(replica.store().OpenBoard("arena")));
     for (const Board& board : boards) {
       for (uint64_t offset = 0; offset < members_; offset += 1000) Must(board.Page(offset, 1000));
     }

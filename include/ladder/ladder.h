@@ -9,7 +9,7 @@
 #include "ladder/board.h"        // IWYU pragma: export
 #include "ladder/limits.h"       // IWYU pragma: export
 #include "ladder/loader.h"       // IWYU pragma: export
-#include "ladder/log.h"  // IWYU pragma: export
+#include "ladder/log.h"          // IWYU pragma: export
 #include "ladder/maintenance.h"  // IWYU pragma: export
 #include "ladder/score.h"        // IWYU pragma: export
 #include "ladder/seasons.h"      // IWYU pragma: export

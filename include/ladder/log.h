@@ -58,8 +58,8 @@ struct LogPosition {
 };
 
 // A store that changes only through a log. Direct writes fail with kUnavailable, and seasons and
-// expiry go by LogPosition::time. After Join, that holds however it is opened and in every backup and dump,
-// until Detach. One thread at a time may use a Follower, and any number its store.
+// expiry go by LogPosition::time. After Join, that holds however it is opened and in every backup
+// and dump, until Detach. One thread at a time may use a Follower, and any number its store.
 class Follower {
  public:
   static Result<Follower> Open(const std::filesystem::path& folder,

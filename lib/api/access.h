@@ -18,7 +18,8 @@ namespace ladder::detail {
 
 // Background threads never own this, so the last handle can always wait for them.
 struct StoreState {
-  StoreState(const std::filesystem::path& folder, const StoreOptions& options, const Tuning& tuning, bool follower)
+  StoreState(const std::filesystem::path& folder, const StoreOptions& options, const Tuning& tuning,
+             bool follower)
       : engine(folder, tuning),
         timekeeper(engine, options.clock, follower),
         writes(*this, options.async_queue_operations) {}
@@ -104,7 +105,8 @@ struct Access {
   // Store::Open, with sizes and a file system of the caller's choice.
   static Result<Store> Open(const std::filesystem::path& folder, const StoreOptions& options,
                             const Tuning& tuning, bool follower = false);
-  static Follower OpenFollower(const std::filesystem::path& folder, const StoreOptions& options, const Tuning& tuning);
+  static Follower OpenFollower(const std::filesystem::path& folder, const StoreOptions& options,
+                               const Tuning& tuning);
   static StoreState& StateOf(const Store& store) { return Held(store.state_); }
 
   template <typename Handle, typename Cell>

@@ -100,7 +100,8 @@ Status Follower::Join(std::string_view log) {
 }
 
 Result<AppliedEntry> Follower::Apply(uint64_t sequence, Time time, std::string_view entry) {
-  return Guard([&] { return ApplyEntry(Access::StateOf(store_).timekeeper, sequence, time, entry); });
+  return Guard(
+      [&] { return ApplyEntry(Access::StateOf(store_).timekeeper, sequence, time, entry); });
 }
 
 Result<std::optional<Time>> Follower::NextDeadline() const {

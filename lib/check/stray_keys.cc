@@ -39,7 +39,9 @@ KeyGroup GroupOf(Family family, const std::string& key) {
     for (const RecordKind kind : kKindsWithoutTree) {
       if (IsRecordOf(kind, key)) return {PrefixRange(RecordKey(kind))};
     }
-    if (key == RecordKey(RecordKind::kMark) || key == RecordKey(RecordKind::kLog) || TreeOfGarbageKey(key)) return {group.range};
+    if (key == RecordKey(RecordKind::kMark) || key == RecordKey(RecordKind::kLog) ||
+        TreeOfGarbageKey(key))
+      return {group.range};
     const bool node = IsRecordOf(RecordKind::kCountNode, key);
     group.derived = node || IsRecordOf(RecordKind::kGarbage, key);
     const bool owned = IsRecordOf(RecordKind::kOwned, key);

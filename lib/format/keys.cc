@@ -48,7 +48,8 @@ std::size_t PortableSize(std::string_view record_key) {
   if (record_key.size() < 2 || !(is(kMetadata) || is(kOwned) || is(kGarbage) || is(kCountNode))) {
     return record_key.size();
   }
-  return record_key.size() - std::min<std::size_t>(record_key.size(), static_cast<uint8_t>(record_key[1]));
+  return record_key.size() -
+         std::min<std::size_t>(record_key.size(), static_cast<uint8_t>(record_key[1]));
 }
 
 std::string JournalKey(uint64_t last_commit) {

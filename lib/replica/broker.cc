@@ -13,7 +13,7 @@ class Into {
   ~Into() { owner_.reset(made_); }
   Into(const Into&) = delete;
   Into& operator=(const Into&) = delete;
-  operator typename Pointer::pointer*() { return &made_; }
+  operator typename Pointer::pointer *() { return &made_; }
 
  private:
   Pointer& owner_;
@@ -200,9 +200,9 @@ Status Broker::Publish(const std::string& log, std::string_view message) {
   if (natsConnection_IsClosed(connection_.get())) {
     return {Code::kUnavailable, "the connection to the broker is lost"};
   }
-  const natsStatus status = js_Publish(nullptr, jet_stream_.get(), SubjectOf(log).c_str(),
-                                       message.data(), static_cast<int>(message.size()), nullptr,
-                                       nullptr);
+  const natsStatus status =
+      js_Publish(nullptr, jet_stream_.get(), SubjectOf(log).c_str(), message.data(),
+                 static_cast<int>(message.size()), nullptr, nullptr);
   if (status == NATS_OK) return {};
   if (status == NATS_NO_RESPONDERS) return {Code::kUnavailable, "the stream has no leader"};
   return Failure(Code::kOutcomeUnknown, "publishing", status);

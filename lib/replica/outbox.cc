@@ -70,10 +70,10 @@ std::optional<std::string> Outbox::Pack() {
   }
   Result<std::string> entry =
       !writes.empty() ? EncodeEntry({writer_, ++number_, seen_}, writes)
-                      : Status(Code::kInvalidArgument,
-                               "this write needs a message of " + std::to_string(bytes) +
-                                   " bytes, and the stream takes at most " +
-                                   std::to_string(largest) + "; split it");
+                      : Status(Code::kInvalidArgument, "this write needs a message of " +
+                                                           std::to_string(bytes) +
+                                                           " bytes, and the stream takes at most " +
+                                                           std::to_string(largest) + "; split it");
   if (!entry.ok()) {
     TakeFirst(unsent_).result.set_value(entry.status());
     return std::nullopt;

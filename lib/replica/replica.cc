@@ -25,7 +25,8 @@ Status Validate(const ReplicaOptions& options) {
   };
   // The client library would take a missing host for this machine.
   const auto has_host = [](std::string_view url) {
-    if (const std::size_t scheme = url.find("://"); scheme != url.npos) url.remove_prefix(scheme + 3);
+    if (const std::size_t scheme = url.find("://"); scheme != url.npos)
+      url.remove_prefix(scheme + 3);
     url.remove_prefix(url.rfind('@') + 1);
     return url.find_first_of(":/") != 0 && !url.empty() && url.find_first_of(", ") == url.npos;
   };

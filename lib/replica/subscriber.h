@@ -1,6 +1,6 @@
-// Follows the stream: connects, checks the stream against the store, and applies what arrives. After
-// any doubt it starts again from the connection, and the first message that it asks for is the last
-// that the store applied, which has to be the same.
+// Follows the stream: connects, checks the stream against the store, and applies what arrives.
+// After any doubt it starts again from the connection, and the first message that it asks for is
+// the last that the store applied, which has to be the same.
 #pragma once
 
 #include <condition_variable>
@@ -21,7 +21,8 @@ namespace ladder::replica {
 class Subscriber {
  public:
   // The references must outlive it.
-  Subscriber(const ReplicaOptions& options, Follower follower, Outbox& outbox, Metronome& metronome);
+  Subscriber(const ReplicaOptions& options, Follower follower, Outbox& outbox,
+             Metronome& metronome);
 
   // Tries for one timeout to reach the stream. Fails if there is no point in going on.
   Status Open();

@@ -39,8 +39,9 @@ class ThreeNodes : public testing::Test {
   }
 
   void Serve(std::size_t replica) {
-    std::vector<std::string> words = {LADDER_BINARY, "serve",  PathOf(replica, ".db"),
-                                      "--stream",    "scores", "--socket", PathOf(replica, ".sock")};
+    std::vector<std::string> words = {
+        LADDER_BINARY, "serve",    PathOf(replica, ".db"),  "--stream",
+        "scores",      "--socket", PathOf(replica, ".sock")};
     for (const std::string& url : cluster_.OptionsFor("scores", replica).broker.urls) {
       words.insert(words.end(), {"--nats", url});
     }
@@ -158,8 +159,10 @@ TEST_F(ThreeNodes, EveryAcknowledgedIncrementCountsOnceThroughKills) {
   std::set<std::string> totals;
   std::array<std::size_t, 3> counts{};
   for (const ClientHistory& history : histories) {
-    for (const std::string& member : history.acknowledged) ASSERT_EQ(landed.erase(member), 1U) << member;
-    for (const std::string& member : history.refused) ASSERT_FALSE(landed.contains(member)) << member;
+    for (const std::string& member : history.acknowledged)
+      ASSERT_EQ(landed.erase(member), 1U) << member;
+    for (const std::string& member : history.refused)
+      ASSERT_FALSE(landed.contains(member)) << member;
     for (const std::string& member : history.unknown) landed.erase(member);
     for (const std::string& seen : history.totals) ASSERT_TRUE(totals.insert(seen).second) << seen;
     counts = {counts[0] + history.acknowledged.size(), counts[1] + history.refused.size(),

@@ -50,8 +50,9 @@ class RandomLog {
     const uint64_t choice = Below(60);
     if (choice < 20) {
       if (Below(4) == 0) batch.CreateBoard(board, options);
-      return batch.Submit(choice < 5 ? "daily" : board, member, Below(6),
-                          {.op = static_cast<Op>(Below(3)), .metadata = Pick("", 3), .ranks = true});
+      return batch.Submit(
+          choice < 5 ? "daily" : board, member, Below(6),
+          {.op = static_cast<Op>(Below(3)), .metadata = Pick("", 3), .ranks = true});
     }
     if (choice < 38) return batch.Submit(Below(2) == 0 ? "b3" : "daily", member, Below(4));
     if (choice < 44) {
@@ -103,8 +104,8 @@ std::string FateOf(const Result<std::vector<Change>>& result) {
   if (!result.ok()) return result.status().ToString();
   std::ostringstream text;
   for (const Change& change : *result) {
-    text << static_cast<int>(change.outcome) << ' ' << change.count << ' ' << change.duplicate << ' '
-         << change.old_rank.value_or(0) << ' ' << change.new_rank.value_or(0) << ' ';
+    text << static_cast<int>(change.outcome) << ' ' << change.count << ' ' << change.duplicate
+         << ' ' << change.old_rank.value_or(0) << ' ' << change.new_rank.value_or(0) << ' ';
     PrintTo(change.new_score.value_or(Score()), &text);
   }
   return text.str();
@@ -122,7 +123,8 @@ class Determinism : public testing::TestWithParam<uint64_t> {
   Determinism() {
     RandomLog log(GetParam());
     std::atomic<Time> now = kLogStart;
-    const Store plain = OpenTuned(folder_ / "plain", RoomyTuning(), {.clock = [&] { return now.load(); }});
+    const Store plain =
+        OpenTuned(folder_ / "plain", RoomyTuning(), {.clock = [&] { return now.load(); }});
     for (int i = 0; i < 3000; ++i) {
       const TimedWrite& write = writes_.emplace_back(log.Next());
       now = write.time;
@@ -142,7 +144,8 @@ class Determinism : public testing::TestWithParam<uint64_t> {
 
   Follower Open(const std::string& name, const detail::Tuning& tuning) {
     const auto wrong_clock = [] { return kLogStart + 24h * 5000; };
-    Follower follower = detail::Access::OpenFollower(folder_ / name, {.clock = wrong_clock}, tuning);
+    Follower follower =
+        detail::Access::OpenFollower(folder_ / name, {.clock = wrong_clock}, tuning);
     if (log_.empty()) log_ = Must(follower.NameNewLog());
     Must(follower.Join(log_));
     return follower;
@@ -153,8 +156,8 @@ class Determinism : public testing::TestWithParam<uint64_t> {
     uint64_t sequence = 0;
     for (std::size_t first = 0; first < writes_.size();) {
       std::vector<std::string> entry;
-      for (std::size_t i = first; i < writes_.size() && entry.size() < most &&
-                                  writes_[i].time == writes_[first].time;
+      for (std::size_t i = first;
+           i < writes_.size() && entry.size() < most && writes_[i].time == writes_[first].time;
            ++i) {
         entry.push_back(Must(EncodeWrite(writes_[i].batch, writes_[i].options)));
       }
@@ -225,7 +228,11 @@ TEST_P(Determinism, AnyBudgetGroupingRestartOrRebuildGivesOneStore) {
       std::this_thread::sleep_for(10ms);
     }
   });
-  EXPECT_EQ(Replay(busy, 7, [&] { if (rebuilds == 0) std::this_thread::sleep_for(5ms); }), digest);
+  EXPECT_EQ(Replay(busy, 7,
+                   [&] {
+                     if (rebuilds == 0) std::this_thread::sleep_for(5ms);
+                   }),
+            digest);
   EXPECT_GT(rebuilds, 0);
 }
 

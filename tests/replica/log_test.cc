@@ -98,7 +98,8 @@ TEST_F(Log, RefusesAGapAnotherHistoryAndDamage) {
   EXPECT_TRUE(Failed(follower_.Apply(1, now_, second).status(), Code::kConflict, "rewound"));
   EXPECT_TRUE(Failed(follower_.Apply(1, now_ + 1ms, first).status(), Code::kConflict, "rewound"));
   EXPECT_TRUE(Failed(follower_.Apply(3, now_, second).status(), Code::kConflict, "needs entry 2"));
-  EXPECT_TRUE(Failed(follower_.Apply(2, Time::max(), second).status(), Code::kInvalidArgument, "1970"));
+  EXPECT_TRUE(
+      Failed(follower_.Apply(2, Time::max(), second).status(), Code::kInvalidArgument, "1970"));
   EXPECT_EQ(follower_.Apply(2, now_, EntryOf({1, 2, 1}, {"junk"})).status().code(), Code::kDamaged);
   second[40] ^= 1;
   EXPECT_EQ(follower_.Apply(2, now_, second).status().code(), Code::kDamaged);
@@ -208,7 +209,8 @@ TEST_F(Log, RepairingTheOrderKeepsTheDigest) {
     const auto board =
         raw.Get(detail::Family::kRecords, RecordKey(detail::RecordKind::kBoard, "arena"));
     detail::Image image;
-    image[detail::Family::kOrder].Add(TreeKey(detail::DecodeBoard(board.value()).trees.entries, "x"), "");
+    image[detail::Family::kOrder].Add(
+        TreeKey(detail::DecodeBoard(board.value()).trees.entries, "x"), "");
     raw.WriteImage(image);
   }
   Reopen();
@@ -220,7 +222,8 @@ TEST(LogDigest, TellsEveryKindOfDifference) {
   const ScratchFolder folder;
   const Store store = Must(Store::Open(folder / "s"));
   std::set<std::string> digests = {Must(Digest(store)).digest};
-  const auto expect_new = [&](const std::function<void(Batch&)>& fill, const WriteOptions& write = {}) {
+  const auto expect_new = [&](const std::function<void(Batch&)>& fill,
+                              const WriteOptions& write = {}) {
     Batch batch;
     fill(batch);
     Must(store.Write(batch, write));

@@ -17,7 +17,9 @@ using bench::NatsClient;
 
 class Stream : public testing::Test {
  protected:
-  Result<Replica> TryOpen(const std::string& name) { return Replica::Open(folder_ / name, options_); }
+  Result<Replica> TryOpen(const std::string& name) {
+    return Replica::Open(folder_ / name, options_);
+  }
   Replica Open(const std::string& name) { return Must(TryOpen(name)); }
   // For tests that wait for a timeout.
   void BeImpatient() { options_.timeout = 1500ms; }
@@ -69,7 +71,8 @@ TEST_F(Stream, WritesShareMessagesBelowTheStreamsLimitAndKeepTheirOrder) {
   const NatsClient client = Operator();
   const auto info = client.Info("scores");
   info->Config->MaxMsgSize = 8000;
-  CheckNats(js_UpdateStream(nullptr, client.jet_stream(), info->Config, nullptr, nullptr), "update");
+  CheckNats(js_UpdateStream(nullptr, client.jet_stream(), info->Config, nullptr, nullptr),
+            "update");
 
   const Replica a = Open("a");
   Batch large = Increment("bo");
@@ -105,7 +108,8 @@ TEST_F(Stream, ABoardExpiresOnAQuietStreamWhateverTheLocalClockSays) {
   const Replica a = Open("a");
   Must(a.Write(Increment("ana")));
   Batch batch;
-  batch.ExpireBoard("arena", std::chrono::ceil<Time::duration>(std::chrono::system_clock::now()) + 700ms);
+  batch.ExpireBoard("arena",
+                    std::chrono::ceil<Time::duration>(std::chrono::system_clock::now()) + 700ms);
   Must(a.Write(batch));
   Await("the board to expire", [&] { return Must(a.store().ListBoards()).empty(); });
   EXPECT_LE(a.GetState().applied, 5U);
@@ -231,13 +235,15 @@ TEST(StreamSecurity, CredentialsAndTlsPassThrough) {
   const std::string key = folder / "key.pem";
   const std::string certificate = folder / "certificate.pem";
   bench::Process({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
-                  "-nodes", "-subj", "/CN=broker", "-addext", "subjectAltName=IP:" + Cluster::Host(), "-keyout", key, "-out", certificate},
+                  "-nodes", "-subj", "/CN=broker", "-addext",
+                  "subjectAltName=IP:" + Cluster::Host(), "-keyout", key, "-out", certificate},
                  folder / "openssl.log")
       .Wait();
   const Cluster cluster(folder / "brokers", 1,
                         "authorization { user: game, password: secret }\ntls { verify: true\n"
-                        "key_file: \"" + key + "\"\ncert_file: \"" + certificate +
-                            "\"\nca_file: \"" + certificate + "\"\n}");
+                        "key_file: \"" +
+                            key + "\"\ncert_file: \"" + certificate + "\"\nca_file: \"" +
+                            certificate + "\"\n}");
   ReplicaOptions options = cluster.OptionsFor("scores");
   options.broker.user = "game";
   options.broker.password = "mistaken";

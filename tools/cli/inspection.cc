@@ -145,8 +145,8 @@ void WriteInspection(std::ostream& out, const StoreInspection& report) {
       << ".\nJournal backlog: " << Counted(report.journal_commits, "commit") << ", "
       << Counted(report.journal_bytes, "byte") << ".\nDigest " << report.digest;
   if (const std::optional<LogPosition>& position = report.position) {
-    out << (position->partial ? " part of the way past" : " at") << " position " << position->sequence
-        << ".\nA replica of the log " << Printable(position->log);
+    out << (position->partial ? " part of the way past" : " at") << " position "
+        << position->sequence << ".\nA replica of the log " << Printable(position->log);
   }
   out << ".\n";
   WriteKeyRanges(out, report.key_ranges);
@@ -170,8 +170,8 @@ std::string InspectionJson(const StoreInspection& report) {
                      {"last_commit", to_string(report.last_commit)},
                      {"journal_commits", to_string(report.journal_commits)},
                      {"journal_bytes", to_string(report.journal_bytes)},
-{"digest", JsonString(report.digest)},
-{"position", report.position ? PositionJson(*report.position) : "null"},
+                     {"digest", JsonString(report.digest)},
+                     {"position", report.position ? PositionJson(*report.position) : "null"},
                      {"key_ranges", JsonArray(report.key_ranges, KeyRangeJson)},
                      {"boards", JsonArray(report.boards, SummaryJson)}});
 }

@@ -99,7 +99,8 @@ Status Serve(const Store& store, const resp::ServerOptions& options, Session& se
 }
 
 #ifdef LADDER_WITH_REPLICA
-Result<Exit> ServeReplica(const Arguments& arguments, resp::ServerOptions server, Session& session) {
+Result<Exit> ServeReplica(const Arguments& arguments, resp::ServerOptions server,
+                          Session& session) {
   Result<ReplicaOptions> options = ReadReplicaFlags(arguments);
   if (!options.ok()) return options.status();
   options->store = session.store_options();

@@ -22,8 +22,8 @@ void Show(const std::string& command) {
 }
 
 std::unique_ptr<Process> Serve(const std::string& name) {
-  std::vector<std::string> words = {"ladder",   "serve",        name + ".db", "--socket",
-                                    name + ".sock", "--stream", "scores",     "--timeout", "20s"};
+  std::vector<std::string> words = {"ladder",   "serve",  name + ".db", "--socket", name + ".sock",
+                                    "--stream", "scores", "--timeout",  "20s"};
   for (std::size_t i = 0; i < 3; ++i) words.insert(words.end(), {"--nats", Cluster::Url(i)});
   fs::remove(name + ".sock");
   auto server = std::make_unique<Process>(words, name + ".log");
@@ -61,7 +61,8 @@ void RunCluster(bool stay) {
   }
   Show("ladder top c.db arena");
   if (!stay) return;
-  std::cout << "\nThe sockets are in " << fs::current_path() << ". Press Enter to stop." << std::endl;
+  std::cout << "\nThe sockets are in " << fs::current_path() << ". Press Enter to stop."
+            << std::endl;
   std::cin.get();
 }
 
