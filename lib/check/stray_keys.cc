@@ -10,9 +10,9 @@ namespace {
 
 // Other checks read every record of these.
 constexpr std::array kKindsWithoutTree = {
-    RecordKind::kBoard,  RecordKind::kRequestExpiry, RecordKind::kBan,
-    RecordKind::kRoster, RecordKind::kUnlisted,      RecordKind::kRequest,
-    RecordKind::kSeries, RecordKind::kDeadline,      RecordKind::kZone, RecordKind::kLogWriter};
+    RecordKind::kBoard,    RecordKind::kRequestExpiry, RecordKind::kBan,    RecordKind::kRoster,
+    RecordKind::kUnlisted, RecordKind::kRequest,       RecordKind::kSeries, RecordKind::kDeadline,
+    RecordKind::kZone,     RecordKind::kLogWriter};
 
 std::optional<TreeId> LeadingTree(std::string_view key) {
   const Result<TreeId> tree = Guard([&] {

@@ -34,7 +34,7 @@ class Connection {
         input_(kInputBytes) {}
 
   void Serve() {
- Crowd::Member member(shared_.crowd);
+    Crowd::Member member(shared_.crowd);
     while (!Ending() && parser_.error().empty() && Receive()) {
       member.Work();
       while (!Ending() && ParseSome()) {

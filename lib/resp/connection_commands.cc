@@ -107,7 +107,9 @@ void ListClients(const Call& call, bool only_own) {
     text += "id=" + std::to_string(id) + " name=" + labels.name +
             " db=0 user=default lib-name=" + labels.library + " lib-ver=" + labels.version;
     // Ladder keeps none of these, but clients fail to parse a line without them.
-    text += " age=0 idle=0 sub=0 psub=0 multi=-1 qbuf=0 qbuf-free=0 argv-mem=0 obl=0 oll=0 omem=0 tot-mem=0\n";
+    text +=
+        " age=0 idle=0 sub=0 psub=0 multi=-1 qbuf=0 qbuf-free=0 argv-mem=0 obl=0 oll=0 omem=0 "
+        "tot-mem=0\n";
   }
   call.replies.Text(text);
 }

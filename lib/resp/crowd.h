@@ -1,5 +1,5 @@
-// A thread that a request wakes normally takes a core at once. With more busy clients than cores, it
-// takes it from the thread whose turn it is to write, and all queue up behind that one. So while
+// A thread that a request wakes normally takes a core at once. With more busy clients than cores,
+// it takes it from the thread whose turn it is to write, and all queue up behind that one. So while
 // there is a crowd, connections' threads ask the kernel to let running threads go on.
 #pragma once
 

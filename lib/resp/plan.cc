@@ -76,7 +76,7 @@ void Plan::Require(const Subject& key, std::string_view member, const std::optio
 }
 
 void Plan::Drop(std::string_view name) {
- if (!CanBeBoardName(name)) return;
+  if (!CanBeBoardName(name)) return;
   batch().DropBoard(name);
   planned_.insert_or_assign(std::string(name), std::nullopt);
 }

@@ -39,7 +39,7 @@ struct Answer {
 
 // A batch refuses any other name, even where it would skip a missing board.
 inline bool CanBeBoardName(std::string_view name) {
- return !name.empty() && name.size() <= kMaxNameBytes;
+  return !name.empty() && name.size() <= kMaxNameBytes;
 }
 
 // A command throws only before it adds its first operation.

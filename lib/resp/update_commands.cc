@@ -143,10 +143,9 @@ Answer ZAdd(const Call& call, Plan& plan) {
 Answer ZRem(const Call& call, Plan& plan) {
   const Plan::Subject key = plan.Look(call[1]);
   const std::size_t first = plan.changes();
-  for (const std::string_view member : call.words.subspan(2))
-    {
- if (CanBeBoardName(key.name)) plan.batch().Remove(key.target, member);
-}
+  for (const std::string_view member : call.words.subspan(2)) {
+    if (CanBeBoardName(key.name)) plan.batch().Remove(key.target, member);
+  }
   return plan.AnswerFrom(first, Answer::kApplied);
 }
 

@@ -59,7 +59,8 @@ TEST_F(Commands, ManyClientsLoseNoIncrement) {
       Wire wire(socket());
       for (int i = 0; i < 200; ++i) {
         // The second key keeps going and coming back under the other clients' handles.
-        const std::string replies = wire.Pipe({"ZINCRBY k 1 a", "ZADD flicker 1 a", "ZREM flicker a", "ZRANGE flicker 0 -1"});
+        const std::string replies = wire.Pipe(
+            {"ZINCRBY k 1 a", "ZADD flicker 1 a", "ZREM flicker a", "ZRANGE flicker 0 -1"});
         EXPECT_FALSE(Has(replies, "-ERR")) << replies;
       }
     });
