@@ -22,8 +22,7 @@ bool IsHashedAsStored(RecordKind kind) {
     case kBoard:  // These are hashed board by board.
     case kMetadata:
     case kOwned:
-    case kBanCount:  // These follow from others.
-    case kCountNode:
+    case kCountNode:  // These follow from others.
     case kDeadline:
     case kRequestExpiry:
     case kRoster:

@@ -238,7 +238,7 @@ TEST(LogDigest, TellsEveryKindOfDifference) {
   expect_new([](Batch& b) { b.Remove("other", "ana"); });
   expect_new([](Batch& b) { b.CreateBoard("poll", {.votes = Votes::kOneChoice}); });
   expect_new([](Batch& b) { b.Vote("poll", "ana", "bo"); });
-  expect_new([](Batch& b) { b.Vote("poll", "cy", "bo", 0); });
+  expect_new([](Batch& b) { b.Vote("poll", "cy", "bo", {.weight = 0}); });
   expect_new([](Batch&) {}, {.request_id = "r"});
 }
 
