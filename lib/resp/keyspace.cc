@@ -31,6 +31,11 @@ const Key* Keyspace::Find(std::string_view name) {
   }
 }
 
+std::optional<Score> Keyspace::ScoreOf(const Key& key, std::string_view member) {
+  return Must(transaction_ != nullptr ? transaction_->ScoreOf(key.board, member)
+                                      : key.view.ScoreOf(member));
+}
+
 std::vector<BoardSummary> Keyspace::List(std::string_view after, std::size_t count) {
   return Must(transaction_ != nullptr ? transaction_->ListBoards(after, count)
                                       : store_.ListBoards(after, count));

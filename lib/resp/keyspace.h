@@ -33,6 +33,8 @@ class Keyspace {
 
   // Null if there is no such board. Valid until Trim, or until this name is looked for again.
   const Key* Find(std::string_view name);
+  // The score that a write would change. Inside a transaction that includes a hidden member's.
+  std::optional<Score> ScoreOf(const Key& key, std::string_view member);
   std::vector<BoardSummary> List(std::string_view after, std::size_t count);
   // In byte order of the names, a page at a time.
   void ForEachBoard(const std::function<void(const BoardSummary&)>& visit);

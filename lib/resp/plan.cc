@@ -51,7 +51,7 @@ Plan::Subject Plan::Look(std::string_view name) {
 std::optional<Score> Plan::ScoreOf(std::string_view name, std::string_view member) {
   if (!keys_.forwards()) keys_.RequireOneState();
   const Key* key = planned_.contains(name) ? nullptr : keys_.Find(name);
-  return key != nullptr ? Must(key->view.ScoreOf(member)) : std::nullopt;
+  return key != nullptr ? keys_.ScoreOf(*key, member) : std::nullopt;
 }
 
 void Plan::RefuseSeason(std::string_view name) {

@@ -111,6 +111,13 @@ TEST_F(Commands, Moderation) {
   EXPECT_EQ(wire.Pipe({"LADDER.ERASE cheat", "ZCARD a", "LADDER.PURGEVOTES cheat"}), "2 | 1 | 0");
 }
 
+TEST_F(Commands, ConditionsSeeAHiddenScore) {
+  Wire wire = Serve();
+  wire.Pipe({"ZADD a 50 cheat 1 ana", "LADDER.HIDE cheat", "ZADD a LT 90 cheat",
+             "ZADD a GT 10 cheat", "ZADD a GT INCR 5 cheat", "LADDER.UNHIDE cheat"});
+  EXPECT_EQ(wire("ZSCORE a cheat"), "55");
+}
+
 TEST_F(Commands, NothingChangesASealedSeason) {
   const Series series = Must(store().OpenSeries("weekly", SeriesOptions{}));
   Wire wire = Serve();
