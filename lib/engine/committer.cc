@@ -95,7 +95,7 @@ Status Committer::EndTurn(std::unique_lock<std::mutex>& lock) {
 }
 
 bool Committer::CanShareSync() {
-  return sync_ && !GroupIsFull() && (group_ || Guard([this] { group_.emplace(); }).ok());
+  return sync_ && !GroupIsFull() && (group_ || Guard([this] { group_ = Group(); }).ok());
 }
 
 std::optional<std::string> Committer::Resolve(CommitJob& job) {

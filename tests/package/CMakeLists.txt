@@ -15,5 +15,7 @@ if(DPKG_SHLIBDEPS AND LADDER_BUILD_TOOLS)
 endif()
 
 # Never built here. It shows clang-tidy how to read the files.
-add_library(ladder_package_consumer OBJECT EXCLUDE_FROM_ALL consumer/main.cc consumer/replica.cc consumer/server.cc)
+add_library(ladder_package_consumer OBJECT EXCLUDE_FROM_ALL
+  consumer/main.cc consumer/replica.cc consumer/server.cc)
+set_target_properties(ladder_package_consumer PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(ladder_package_consumer PRIVATE ladder::ladder)
