@@ -151,6 +151,8 @@ class Store {
   // rebuilding, that call fails with kBusy, and `body` runs again once the load is over.
   Status Transact(const std::function<Status(Transaction&)>& body,
                   const WriteOptions& write = {}) const;
+  // The same for a `body` that only reads, so it also works on a replica and on a read-only store.
+  Status Examine(const std::function<Status(Transaction&)>& body) const;
 
   // Starts a load into the board, which Finish creates if it is missing. `options` are checked as
   // OpenBoard checks them.

@@ -75,10 +75,12 @@ struct TransactionLink {
   // Fails with kInvalidArgument outside the transaction, or for a board of another store.
   Draft& DraftFor(const BoardCell& board) const;
   TimedCommit& Commit() const;
+  void RequireWrites() const;
 
   const std::thread::id thread = std::this_thread::get_id();
   std::shared_ptr<StoreState> store;
   TimedCommit* commit = nullptr;
+  bool only_reads = false;
 };
 
 [[noreturn]] void FailMovedFrom();
@@ -135,7 +137,8 @@ struct Access {
                      std::string_view member, std::size_t other_bytes, Fill fill);
 
   static Status RunTransaction(const std::function<Status(Transaction&)>& body,
-                               const std::shared_ptr<StoreState>& store, Draft& draft);
+                               const std::shared_ptr<StoreState>& store, Draft& draft,
+                               bool only_reads);
   static PendingWrite MakePendingWrite(std::shared_ptr<AsyncWrite> write) {
     PendingWrite pending;
     pending.write_ = std::move(write);

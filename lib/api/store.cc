@@ -156,7 +156,17 @@ Status Store::Transact(const std::function<Status(Transaction&)>& body,
     }
     state_->BeginWrite();
     state_->engine.committer().Commit(write.sync, [&](Draft& draft) {
-      detail::Check(Access::RunTransaction(body, state_, draft));
+      detail::Check(Access::RunTransaction(body, state_, draft, /*only_reads=*/false));
+    });
+  });
+}
+
+Status Store::Examine(const std::function<Status(Transaction&)>& body) const {
+  return Guard([&] {
+    const detail::CallbackScope scope(Held(state_));
+    state_->timekeeper.TryCatchUp();
+    state_->engine.committer().Examine([&](Draft& draft) {
+      detail::Check(Access::RunTransaction(body, state_, draft, /*only_reads=*/true));
     });
   });
 }

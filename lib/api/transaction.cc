@@ -17,6 +17,7 @@ Result<Change> WriteWithin(const detail::TransactionLink& link, const Board& boa
   return detail::Guard([&] {
     const detail::BoardCell& cell = detail::Held(Access::CellOf(board));
     detail::Draft& draft = link.DraftFor(cell);
+    link.RequireWrites();
     return draft.Atomically([&] { return write(draft, cell); });
   });
 }
@@ -30,18 +31,26 @@ detail::TimedCommit& detail::TransactionLink::Commit() const {
   return *commit;
 }
 
+void detail::TransactionLink::RequireWrites() const {
+  if (!only_reads) return;
+  store->RequireDirectWrites();
+  Fail(Code::kInvalidArgument, "Examine only reads; use Transact");
+}
+
 detail::Draft& detail::TransactionLink::DraftFor(const BoardCell& board) const {
   RequireOwnHandle(Commit().engine(), board.registry, board.name);
   return commit->draft();
 }
 
 Status Access::RunTransaction(const std::function<Status(Transaction&)>& body,
-                              const std::shared_ptr<StoreState>& store, Draft& draft) {
+                              const std::shared_ptr<StoreState>& store, Draft& draft,
+                              bool only_reads) {
   TimedCommit commit(store->timekeeper, draft);
   Transaction transaction;
   transaction.link_ = std::make_shared<TransactionLink>();
   transaction.link_->store = store;
   transaction.link_->commit = &commit;
+  transaction.link_->only_reads = only_reads;
   Status status = Guard([&] { Check(CallHost(body, transaction)); });
   transaction.link_->commit = nullptr;
   return status;
@@ -100,6 +109,7 @@ Result<Change> Transaction::SetMetadata(const Board& board, std::string_view mem
 Result<std::vector<Change>> Transaction::Write(const Batch& batch) {
   return detail::Guard([&] {
     detail::TimedCommit& commit = link_->Commit();
+    link_->RequireWrites();
     return commit.draft().Atomically(
         [&] { return detail::Resolver(commit).Resolve(Access::OperationsOf(batch), {}); });
   });

@@ -146,7 +146,8 @@ class Repairer {
     } else if (board.remedy == Remedy::kSalvage && mode_ != RepairMode::kSalvage) {
       LeaveForSalvage(board.gravest_problem);
     } else if (board.options) {
-      RebuildFromMembers(board, *board.options);
+      const Status rebuilt = Guard([&] { RebuildFromMembers(board, *board.options); });
+      if (rebuilt.code() != Code::kNotFound) Check(rebuilt);  // Or it was dropped meanwhile.
     } else {
       log_.dropped.Add("board " + Quote(board.name));
       engine_.committer().Commit(/*sync=*/true, [&](Draft& draft) {
@@ -157,10 +158,10 @@ class Repairer {
 
   void RebuildFromMembers(const DamagedBoard& board, const BoardOptions& options) {
     const bool may_collide = !board.order_agrees && TiesByArrival(options.ties);
-    Rebuild rebuild(engine_, board.name, options, 0);
+    Rebuild rebuild(engine_, board.name, options, 0,
+                    [&](Draft& draft) { RequireBoard(draft, board.name); });
     BoardRecord old = rebuild.board();
     old.trees = rebuild.old_trees();
-    if (!old.trees.entries) return;  // It has been dropped meanwhile.
 
     const Snapshot snapshot = engine_.TakeSnapshot();
     const StoredTree tree(snapshot, old, old.trees.entries);

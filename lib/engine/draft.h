@@ -63,7 +63,10 @@ class Draft {
   }
   void SetRecord(std::string_view key, std::optional<std::string_view> value) {
     if (value && IsRecordOf(RecordKind::kBan, key)) bans_.Add(key);
-    effect_ += kChangeBytes + PortableSize(key) + value.value_or("").size();
+    // A board's record holds the ids of its trees, whose lengths differ between replicas.
+    const bool portable = !IsRecordOf(RecordKind::kBoard, key);
+    effect_ +=
+        kChangeBytes + PortableSize(key) + (portable ? value.value_or("").size() : kChangeBytes);
     pending_.SetRecord(key, value);
   }
   // For a record whose value is empty.

@@ -57,7 +57,9 @@ natsStatus Broker::Configure(natsOptions* settings, const std::string& url) cons
   set(true, natsOptions_SetName, "ladder");
   set(true, natsOptions_SetAllowReconnect, false);
   set(true, natsOptions_SetSendAsap, true);
-  set(true, natsOptions_SetTimeout, patience().count());
+  // Nothing can interrupt it, so Close waits for it.
+  constexpr std::chrono::milliseconds kLongestConnect{2000};
+  set(true, natsOptions_SetTimeout, std::min(patience(), kLongestConnect).count());
   set(true, natsOptions_SetWriteDeadline, patience().count());
   set(!broker.user.empty(), natsOptions_SetUserInfo, broker.user.c_str(), broker.password.c_str());
   set(!broker.token.empty(), natsOptions_SetToken, broker.token.c_str());
@@ -110,6 +112,11 @@ Result<StreamFacts> Broker::Describe() {
     return Status(Code::kNotFound, "there is no stream named " + options_.stream);
   }
   if (status != NATS_OK) return Failure(Code::kUnavailable, "looking at the stream", status);
+  // Then a broker answers from its own copy, which may be far behind.
+  if (info->Cluster != nullptr &&
+      (info->Cluster->Leader == nullptr || *info->Cluster->Leader == 0)) {
+    return Status(Code::kUnavailable, "the stream has no leader");
+  }
   const jsStreamConfig& config = *info->Config;
   const std::string prefix = SubjectOf("");
   const std::string_view subject = config.SubjectsLen == 1 ? config.Subjects[0] : "";
@@ -193,6 +200,12 @@ Result<Delivery> Broker::Next() {
     }
     natsConnection_Publish(connection_.get(), question, nullptr, 0);
   }
+}
+
+uint64_t Broker::Unread() const {
+  int messages = 0;
+  natsSubscription_GetPending(subscription_.get(), &messages, nullptr);
+  return static_cast<uint64_t>(messages);
 }
 
 // It has no Nats-Msg-Id. The stores drop a second copy themselves, however late it comes.

@@ -38,7 +38,7 @@ struct Delivery {
   std::string_view bytes{};  // They last until the next delivery.
 };
 
-// Failures are kUnavailable unless stated. Publish and Close may run beside the other calls.
+// Failures are kUnavailable unless stated. Publish, Unread and Close may run beside others.
 class Broker {
  public:
   // Fails with kInvalidArgument for settings that it or the broker refuses. `options` must outlive
@@ -54,6 +54,8 @@ class Broker {
   Status Subscribe(uint64_t first);
   // Fails if even the heartbeats have ceased.
   Result<Delivery> Next();
+  // After Subscribe: what has arrived and waits for Next, the broker's own messages included.
+  uint64_t Unread() const;
 
   // Fails with kOutcomeUnknown if the stream may have got the message.
   Status Publish(const std::string& log, std::string_view message);

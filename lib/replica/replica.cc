@@ -23,15 +23,19 @@ Status Validate(const ReplicaOptions& options) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
            c == '_';
   };
-  // The client library would take a missing host for this machine.
+  // The client library would take a missing host for this machine, and any other scheme for one
+  // without TLS.
   const auto has_host = [](std::string_view url) {
-    if (const std::size_t scheme = url.find("://"); scheme != url.npos)
+    if (const std::size_t scheme = url.find("://"); scheme != url.npos) {
+      if (!url.starts_with("nats://") && !url.starts_with("tls://")) return false;
       url.remove_prefix(scheme + 3);
+    }
     url.remove_prefix(url.rfind('@') + 1);
     return url.find_first_of(":/") != 0 && !url.empty() && url.find_first_of(", ") == url.npos;
   };
   if (options.broker.urls.empty() || !std::ranges::all_of(options.broker.urls, has_host)) {
-    return refuse("a replica needs its brokers' URLs, each like nats://HOST:PORT");
+    return refuse(
+        "a replica needs its brokers' URLs, each like nats://HOST:PORT or tls://HOST:PORT");
   }
   if (options.stream.empty() || options.stream.size() > 32 ||
       !std::ranges::all_of(options.stream, is_plain)) {
@@ -148,7 +152,7 @@ Status Replica::CatchUp() const {
   return Catching([&] {
     while (true) {
       const uint64_t before = GetState().applied;
-      const Status status = Write(Batch()).status();
+      Status status = Write(Batch()).status();
       if (status.ok()) return status;
       const ReplicaState state = GetState();
       if (state.applied > before && !state.stopped) continue;

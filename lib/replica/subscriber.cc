@@ -67,6 +67,7 @@ Status Subscriber::Connect() {
   const uint64_t first = std::max(position_->sequence, stream->first);
   if (Status status = (*broker)->Subscribe(first); !status.ok()) return status;
   NoteContact(stream->last);
+  largest_message_ = stream->largest_message;
   unproven_ = Route{*broker, *stream};
   if (first > position_->sequence) Prove();
   return {};
@@ -118,8 +119,12 @@ Status Subscriber::Follow(Broker& broker, bool until_proven) {
     if (!stream.ok()) return stream.status();
     if (Status status = CheckBounds(*stream); !status.ok()) return status;
     const bool ahead = stream->last > position_->sequence || stream->log != position_->log;
+    if (stream->largest_message != largest_message_) {
+      return {Code::kUnavailable, "the stream's limit on a message has changed"};
+    }
     if (std::exchange(starved, ahead || unproven_) && starved) {
-      return {Code::kUnavailable, "the broker has stopped delivering the stream"};
+      if (ahead) return {Code::kUnavailable, "the broker has stopped delivering the stream"};
+      Prove();  // The message at the position was deleted, and this store does not need it.
     }
     if (!starved) suspicions_ = 0;
     NoteContact(stream->last);
@@ -165,6 +170,7 @@ Status Subscriber::ReadPosition() {
 void Subscriber::Prove() {
   outbox_.Connect(*std::exchange(unproven_, std::nullopt), position_->sequence);
   const std::lock_guard lock(mutex_);
+  following_ = true;
   if (!state_.stopped) state_.trouble = {};
 }
 
@@ -198,6 +204,7 @@ void Subscriber::Disconnect(const Status& why) {
   {
     const std::lock_guard lock(mutex_);
     if (!state_.stopped) state_.trouble = why;
+    following_ = false;
     broker.swap(broker_);
   }
   if (broker) broker->Close();
@@ -212,6 +219,8 @@ void Subscriber::NoteContact(uint64_t last) {
 ReplicaState Subscriber::State() {
   const std::lock_guard lock(mutex_);
   ReplicaState state = state_;
+  // The broker counts only what it has not sent yet.
+  if (following_) state.lag = std::max(state.lag, broker_->Unread());
   state.since_contact = std::chrono::floor<std::chrono::milliseconds>(Clock::now() - contact_);
   return state;
 }

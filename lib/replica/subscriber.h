@@ -59,13 +59,15 @@ class Subscriber {
   Metronome& metronome_;
   std::optional<LogPosition> position_;
   std::size_t attempts_ = 0;
-  int suspicions_ = 0;  // Since the stream last looked right.
+  std::size_t largest_message_ = 0;  // As the outbox was told.
+  int suspicions_ = 0;               // Since the stream last looked right.
   // Held back from the outbox until the message at the position has been compared.
   std::optional<Route> unproven_;
 
   std::mutex mutex_;  // Guards the rest.
   std::condition_variable stopping_;
   std::shared_ptr<Broker> broker_;
+  bool following_ = false;  // Through that broker.
   ReplicaState state_;
   Clock::time_point contact_ = Clock::now();
 };

@@ -1,7 +1,10 @@
 // Replicas in this process, on one real broker.
+#include <sys/wait.h>
+
 #include <csignal>
 #include <cstdlib>
 #include <future>
+#include <thread>
 
 #include "replica/cluster.h"
 #include "replica/helpers.h"
@@ -23,6 +26,12 @@ class Stream : public testing::Test {
   Replica Open(const std::string& name) { return Must(TryOpen(name)); }
   // For tests that wait for a timeout.
   void BeImpatient() { options_.timeout = 1500ms; }
+
+  // A signal takes a moment to reach all threads.
+  void FreezeBroker() {
+    kill(cluster_.pid(0), SIGSTOP);
+    ASSERT_EQ(waitpid(cluster_.pid(0), nullptr, WUNTRACED), cluster_.pid(0));
+  }
 
   static NatsClient Operator() { return NatsClient(Cluster::Url(0)); }
   static Status AwaitStop(const Replica& replica) {
@@ -79,13 +88,48 @@ TEST_F(Stream, WritesShareMessagesBelowTheStreamsLimitAndKeepTheirOrder) {
   large.SetMetadata("arena", "bo", std::string(8000, 'x'));
   EXPECT_TRUE(Failed(a.Write(large).status(), Code::kInvalidArgument, "at most 8000"));
   std::vector<std::future<Result<std::vector<Change>>>> results(2000);
-  kill(cluster_.pid(0), SIGSTOP);
+  FreezeBroker();
   for (auto& result : results) result = Must(a.WriteAsync(Increment("ana")));
   kill(cluster_.pid(0), SIGCONT);
   Must(a.Close());
   int64_t expected = 0;
   for (auto& result : results) ASSERT_EQ(Must(result.get()).back().new_score, Score(++expected));
   EXPECT_LT(client.Info("scores")->State.Msgs, 100U);
+}
+
+TEST_F(Stream, ALoweredLimitIsNoticed) {
+  BeImpatient();
+  const Replica a = Open("a");
+  const NatsClient client = Operator();
+  const auto info = client.Info("scores");
+  info->Config->MaxMsgSize = 8000;
+  CheckNats(js_UpdateStream(nullptr, client.jet_stream(), info->Config, nullptr, nullptr),
+            "update");
+  Batch large = Increment("bo");
+  large.SetMetadata("arena", "bo", std::string(8000, 'x'));
+  Await("a clear refusal", [&] {
+    return static_cast<bool>(
+        Failed(a.Write(large).status(), Code::kInvalidArgument, "at most 8000"));
+  });
+}
+
+TEST_F(Stream, ExamineSeesOneStateWhileTheLagGrows) {
+  const Replica a = Open("a");
+  const Replica b = Open("b");
+  Must(b.Write(Increment("ana")));
+  Must(b.store().Examine([&](Transaction& transaction) {
+    std::jthread([&] {
+      for (int i = 0; i < 20; ++i) Must(a.Write(Increment("ana")));
+    }).join();
+    Await("the lag to show", [&] { return b.GetState().lag >= 19; });
+    const Board board = Must(transaction.OpenBoard("arena"));
+    EXPECT_EQ(Must(transaction.View(board).ScoreOf("ana")), Score(1));
+    EXPECT_TRUE(Failed(transaction.Submit(board, "bo", 1).status(), Code::kUnavailable, "replica"));
+    EXPECT_TRUE(Failed(transaction.Write(Increment("bo")).status(), Code::kUnavailable, "replica"));
+    return Status();
+  }));
+  Must(b.CatchUp());
+  EXPECT_EQ(PointsOf(b.store(), "ana"), 21);
 }
 
 TEST_F(Stream, AMessageThatIsPublishedAgainCountsOnce) {
@@ -134,7 +178,7 @@ TEST_F(Stream, ANewServerStartsFromACopyAndCatchesUp) {
     const ReplicaState state = late.GetState();
     EXPECT_GE(state.applied + state.lag, 201U);
     Must(late.CatchUp());
-    EXPECT_EQ(late.GetState().lag, 0U);
+    Await("the lag to end", [&] { return late.GetState().lag == 0; });
     EXPECT_EQ(PointsOf(late.store(), "ana"), 201);
     EXPECT_EQ(Must(Digest(late.store())).digest, Must(Digest(a.store())).digest);
   }
@@ -144,7 +188,7 @@ TEST_F(Stream, WithoutABrokerReadsGoOnAndWritesSayWhetherTheyMayHaveLanded) {
   BeImpatient();
   Replica a = Open("a");
   Must(a.Write(Increment("ana")));
-  kill(cluster_.pid(0), SIGSTOP);
+  FreezeBroker();
   const WriteOptions once{.request_id = "once"};
   EXPECT_TRUE(Failed(a.Write(Increment("ana"), once).status(), Code::kOutcomeUnknown, "may have"));
   kill(cluster_.pid(0), SIGCONT);
@@ -180,6 +224,9 @@ TEST_F(Stream, AMissingMessageStopsAReplica) {
   CheckNats(js_DeleteMsg(Operator().jet_stream(), "scores", 2, nullptr, nullptr), "delete");
   BeImpatient();
   EXPECT_TRUE(Failed(Refusal("behind"), Code::kConflict, "has lost message 2"));
+
+  CheckNats(js_DeleteMsg(Operator().jet_stream(), "scores", 3, nullptr, nullptr), "delete");
+  EXPECT_EQ(Must(Open("current").Write(Increment("ana"))).back().new_score, Score(4));
 }
 
 TEST_F(Stream, ADeletedOrRecreatedStreamStopsAReplica) {
@@ -228,6 +275,34 @@ TEST_F(Stream, RefusesWrongSettings) {
   EXPECT_TRUE(Failed(TryOpen("a").status(), Code::kUnavailable, "replicas > 1"));
   options_.create_stream = false;
   EXPECT_TRUE(Failed(TryOpen("a").status(), Code::kNotFound, "no stream named other"));
+  for (const char* scheme : {"TLS", "wss"}) {
+    options_.broker.urls = {scheme + Cluster::Url(0).substr(4)};
+    EXPECT_TRUE(Failed(TryOpen("a").status(), Code::kInvalidArgument, "tls://HOST"));
+  }
+}
+
+TEST(StreamQuorum, ALoneBrokersShortCopyIsNoRewind) {
+  const ScratchFolder folder;
+  Cluster cluster(folder / "brokers", 3);
+  cluster.AwaitReady();
+  Must(Must(Replica::Open(folder / "a", cluster.OptionsFor("scores"))).Write(Increment("ana")));
+  const std::size_t leader = cluster.LeaderOf("scores");
+  const std::size_t behind = (leader + 1) % 3;
+  cluster.Stop(behind, SIGTERM);
+  ReplicaOptions options = cluster.OptionsFor("scores", leader);
+  options.timeout = 20s;
+  Must(Must(Replica::Open(folder / "a", options)).Write(Increment("ana")));
+  for (const std::size_t other : {leader, (leader + 2) % 3}) cluster.Stop(other, SIGKILL);
+  cluster.Start(behind);
+
+  options.broker.urls = {Cluster::Url(behind)};
+  options.timeout = 5s;
+  const Replica a = Must(Replica::Open(folder / "a", options));
+  Await("the broker's answer", [&] {
+    const ReplicaState state = a.GetState();
+    return state.stopped || state.trouble.message() == "the stream has no leader";
+  });
+  EXPECT_FALSE(a.GetState().stopped);
 }
 
 TEST(StreamSecurity, CredentialsAndTlsPassThrough) {

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <fstream>
+#include <future>
 #include <thread>
 
 #include "cli/serve_replica.h"
@@ -64,6 +65,8 @@ Result<resp::ServerOptions> ReadServerFlags(const Arguments& arguments) {
   return options;
 }
 
+constexpr std::chrono::milliseconds kLookInterval{50};
+
 void RaiseFileLimit() {
   rlimit files{};
   if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
@@ -93,12 +96,22 @@ Status Serve(const Store& store, const resp::ServerOptions& options, Session& se
   // Opening the store has deferred the signals.
   while (!session.environment().interrupted()) {
     if (Status status = check(); !status.ok()) return status;
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    std::this_thread::sleep_for(kLookInterval);
   }
   return {};
 }
 
 #ifdef LADDER_WITH_REPLICA
+// So that no client sees boards as they were long ago, unless there is no broker to ask.
+void CatchUp(const Replica& replica, Session& session) {
+  std::future<Status> caught_up = std::async(std::launch::async, [&] { return replica.CatchUp(); });
+  while (caught_up.wait_for(kLookInterval) != std::future_status::ready) {
+    if (session.environment().interrupted()) static_cast<void>(replica.Close());
+  }
+  const Status status = caught_up.get();
+  if (!status.ok() && !replica.GetState().stopped) session.Note(status.message());
+}
+
 Result<Exit> ServeReplica(const Arguments& arguments, resp::ServerOptions server,
                           Session& session) {
   Result<ReplicaOptions> options = ReadReplicaFlags(arguments);
@@ -107,6 +120,11 @@ Result<Exit> ServeReplica(const Arguments& arguments, resp::ServerOptions server
   session.environment().defer_interrupts();
   const Result<Replica> replica = Replica::Open(arguments.Text("STORE"), *options);
   if (!replica.ok()) return replica.status();
+  CatchUp(*replica, session);
+  if (session.environment().interrupted()) {
+    const Status closed = replica->Close();
+    return closed.ok() ? Result<Exit>(Exit::kDone) : closed;
+  }
   server.write = [&](const Batch& batch) { return replica->Write(batch); };
   server.replication_info = [&]() -> std::vector<std::pair<std::string, std::string>> {
     const ReplicaState state = replica->GetState();

@@ -124,7 +124,7 @@ Result<Exit> RunInspect(const Arguments& arguments, Session& session) {
 
 Result<Exit> RunDetach(const Arguments& arguments, Session& session) {
   if (Status status = Detach(arguments.Text("STORE"), session.store_options()); !status.ok()) {
-    return status;
+    return ExplainIfHeld(status, arguments.Text("STORE"));
   }
   WriteOutcome(session.out(), session.format(), "The store is no longer a replica.",
                {{"detached", Field::kLiteral}}, {"true"});
