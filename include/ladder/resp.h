@@ -35,7 +35,8 @@ struct ServerOptions {
   std::size_t max_request_bytes = std::size_t{16} << 20;
   // For one reply. A client with this much unread is not served until it reads.
   std::size_t max_unread_bytes = std::size_t{64} << 20;
-  // A client is dropped if it stays at that limit, or without the password, for this long.
+  // A client is dropped if it stays at that limit, or without the password, for this long. A
+  // MULTI that runs for longer is discarded.
   std::chrono::milliseconds patience = std::chrono::seconds(10);
 
   // If set, the server changes nothing itself. It hands each write to this function as a batch that

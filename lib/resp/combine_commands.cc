@@ -103,6 +103,8 @@ std::span<const Source> Walked(const Combination& combination) {
 ScoredMembers Combine(const Call& call, const Combination& combination) {
   uint64_t rows = 0;
   for (const Source& source : Walked(combination)) rows += source.size();
+  // An intersection looks each of its rows up in every other source.
+  if (combination.intersects) rows *= std::max<uint64_t>(combination.sources.size() - 1, 1);
   RequireFewRows(rows);
   std::unordered_map<std::string, double> scores;
   for (const Source& source : Walked(combination)) {
@@ -133,8 +135,21 @@ void ZCombine(const Call& call) {
   }
 }
 
+// Ids of several spaces belong to none of them.
+std::string_view IdSpaceOfResult(const Combination& combination) {
+  std::optional<std::string_view> space;
+  for (const Source& source : combination.sources) {
+    if (!source.key) continue;
+    const std::string& own = source.key->board.options().id_space;
+    if (space.value_or(own) != own) return kDefaultIdSpace;
+    space = own;
+  }
+  return space.value_or(kDefaultIdSpace);
+}
+
 void ZCombineStore(const Call& call) {
-  StoreMembers(call, call[1], Combine(call, ReadCombination(call)));
+  const Combination combination = ReadCombination(call);
+  StoreMembers(call, call[1], IdSpaceOfResult(combination), Combine(call, combination));
 }
 
 // The load itself can take a sum or a maximum. All else looks each member up.
@@ -144,7 +159,7 @@ void LargeCombineStore(const Call& call) {
   if (!combination.intersects && combination.aggregate != Aggregate::kMin) {
     op = combination.aggregate == Aggregate::kSum ? Op::kAdd : Op::kBest;
   }
-  LargeDestination destination(call, call[1], op);
+  LargeDestination destination(call, call[1], IdSpaceOfResult(combination), op);
   for (const Source& source : Walked(combination)) {
     if (!source.key) continue;
     destination.AddFrom(source.key->board, [&](const Standing& row) {

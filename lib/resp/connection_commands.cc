@@ -118,7 +118,10 @@ void ClientCommand(const Call& call) {
   Clients& clients = call.shared.clients;
   if (call.IsSubcommand("id", 2)) return call.replies.Integer(call.client.id);
   if (call.IsSubcommand("info", 2)) return ListClients(call, true);
-  if (call.IsSubcommand("list", 2)) return ListClients(call, false);
+  if (call.IsSubcommand("list", -2)) {
+    if (call.size() > 2) Refuse("Ladder's CLIENT LIST takes no filter");
+    return ListClients(call, false);
+  }
   if (call.IsSubcommand("getname", 2)) {
     const std::string name = clients.All().at(call.client.id).name;
     return name.empty() ? call.replies.Null() : call.replies.Bulk(name);

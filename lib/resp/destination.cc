@@ -5,6 +5,15 @@
 #include <random>
 
 namespace ladder::resp {
+namespace {
+
+BoardOptions SortedSetIn(std::string_view id_space) {
+  BoardOptions options = SortedSetOptions();
+  options.id_space = id_space;
+  return options;
+}
+
+}  // namespace
 
 void RequireFewRows(uint64_t rows) {
   if (rows <= kMaxRows) return;
@@ -14,17 +23,19 @@ void RequireFewRows(uint64_t rows) {
                                              "; a STORE command outside MULTI has none"}};
 }
 
-void StoreMembers(const Call& call, std::string_view name, const ScoredMembers& members) {
+void StoreMembers(const Call& call, std::string_view name, std::string_view id_space,
+                  const ScoredMembers& members) {
   Plan plan(call.keys, true);
   plan.RefuseSeason(name);
   plan.Drop(name);
-  if (!members.empty()) plan.Create(plan.Look(name));
+  if (!members.empty()) plan.batch().CreateBoard(plan.Look(name).name, SortedSetIn(id_space));
   for (const auto& [member, score] : members) plan.batch().Submit(name, member, score);
   plan.Write();
   call.replies.Integer(std::ssize(members));
 }
 
-LargeDestination::LargeDestination(const Call& call, std::string_view name, Op op)
+LargeDestination::LargeDestination(const Call& call, std::string_view name,
+                                   std::string_view id_space, Op op)
     : call_(call),
       name_(name),
       draft_("ladder:draft:" + std::to_string(std::random_device()()) + ':' +
@@ -33,11 +44,11 @@ LargeDestination::LargeDestination(const Call& call, std::string_view name, Op o
   const Store& store = call.keys.store();
   // So that a crash leaves nothing for good.
   Batch batch;
-  batch.CreateBoard(draft_, SortedSetOptions());
+  batch.CreateBoard(draft_, SortedSetIn(id_space));
   batch.ExpireBoard(draft_, Must(store.Now()) + std::chrono::hours(24));
   Must(store.Write(batch));
   const auto going_on = [&call](const Progress&) { return !call.shared.stopping; };
-  loader_ = Must(store.Load(draft_, SortedSetOptions(), {.op = op, .progress = going_on}));
+  loader_ = Must(store.Load(draft_, SortedSetIn(id_space), {.op = op, .progress = going_on}));
 }
 
 LargeDestination::~LargeDestination() {

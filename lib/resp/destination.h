@@ -18,13 +18,14 @@ using ScoredMembers = std::vector<std::pair<std::string, double>>;
 // Throws the Failure that leads to Command::oversized, before the rows are read.
 void RequireFewRows(uint64_t rows);
 // Within a transaction. Replies with the number of members.
-void StoreMembers(const Call& call, std::string_view name, const ScoredMembers& members);
+void StoreMembers(const Call& call, std::string_view name, std::string_view id_space,
+                  const ScoredMembers& members);
 
 // Builds a board of any size beside the key, and then swaps it in with one commit.
 class LargeDestination {
  public:
   // `op` combines the scores of a member that is added more than once.
-  LargeDestination(const Call& call, std::string_view name, Op op);
+  LargeDestination(const Call& call, std::string_view name, std::string_view id_space, Op op);
   LargeDestination(const LargeDestination&) = delete;
   LargeDestination& operator=(const LargeDestination&) = delete;
   ~LargeDestination();

@@ -1,6 +1,7 @@
 #include "resp/executor.h"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 #include <variant>
 
@@ -183,7 +184,7 @@ void Executor::RunOnce(const Call& call, bool by_name) {
 void Executor::Control(const Command& command) {
   if (command.name == "multi") {
     if (queue_) return replies_.Error("ERR MULTI calls can not be nested");
-    queue_.emplace();
+    queue_ = Queue();
     return replies_.Ok();
   }
   const bool exec = command.name == "exec";
@@ -228,11 +229,13 @@ void Executor::Exec(const Queue& queue) {
                            return call.command.kind == Command::kWrite;
                          });
   const std::size_t mark = replies_.mark();
+  const bool resp3 = replies_.resp3();
   for (int attempt = 1;; ++attempt) {
     try {
       return forwarded ? ExecAsBatch(calls) : ExecInOneState(calls);
     } catch (const Failure& failure) {
       replies_.Rewind(mark);
+      replies_.set_resp3(resp3);
       if (forwarded && MayBeStale(failure) && attempt < kMostAttempts) continue;
       if (failure.status.code() == Code::kOutcomeUnknown) return replies_.Error(ErrorOf(failure));
       return replies_.Error("EXECABORT Transaction discarded because of: " +
@@ -246,7 +249,13 @@ void Executor::ExecInOneState(std::span<const Call> calls) {
   keys_.InOneState([&] {
     replies_.Rewind(start);
     replies_.Array(calls.size());
+    const auto deadline = std::chrono::steady_clock::now() + shared_.options.patience;
     for (const Call& call : calls) {
+      if (std::chrono::steady_clock::now() > deadline) {
+        throw Failure{{Code::kCancelled, "it has kept other writers waiting for " +
+                                             std::to_string(shared_.options.patience.count()) +
+                                             " ms"}};
+      }
       const std::size_t mark = replies_.mark();
       try {
         RunOnce(call, true);

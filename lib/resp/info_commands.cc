@@ -127,7 +127,8 @@ void CommandCommand(const Call& call) {
     }
   } else if (call.IsSubcommand("count", 2)) {
     replies.Integer(std::ssize(all));
-  } else if (call.IsSubcommand("list", 2)) {
+  } else if (call.IsSubcommand("list", -2)) {
+    if (call.size() > 2) Refuse("Ladder's COMMAND LIST takes no filter");
     replies.Array(all.size());
     for (const Command& command : all) replies.Bulk(command.name);
   } else if (call.Is(1, "docs")) {

@@ -57,30 +57,28 @@ std::vector<Change> Keyspace::Write(const Batch& batch) {
 }
 
 void Keyspace::RequireOneState() const {
-  if (!in_one_state_) throw NeedsOneState();
+  if (!in_one_state()) throw NeedsOneState();
 }
 
 void Keyspace::InOneState(const std::function<void()>& body) {
   bool ran = false;
   std::exception_ptr thrown;
-  const auto run = [&](Transaction* transaction) {
+  const auto run = [&](Transaction& transaction) {
     ran = true;
     thrown = nullptr;
-    in_one_state_ = true;
-    transaction_ = transaction;
+    transaction_ = &transaction;
     try {
       body();
     } catch (...) {
       thrown = std::current_exception();
     }
-    in_one_state_ = false;
     transaction_ = nullptr;
     in_transaction_.clear();
     return thrown ? Status(Code::kCancelled, "") : Status();
   };
-  Status status = store_.Transact([&](Transaction& transaction) { return run(&transaction); });
-  // A store that takes no writes has only one state, and can still be read.
-  if (!ran && status.code() == Code::kUnavailable) status = run(nullptr);
+  Status status = store_.Transact(run);
+  // A store that takes no writes, such as a replica, can still be read.
+  if (!ran && status.code() == Code::kUnavailable) status = store_.Examine(run);
   if (thrown) std::rethrow_exception(thrown);
   Must(status);
 }

@@ -29,7 +29,7 @@ class Keyspace {
   const Store& store() const { return store_; }
   // Whether writes go to ServerOptions::write.
   bool forwards() const { return static_cast<bool>(options_.write); }
-  bool in_one_state() const { return in_one_state_; }
+  bool in_one_state() const { return transaction_ != nullptr; }
 
   // Null if there is no such board. Valid until Trim, or until this name is looked for again.
   const Key* Find(std::string_view name);
@@ -57,7 +57,6 @@ class Keyspace {
   const ServerOptions& options_;
   Keys kept_;  // Opening a board costs more than most reads.
 
-  bool in_one_state_ = false;
   Transaction* transaction_ = nullptr;
   Keys in_transaction_;
 };

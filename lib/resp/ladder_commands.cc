@@ -1,6 +1,9 @@
 // LADDER.*: what a sorted set cannot do. These go best first, count from 1, and give a score as the
 // board's own text, so they work on every board.
+#include <algorithm>
+
 #include "resp/command.h"
+#include "resp/selection.h"
 
 namespace ladder::resp {
 namespace {
@@ -55,7 +58,16 @@ void LadderTop(const Call& call) {
   const uint64_t offset = CountAt(call, 3, 0);
   const Key* key = call.keys.Find(call[1]);
   if (key == nullptr) return call.replies.Array(0);
-  WriteStandings(*key, Must(key->view.Page(offset, count)), call.replies);
+  if (count <= kRowsAtOnce) {
+    return WriteStandings(*key, Must(key->view.Page(offset, count)), call.replies);
+  }
+  call.keys.RequireOneState();
+  const uint64_t rows = std::min(count, key->size - std::min(offset, key->size));
+  call.replies.Array(rows);
+  for (uint64_t done = 0; done < rows; done += kRowsAtOnce) {
+    const auto page = Must(key->view.Page(offset + done, std::min(kRowsAtOnce, rows - done)));
+    for (const Standing& row : page) WriteStanding(*key, row, call.replies);
+  }
 }
 
 void LadderAround(const Call& call) {

@@ -24,7 +24,7 @@ void ZCount(const Call& call) {
 
 void ZScore(const Call& call) {
   const Key* key = call.keys.Find(call[1]);
-  if (key == nullptr) return call.replies.Null();
+  if (key == nullptr || !CanBeMember(call[2])) return call.replies.Null();
   const Scale scale(key->board.options());
   const std::optional<Score> score = Must(key->view.ScoreOf(call[2]));
   score ? call.replies.Double(scale.ToDouble(*score)) : call.replies.Null();
@@ -36,7 +36,11 @@ void ZMScore(const Call& call) {
   Scale scale;
   if (const Key* key = call.keys.Find(call[1])) {
     scale = Scale(key->board.options());
-    found = Must(key->view.Among({members.begin(), members.end()}));
+    std::vector<std::string> possible;
+    for (const std::string_view member : members) {
+      if (CanBeMember(member)) possible.emplace_back(member);
+    }
+    found = Must(key->view.Among(possible));
     std::ranges::sort(found, {}, &Standing::member);
   }
   call.replies.Array(members.size());
@@ -54,7 +58,8 @@ void ZRank(const Call& call) {
   if (with_score && !call.Is(3, "withscore")) RefuseSyntax();
   const Key* key = call.keys.Find(call[1]);
   const Scale scale = key != nullptr ? Scale(key->board.options()) : Scale();
-  const std::optional<Standing> row = key != nullptr ? Must(key->view.Find(call[2])) : std::nullopt;
+  const std::optional<Standing> row =
+      key != nullptr && CanBeMember(call[2]) ? Must(key->view.Find(call[2])) : std::nullopt;
   if (!row) return with_score ? call.replies.NullArray() : call.replies.Null();
   if (with_score) call.replies.Array(2);
   call.replies.Integer(static_cast<int64_t>(

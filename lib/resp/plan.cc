@@ -33,11 +33,18 @@ void Answer::Write(std::span<const Change> changes, Replies& replies) const {
 }
 
 Plan::Subject Plan::Look(std::string_view name) {
-  if (const auto planned = planned_.find(name); planned != planned_.end()) {
-    const std::optional<BoardOptions>& options = planned->second;
-    return {name, name, options ? *options : SortedSetOptions(), options.has_value(), true};
+  if (keys_.forwards() && !caught_up_ && !planned_.contains(name) && keys_.Find(name) == nullptr) {
+    keys_.Write(Batch());
+    caught_up_ = true;
   }
-  const Key* key = keys_.Find(name);
+  return LookToCreate(name);
+}
+
+Plan::Subject Plan::LookToCreate(std::string_view name) {
+  const auto planned = planned_.find(name);
+  if (planned != planned_.end() && planned->second)
+    return {name, name, *planned->second, true, true};
+  const Key* key = planned == planned_.end() ? keys_.Find(name) : nullptr;
   if (key == nullptr) {
     // A batch would take this name for the open season, which reads of the key do not.
     if (keys_.store().OpenSeries(name).ok()) {

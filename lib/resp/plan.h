@@ -42,6 +42,9 @@ inline bool CanBeBoardName(std::string_view name) {
   return !name.empty() && name.size() <= kMaxNameBytes;
 }
 
+// Likewise, and so does a read.
+inline bool CanBeMember(std::string_view member) { return member.size() <= kMaxMemberBytes; }
+
 // A command throws only before it adds its first operation.
 class Plan {
  public:
@@ -72,6 +75,9 @@ class Plan {
     return {kind, first, changes(), scale};
   }
 
+  // For a write that makes the board, and so fails if another writer has made a different one.
+  Subject LookToCreate(std::string_view name);
+  // For any other. Before it calls a key missing, it waits for what another writer has committed.
   Subject Look(std::string_view name);
   // For a write that depends on the score: the transaction keeps it true, or else Require must.
   std::optional<Score> ScoreOf(std::string_view name, std::string_view member);
@@ -88,6 +94,7 @@ class Plan {
   Keyspace& keys_;
   const bool by_name_;
   Batch batch_;
+  bool caught_up_ = false;
   bool used_ = false;  // Its size cannot tell, since it does not count what it has refused.
   std::size_t preconditions_ = 0;
   std::size_t created_until_ = 0;

@@ -73,6 +73,11 @@ void ZRevRange(const Call& call) { Range(call, {.descending = true}); }
 void ZRangeByScore(const Call& call) { Range(call, {.by_score = true}); }
 void ZRevRangeByScore(const Call& call) { Range(call, {.descending = true, .by_score = true}); }
 
+std::string IdSpaceOfSource(const Call& call) {
+  const Key* key = call.keys.Find(call[2]);
+  return key != nullptr ? key->board.options().id_space : std::string(kDefaultIdSpace);
+}
+
 void ZRangeStore(const Call& call) {
   const Selection selection = ReadRange(call, kRangeStore).selection;
   ScoredMembers members;
@@ -83,12 +88,12 @@ void ZRangeStore(const Call& call) {
       if (!row.anonymous) members.emplace_back(row.member, rows.scale().ToDouble(row.score));
     });
   }
-  StoreMembers(call, call[1], members);
+  StoreMembers(call, call[1], IdSpaceOfSource(call), members);
 }
 
 void LargeRangeStore(const Call& call) {
   const Selection selection = ReadRange(call, kRangeStore).selection;
-  LargeDestination destination(call, call[1], Op::kSet);
+  LargeDestination destination(call, call[1], IdSpaceOfSource(call), Op::kSet);
   if (const Key* key = call.keys.Find(call[2])) {
     const Scale scale(key->board.options());
     const std::optional<ScoreRange> range =

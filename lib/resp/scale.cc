@@ -6,6 +6,17 @@
 #include "resp/errors.h"
 
 namespace ladder::resp {
+namespace {
+
+std::size_t SignificantDigits(std::string_view text) {
+  text = text.substr(0, text.find_first_of("eE"));
+  const std::size_t first = text.find_first_of("123456789");
+  if (first == text.npos) return 0;
+  text = text.substr(first, text.find_last_of("123456789") + 1 - first);
+  return text.size() - (text.find('.') != text.npos ? 1 : 0);
+}
+
+}  // namespace
 
 const BoardOptions& SortedSetOptions() {
   // Never destroyed, because a server may still run while the process exits.
@@ -63,7 +74,8 @@ Score Scale::FromText(std::string_view text, double number) const {
   }
   // Some clients print a double with 17 digits, so that 0.1 comes as 0.10000000000000001.
   const Result<Value> shortest = ParseValue(AsDecimal(), DoubleText(number).view());
-  if (!shortest.ok() || *places_ == 0) {
+  if (!shortest.ok() || *places_ == 0 ||
+      SignificantDigits(text) > std::numeric_limits<double>::max_digits10) {
     Refuse("this board cannot hold the score: " + exact.status().message());
   }
   return *shortest;

@@ -65,13 +65,14 @@ void Keys(const Call& call) {
 
 void Scan(const Call& call) {
   Cursors& cursors = call.shared.board_cursors;
-  const std::string after = cursors.Find(ReadCursor(call[1]));
+  const uint64_t cursor = ReadCursor(call[1]);
+  const std::string after = cursors.Find(cursor);
   const ScanOptions options = ReadScanOptions(call, 2);
   std::vector<BoardSummary> boards = call.keys.List(after, options.count + 1);
   uint64_t next = 0;
   if (boards.size() > options.count) {
     boards.pop_back();
-    next = cursors.Keep(boards.back().name);
+    next = cursors.Keep(boards.back().name, cursor);
   }
   std::erase_if(boards, [&](const BoardSummary& board) {
     return !options.sorted_sets || !GlobMatches(options.pattern, board.name);
@@ -83,7 +84,8 @@ void Scan(const Call& call) {
 // In ascending order of score.
 void ZScan(const Call& call) {
   Cursors& cursors = call.shared.member_cursors;
-  const std::string place = cursors.Find(ReadCursor(call[2]));
+  const uint64_t cursor = ReadCursor(call[2]);
+  const std::string place = cursors.Find(cursor);
   const Key* key = call.keys.Find(call[1]);
   if (key == nullptr) return BeginScanReply(0, 0, call.replies);
   const ScanOptions options = ReadScanOptions(call, 3);
@@ -100,7 +102,7 @@ void ZScan(const Call& call) {
 
   uint64_t next = 0;
   if (scale.high_first() ? page.has_previous : page.has_next) {
-    next = cursors.Keep(scale.high_first() ? page.previous : page.next);
+    next = cursors.Keep(scale.high_first() ? page.previous : page.next, cursor);
   }
   if (scale.high_first()) std::ranges::reverse(page.rows);
   std::erase_if(page.rows, [&](const Standing& row) {

@@ -45,7 +45,7 @@ SelectedRows::SelectedRows(Keyspace& keys, const Key& key, const Selection& sele
 
 // The span was worked out from the size, so the rows are right if that is still the same.
 bool SelectedRows::ReadByRank(const Selection& selection) {
-  if (span_.count > kMaxRows) return false;
+  if (span_.count > kRowsAtOnce) return false;
   rows_ = Must(key_.view.Page(span_.offset, span_.count));
   if (rows_.size() != span_.count) return false;
   const bool size_played_no_part = !backwards_ && selection.start >= 0 && selection.stop >= 0 &&
@@ -57,7 +57,7 @@ bool SelectedRows::ReadByRank(const Selection& selection) {
 bool SelectedRows::ReadByScore(const Selection& selection, const ScoreRange& range) {
   const auto offset = static_cast<uint64_t>(selection.offset);
   const auto limit = static_cast<uint64_t>(selection.limit < 0 ? INT64_MAX : selection.limit);
-  if (!backwards_ && limit <= kMaxRows) {
+  if (!backwards_ && limit <= kRowsAtOnce) {
     rows_ = Must(key_.view.PageInRange(range, offset, limit));
     return true;
   }
@@ -68,7 +68,7 @@ bool SelectedRows::ReadByScore(const Selection& selection, const ScoreRange& ran
   const uint64_t wasted = backwards_ ? offset : 0;
   const uint64_t reach = wasted + std::min(limit, count - offset);
   const uint64_t asked = reach + 2 * kSlack + 1;
-  if (wasted > kMostWasted || asked > kMaxRows) return false;
+  if (wasted > kMostWasted || asked > kRowsAtOnce) return false;
   const uint64_t skipped = backwards_ ? count - std::min(count, reach + kSlack) : offset;
   rows_ = Must(key_.view.PageInRange(range, skipped, asked));
   if (rows_.size() == asked) return false;  // It may have stopped short of the range's end.
@@ -81,9 +81,8 @@ bool SelectedRows::ReadByScore(const Selection& selection, const ScoreRange& ran
 
 void SelectedRows::ForEach(const std::function<void(const Standing&)>& visit) const {
   if (rows_.size() == span_.count) return Visit(rows_, visit);
-  constexpr uint64_t kPageRows = 4096;
-  for (uint64_t done = 0; done < span_.count; done += kPageRows) {
-    const uint64_t count = std::min(kPageRows, span_.count - done);
+  for (uint64_t done = 0; done < span_.count; done += kRowsAtOnce) {
+    const uint64_t count = std::min(kRowsAtOnce, span_.count - done);
     const uint64_t offset = span_.offset + (backwards_ ? span_.count - done - count : done);
     Visit(Must(key_.view.Page(offset, count)), visit);
   }

@@ -11,6 +11,9 @@
 
 namespace ladder::resp {
 
+// Each row comes with its metadata, so one read takes no more than this.
+inline constexpr uint64_t kRowsAtOnce = 4096;
+
 struct Selection {
   bool descending = false;
   // By rank: from 0, or back from -1, with both ends included.

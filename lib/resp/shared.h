@@ -4,7 +4,6 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <mutex>
 #include <random>
@@ -21,29 +20,36 @@ namespace ladder::resp {
 class Cursors {
  public:
   // Small enough for JavaScript, and unlike the numbers of an earlier run.
-  Cursors() : first_((uint64_t{std::random_device()()} << 20) + 1) {}
+  Cursors() : next_((uint64_t{std::random_device()()} << 20) + 1) {}
 
-  uint64_t Keep(std::string place) {
+  // `from` is the cursor that led here. A client may send that again, but not the one before it.
+  uint64_t Keep(std::string place, uint64_t from) {
     constexpr std::size_t kMostKept = 16'384;
     const std::lock_guard lock(mutex_);
-    if (places_.size() == kMostKept) {
-      places_.pop_front();
-      ++first_;
+    if (const auto last = places_.find(from); last != places_.end()) {
+      places_.erase(last->second.from);
     }
-    places_.push_back(std::move(place));
-    return first_ + places_.size() - 1;
+    if (places_.size() == kMostKept) places_.erase(places_.begin());
+    places_[next_] = {std::move(place), from};
+    return next_++;
   }
 
   // Empty for one that is not kept. That scan starts again: it may repeat, but never skip.
   std::string Find(uint64_t cursor) const {
     const std::lock_guard lock(mutex_);
-    return cursor - first_ < places_.size() ? places_[cursor - first_] : std::string();
+    const auto found = places_.find(cursor);
+    return found != places_.end() ? found->second.place : std::string();
   }
 
  private:
+  struct Kept {
+    std::string place;
+    uint64_t from = 0;
+  };
+
   mutable std::mutex mutex_;
-  uint64_t first_;
-  std::deque<std::string> places_;
+  uint64_t next_;
+  std::map<uint64_t, Kept> places_;
 };
 
 class Clients {

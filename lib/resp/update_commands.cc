@@ -121,7 +121,7 @@ void AddByReading(const AddRequest& request, const Plan::Subject& key, Plan& pla
 template <bool kIncrement>
 Answer ZAdd(const Call& call, Plan& plan) {
   AddRequest request = ReadAdd(call, kIncrement);
-  const Plan::Subject key = plan.Look(call[1]);
+  const Plan::Subject key = request.xx ? plan.Look(call[1]) : plan.LookToCreate(call[1]);
   const Scale scale(key.options);
   for (auto& pair : request.pairs) pair.score = scale.FromText(pair.text, pair.number);
   const std::size_t first = plan.changes();
@@ -144,7 +144,7 @@ Answer ZRem(const Call& call, Plan& plan) {
   const Plan::Subject key = plan.Look(call[1]);
   const std::size_t first = plan.changes();
   for (const std::string_view member : call.words.subspan(2)) {
-    if (CanBeBoardName(key.name)) plan.batch().Remove(key.target, member);
+    if (key.exists && CanBeMember(member)) plan.batch().Remove(key.target, member);
   }
   return plan.AnswerFrom(first, Answer::kApplied);
 }
@@ -165,7 +165,7 @@ Answer ZRemRangeByRank(const Call& call, Plan& plan) {
   const Plan::Subject key = plan.Look(call[1]);
   const auto [from, to] = PositionsOf(start, stop, Scale(key.options));
   const std::size_t first = plan.changes();
-  if (CanBeBoardName(key.name)) plan.batch().RemovePositions(key.target, from, to);
+  if (key.exists) plan.batch().RemovePositions(key.target, from, to);
   return plan.AnswerFrom(first, Answer::kRows);
 }
 
@@ -174,7 +174,7 @@ Answer ZRemRangeByScore(const Call& call, Plan& plan) {
   const Plan::Subject key = plan.Look(call[1]);
   const std::optional<ScoreRange> range = Scale(key.options).RangeOf(interval);
   const std::size_t first = plan.changes();
-  if (range && CanBeBoardName(key.name)) plan.batch().RemoveInRange(key.target, *range);
+  if (range && key.exists) plan.batch().RemoveInRange(key.target, *range);
   return plan.AnswerFrom(first, Answer::kRows);
 }
 

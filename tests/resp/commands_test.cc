@@ -38,6 +38,7 @@ TEST_F(Commands, ScoresAreNeverRounded) {
   EXPECT_EQ(Must(laps.ScoreOf("ana")), Score(87'452));
   EXPECT_EQ(wire("ZRANGE laps 0 -1 WITHSCORES"), "[bo 0.1 ana 87.452]");
   EXPECT_TRUE(Has(wire("ZADD laps 1.0005 cy"), "decimal places"));
+  EXPECT_TRUE(Has(wire("ZADD laps 1.00000000000000000001 cy"), "decimal places"));
   EXPECT_EQ(wire.Pipe({"ZREM laps ana bo", "EXISTS laps"}), "2 | 1");
 }
 
@@ -49,6 +50,21 @@ TEST_F(Commands, ANameThatNoBoardCanHaveIsAMissingKey) {
                        "PERSIST " + key, "ZREMRANGEBYRANK " + key + " 0 1",
                        "ZREMRANGEBYSCORE " + key + " 0 1", "DEL " + key + " k"}),
             "1 | 0 | 0 | 0 | 0 | 0 | 0 | 1");
+}
+
+TEST_F(Commands, AnIdThatNoMemberCanHaveIsAMissingMember) {
+  Wire wire = Serve();
+  const std::string id(kMaxMemberBytes + 1, 'm');
+  EXPECT_EQ(wire.Pipe({"ZADD k 1 a", "ZSCORE k " + id, "ZMSCORE k a " + id, "ZRANK k " + id,
+                       "ZREM k " + id + " a"}),
+            "1 | nil | [1 nil] | nil | 1");
+}
+
+TEST_F(Commands, AStoredResultKeepsItsSourcesIdSpace) {
+  Must(Must(store().OpenBoard("songs", {.id_space = "songs"})).Submit("42", 7));
+  Wire wire = Serve();
+  wire.Pipe({"ZUNIONSTORE all 2 songs none", "ZRANGESTORE top songs 0 -1"});
+  EXPECT_EQ(wire.Pipe({"LADDER.ERASE 42", "LADDER.ERASE 42 songs"}), "0 | 3");
 }
 
 TEST_F(Commands, ManyClientsLoseNoIncrement) {
@@ -124,6 +140,7 @@ TEST_F(Commands, NothingChangesASealedSeason) {
   EXPECT_EQ(wire("ZADD weekly@1 10 ana 5 bo"), "2");
   EXPECT_TRUE(Has(wire("ZREMRANGEBYRANK weekly 0 -1"), "is a series"));
   EXPECT_TRUE(Has(wire.Pipe({"MULTI", "ZREM weekly ana", "EXEC"}), "is a series"));
+  EXPECT_TRUE(Has(wire.Pipe({"DEL weekly", "ZADD weekly 1 ana"}), "is a series"));
   Must(series.Close(1));
   EXPECT_EQ(wire.Pipe({"LADDER.SEASON weekly", "LADDER.SEASON none"}), "weekly@2 | nil");
   Must(series.Seal(1));
@@ -190,6 +207,9 @@ TEST_F(Commands, WhatIsTooLargeForACommit) {
   const Reply all = wire.Ask(Split("ZRANGE a 1 -1"));
   ASSERT_EQ(all.items.size(), 119'999);
   EXPECT_EQ(all.items.front().text + ' ' + all.items.back().text, "m1000 m99999");
+  const Reply top = wire.Ask(Split("LADDER.TOP a 9000 115000"));
+  ASSERT_EQ(top.items.size(), 5000);
+  EXPECT_TRUE(Has(top.items.back().Brief(), "position 120000"));
   EXPECT_TRUE(Has(wire("ZUNION 2 a b"), "100000"));
   EXPECT_TRUE(Has(wire.Pipe({"MULTI", "ZUNIONSTORE c 2 a b", "EXEC"}), "EXECABORT"));
   EXPECT_EQ(wire("ZINTER 2 a b WITHSCORES"), "[m7 7.5]");
@@ -202,6 +222,28 @@ TEST_F(Commands, WhatIsTooLargeForACommit) {
             "110000 | [m100001]");
   EXPECT_EQ(wire.Pipe({"ZREMRANGEBYRANK c 0 -3", "ZRANGE c 0 -1"}), "119998 | [m9999 m99999]");
   EXPECT_EQ(wire.Pipe({"ZREMRANGEBYSCORE a -inf inf", "KEYS *"}), "120000 | [b c d]");
+}
+
+TEST_F(Commands, NoRequestKeepsWritersWaitingWithoutBound) {
+  LoadNumbered(store(), "a", 40'000, 10);
+  Wire wire = Serve({.patience = std::chrono::milliseconds(1)});
+  EXPECT_TRUE(Has(wire("ZINTER 4 a a a a"), "120000 rows"));
+  const std::string replies = wire.Pipe({"MULTI", "HELLO 3", "ZINTER 2 a a", "DEL a", "EXEC"});
+  EXPECT_TRUE(Has(replies, "kept other writers waiting"));
+  EXPECT_EQ(wire.Pipe({"ZCARD a", "CONFIG GET timeout"}), "40000 | [timeout 0]");
+}
+
+TEST_F(Commands, ALongScanLeavesOtherCursorsAlone) {
+  LoadNumbered(store(), "k", 17'000, 17'000);
+  Wire wire = Serve();
+  const auto next = [&](const std::string& cursor) {
+    return wire.Ask({"ZSCAN", "k", cursor, "COUNT", "1"});
+  };
+  const std::string resting = next("0").items.at(0).text;
+  for (std::string cursor = next("0").items.at(0).text; cursor != "0";) {
+    cursor = next(cursor).items.at(0).text;
+  }
+  for (int retry = 0; retry < 2; ++retry) EXPECT_EQ(next(resting).items.at(1).Brief(), "[m1 1]");
 }
 
 TEST_F(Commands, ScansReachEverythingAcrossConnections) {
@@ -272,6 +314,25 @@ TEST_F(Commands, AReadOnlyStoreAnswersEveryRead) {
   EXPECT_EQ(wire.Pipe({"MULTI", "ZCARD k", "EXEC"}), "OK | QUEUED | [3]");
   EXPECT_TRUE(Has(wire("ZADD k 1 a"), "read-only"));
   EXPECT_TRUE(Has(wire("ZPOPMIN k"), "read-only"));
+}
+
+TEST_F(Commands, AWriteThroughAHookSeesAKeyThatIsStillOnItsWay) {
+  Batch on_its_way;
+  Wire wire = Serve({.write = [&](const Batch& batch) {
+    Must(store_->Write(std::exchange(on_its_way, {})));
+    return store_->Write(batch);
+  }});
+  const auto after_making = [&](const char* key, const char* line) {
+    on_its_way.CreateBoard(key, {.columns = {{.order = Order::kLowFirst}}});
+    on_its_way.Submit(key, "low", 1);
+    on_its_way.Submit(key, "high", 2);
+    const std::string reply = wire(line);
+    return reply + ' ' + wire(std::string("ZRANGE ") + key + " 0 -1");
+  };
+  EXPECT_EQ(after_making("a", "ZREMRANGEBYRANK a 0 0"), "1 [high]");
+  EXPECT_EQ(after_making("b", "ZREMRANGEBYSCORE b 0 1"), "1 [high]");
+  EXPECT_EQ(after_making("c", "ZADD c XX CH 3 low"), "1 [high low]");
+  EXPECT_EQ(after_making("d", "RENAME d e"), "OK []");
 }
 
 TEST_F(Commands, AHookGetsEveryWriteByName) {

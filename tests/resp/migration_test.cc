@@ -47,6 +47,10 @@ TEST_F(Migration, PositionsAreRedisRanksAndExportRestoresTheKey) {
   const Ran high = Ladder("import scores.db k unix://redis.sock");
   EXPECT_EQ(high.err, "");
   EXPECT_TRUE(Has(high.out, "has " + Redis("ZCARD k") + " members"));
+  redis_wire_->Ask(Split("ZADD few 1 top"));
+  EXPECT_EQ(Ladder("import scores.db twice unix://redis.sock --key k").err, "");
+  EXPECT_TRUE(
+      Has(Ladder("import scores.db twice unix://redis.sock --key few").err, "drop it first"));
   // The second goes through a process that holds the store.
   const resp::Inspector inspector = Must(resp::Inspector::Start(store()));
   EXPECT_EQ(Ladder("import scores.db low unix://redis.sock --key k --score lap:low").err, "");

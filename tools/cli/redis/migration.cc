@@ -108,6 +108,9 @@ Result<LoadReport> ImportFromRedis(const Arguments& arguments, Session& session)
   if (size_after != size || report->rows + skipped != size) {
     session.Note("the key changed while it was read; stop its writers for an exact copy");
   }
+  if (report->members > report->rows + skipped) {
+    session.Note("the board keeps members that the key lacks; drop it first for an exact copy");
+  }
   if (options->ties != RedisTies(column)) {
     session.Note("the board has ties " + TiesWord(options->ties) +
                  ", so members with equal scores are not in Redis's order");
@@ -129,7 +132,7 @@ Status ExportToRedis(const Board& board, const std::string& key, Session& sessio
   };
   Status stopped;
   uint64_t anonymous = 0;
-  const Status scanned = board.Scan([&](const Standing& row) {
+  Status scanned = board.Scan([&](const Standing& row) {
     const std::string score = FormatValue(AsNumber(column), row.score[0]);
     const Result<Value> kept = ThroughDouble(column, score);
     if (!kept.ok() || *kept != row.score[0]) {
