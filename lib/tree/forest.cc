@@ -48,8 +48,12 @@ Route Forest::RouteOf(Tree& tree, const EntryChange& change) const {
 }
 
 void Forest::FindRoutes(std::span<const EntryChange> changes, std::span<Route> routes) const {
+  constexpr std::size_t kStillToFind = SIZE_MAX;
   const auto new_key = [](const EntryChange& change) {
     return SortKey(change.tree, change.id, *change.after);
+  };
+  const auto old_key = [](const EntryChange& change) {
+    return SortKey(change.tree, change.id, *change.before);
   };
   for (std::size_t i = 0; i < changes.size(); ++i) {
     routes[i].hash = leaves_.Hash(changes[i].tree, changes[i].id);
@@ -58,18 +62,28 @@ void Forest::FindRoutes(std::span<const EntryChange> changes, std::span<Route> r
   }
   for (std::size_t i = 0; i < changes.size(); ++i) {
     if (changes[i].after) routes[i].to.node->PrefetchHeads();
-    if (changes[i].before) routes[i].from = Origin(changes[i], routes[i]);
+    if (!changes[i].before) continue;
+    routes[i].from = CachedOrigin(changes[i], routes[i]);
+    // Recovery has read no entry, so there the way down is the rule.
+    if (!routes[i].from) {
+      routes[i].from = {routes[i].tree->LastNodeTowards(old_key(changes[i])), kStillToFind};
+    }
   }
   for (std::size_t i = 0; i < changes.size(); ++i) {
+    if (routes[i].from.index == kStillToFind) routes[i].from.node->PrefetchHeads();
     if (changes[i].after) routes[i].to = Branch::Holding(*routes[i].to.node, new_key(changes[i]));
+  }
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    if (routes[i].from.index != kStillToFind) continue;
+    routes[i].from = Branch::Holding(*routes[i].from.node, old_key(changes[i]));
   }
 }
 
 // A commit has just read the entry, so its leaf is nearer than the way down.
-Branch Forest::Origin(const EntryChange& change, const Route& route) const {
+Branch Forest::CachedOrigin(const EntryChange& change, const Route& route) const {
   const std::optional<CachedEntry> entry = leaves_.Find(change.tree, change.id, route.hash);
   if (entry && entry->leaf->PlaceAt(entry->index) == change.before) return Branch::Of(*entry->leaf);
-  return route.tree->Holding(SortKey(change.tree, change.id, *change.before));
+  return {};
 }
 
 void Forest::PrefetchFirst(std::span<const Route> routes) {

@@ -45,7 +45,7 @@ class Forest {
   void Apply(const std::vector<EntryChange>& changes, const std::vector<Route>& routes);
 
  private:
-  Branch Origin(const EntryChange& change, const Route& route) const;
+  Branch CachedOrigin(const EntryChange& change, const Route& route) const;
   void ApplyOne(const EntryChange& change, const Route& route);
   void MoveCount(Branch from, Branch to);
   void SplitSegment(Branch segment);
