@@ -29,7 +29,7 @@ DEFINE_string(endurance_updates, "", "The length of the endurance suite: 20M");
 DEFINE_string(memory, "", "The budget of ladder, and the SQL and Kvrocks caches: 400 B a member");
 DEFINE_string(tight_memory, "", "The budget of ladder-tight: 1G for each 100M members");
 DEFINE_double(seconds, 0, "For a row that reads, and 4 times this for one that writes: 2 at 10M");
-DEFINE_double(churn, 0, "Seconds of updates before anything is measured: 8 times --seconds");
+DEFINE_double(churn, 0, "Seconds of updates before anything is measured: 60 at 10M, 240 at 100M");
 DEFINE_double(patience, 0, "Seconds before a load or an overdue row is too slow: 360 at 10M");
 DEFINE_string(scratch, "/var/tmp", "A folder on the disk to measure");
 DEFINE_bool(keep, false, "Leave stores in the scratch folder, and skip the load of those found");

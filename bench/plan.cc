@@ -155,12 +155,15 @@ class Planner {
     const std::size_t ample = std::max<std::size_t>(members * 400, 256 << 20);
     const double row_seconds =
         Or(options_.row_seconds, std::clamp(static_cast<double>(members) / 5e6, 0.05, 3.0));
+    // Enough for a large board to fill its cache and to go through compactions.
+    const double churn_seconds =
+        std::max(8 * row_seconds, std::min(6e-6 * static_cast<double>(members), 240.0));
     return {.workload = workload,
             .contender = *std::ranges::find(kContenders, contender, &ContenderType::name),
             .memory_bytes = contender == kLadderTight ? Or(options_.tight_memory_bytes, tight)
                                                       : Or(options_.memory_bytes, ample),
             .row_seconds = row_seconds,
-            .churn_seconds = Or(options_.churn_seconds, 8 * row_seconds),
+            .churn_seconds = Or(options_.churn_seconds, churn_seconds),
             .patience_seconds =
                 Or(options_.patience_seconds, 60 + 30e-6 * static_cast<double>(members)),
             .endurance_updates = Or<uint64_t>(options_.endurance_updates, 20'000'000)};
