@@ -68,6 +68,9 @@ TEST_F(ImportErrors, AnAmbiguousNumberNamesTheFlags) {
     EXPECT_TRUE(Refused(Import(file, With({"--skip-bad"})),
                         {"line 3", "ambiguous", "--decimal-point", "--decimal-comma"}));
   }
+  EXPECT_TRUE(Refused(Import("name;points;lap\nana;1.200;1:27.452\n",
+                             {"--member", "name", "--score", "points", "--score", "lap:low"}),
+                      {"line 2", "ambiguous"}));
   EXPECT_TRUE(
       Refused(Import("name;points\na;1.5\nb;2,5\n"), {"line 3", "\"2,5\"", "decimal point"}));
 }

@@ -24,6 +24,10 @@ class ColumnSurvey {
 
   // The mark of the cells that can be read in only one way, if they agree.
   std::optional<Mark> ProvenMark() const;
+  // The same for the file's other columns. Lap times have a point even where numbers have a comma.
+  std::optional<Mark> MarkProvenForOthers() const {
+    return has_time_ && ProvenMark() == Mark::kPoint ? std::nullopt : ProvenMark();
+  }
   // The mark to read the column with, or nullopt if ambiguous() could be misread. `nearby` is the
   // mark that the file's other score columns prove.
   std::optional<Mark> SettleMark(char separator, std::optional<ColumnType> stated,

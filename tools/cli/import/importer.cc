@@ -163,7 +163,7 @@ class Importer {
   static std::optional<Mark> CommonMark(const std::vector<ColumnSurvey>& surveys) {
     std::optional<Mark> common;
     for (const ColumnSurvey& survey : surveys) {
-      const std::optional<Mark> proven = survey.ProvenMark();
+      const std::optional<Mark> proven = survey.MarkProvenForOthers();
       if (proven && common && proven != common) return std::nullopt;
       if (proven) common = proven;
     }
