@@ -44,6 +44,20 @@ void FillBatch(const RocksHandles& rocks, const Image& image, rocksdb::WriteBatc
   }
 }
 
+// A flush can return just before RocksDB lets go of its memtable. Until it has, an ingest that
+// overlaps that memtable is refused, and changes nothing.
+rocksdb::Status IngestAfterFlush(rocksdb::DB& db,
+                                 const std::vector<rocksdb::IngestExternalFileArg>& arguments) {
+  constexpr std::chrono::seconds kLongestPause{8};
+  for (std::chrono::milliseconds pause{1};; pause *= 2) {
+    rocksdb::Status status = db.IngestExternalFiles(arguments);
+    const bool too_early =
+        status.IsInvalidArgument() && status.ToString().find("requires flush") != std::string::npos;
+    if (!too_early || pause > kLongestPause) return status;
+    std::this_thread::sleep_for(pause);
+  }
+}
+
 }  // namespace
 
 Database::Use::Use(Database& database) : database_(database) {
@@ -202,15 +216,16 @@ void Database::Ingest(std::span<TableWriter* const> tables) {
     argument.column_family = Use(*this).rocks()[table->family()];
     argument.options.move_files = true;
     argument.options.write_global_seqno = false;
+    // An ingest that flushes a memtable itself stops the journal meanwhile, and in RocksDB 7.8 it
+    // can misorder level 0.
+    argument.options.allow_blocking_flush = false;
     if (!argument.external_files.empty()) arguments.push_back(std::move(argument));
   }
   if (arguments.empty()) return;
   Mutate([&](RocksHandles& rocks) {
     const std::lock_guard lock(data_mutex_);
-    // An ingest that overlaps a memtable stops the journal for a flush, and in RocksDB 7.8 it can
-    // misorder level 0.
     FlushDataFamilies(rocks);
-    CheckRocks(rocks.db->IngestExternalFiles(arguments), "add sorted files to the store");
+    CheckRocks(IngestAfterFlush(*rocks.db, arguments), "add sorted files to the store");
     for (std::atomic<bool>& probed : rocks.probed) probed = false;
     rocks.FitCache();
   });
