@@ -3,7 +3,6 @@ add_library(ladder_cluster STATIC ../process.cc cluster.cc)
 target_include_directories(ladder_cluster PUBLIC ${PROJECT_SOURCE_DIR}/bench)
 target_include_directories(ladder_cluster SYSTEM PUBLIC ${NATS_INCLUDE_DIR})
 target_link_libraries(ladder_cluster PUBLIC ladder::replica ${NATS_LIBRARY})
-target_compile_options(ladder_cluster PRIVATE -O0)
 
 if(LADDER_BUILD_BENCH)
   add_executable(ladder-replica-bench main.cc)
