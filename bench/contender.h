@@ -86,6 +86,9 @@ class Contender {
   // Totals of the design's own, whose growth each row reports.
   virtual Figures Counters() { return {}; }
 
+  // Lets occasional work end that would otherwise land on whichever short row came next.
+  virtual void Settle() {}
+
   // Replaces the board.
   virtual void Load(uint64_t members, const Population& population) = 0;
   virtual std::shared_ptr<Client> Connect(Sharing sharing) = 0;

@@ -69,8 +69,18 @@ Figures PageInRow(Rig& rig) {
 
 // Writes.
 
+// Compactions make disk use rise and fall, so it is watched meanwhile.
 Figures ChurnRow(Rig& rig) {
-  return Repeat({rig.job.churn_seconds}, rig.BatchWriter(Usual(rig))).ToFigures(kBatchSize);
+  std::future<Timing> writer = std::async(std::launch::async, Repeat, Limit{rig.job.churn_seconds},
+                                          rig.BatchWriter(Usual(rig)));
+  const std::chrono::duration<double> interval(rig.job.churn_seconds / 60);
+  double most = 0;
+  while (writer.wait_for(interval) == std::future_status::timeout) {
+    most = std::max(most, ReadDisk(rig.setting.folder)["disk_mib"]);
+  }
+  Figures figures = writer.get().ToFigures(kBatchSize);
+  figures["most_disk_mib"] = most;
+  return figures;
 }
 
 template <Choice Choose>
@@ -87,9 +97,10 @@ Figures UpdateRow(Rig& rig) {
 // At half the rate that the update row sustained, with the disk's fsync time to compare.
 Figures PacedRow(Rig& rig) {
   if (rig.update_us == 0) UpdateRow(rig);
-  Figures figures =
-      RepeatPaced(SustainedSeconds(rig), 2 * rig.update_us, rig.SingleWriter(Usual(rig)))
-          .ToFigures();
+  const Timing timing =
+      RepeatPaced(rig.job.churn_seconds, 2 * rig.update_us, rig.SingleWriter(Usual(rig)));
+  Figures figures = timing.ToFigures();
+  figures["furthest_behind_us"] = timing.furthest_behind_us;
   figures["fsync_us"] = rig.fsync_us;
   return figures;
 }
@@ -277,15 +288,15 @@ constexpr auto kRows = std::to_array<Row>({
     {"mixed", MixedRow},
     {"sync", SyncRow<1>},
     {"sync_16_threads", SyncRow<16>},
-    {"page_in", PageInRow},
-    {"paged_in_find", ReadRow<ReadPlace>},
     {"skewed_batch", BatchRow<Skewed>},
     {"skewed_rank", ReadRow<ReadRank, Skewed>},
     {"skewed_find", ReadRow<ReadPlace, Skewed>},
+    {"page_in", PageInRow},
+    {"paged_in_find", ReadRow<ReadPlace>},
     {"endurance", EnduranceRow},
     {"verify", VerifyRow, Needs::kChurn},
     {"export", ExportRow, Needs::kChurn},
-    {"restart_killed", RestartRow, Needs::kChurn, WriteUntilKilled, 5},
+    {"restart_killed", RestartRow, Needs::kChurn, WriteUntilKilled, 9},
     {"restart_clean", RestartRow, Needs::kChurn, CloseCleanly, 5},
     {"command_first", CommandRow, Needs::kChurn, PickMemberAndClose<0>},
     {"command_middle", CommandRow, Needs::kChurn, PickMemberAndClose<50>},
@@ -301,6 +312,7 @@ std::span<const Row> AllRows() { return kRows; }
 const Row& FindRow(std::string_view name) { return *std::ranges::find(kRows, name, &Row::name); }
 
 Figures Measure(Step step, Rig& rig) {
+  if (rig.contender) rig.contender->Settle();
   Figures counters = rig.contender ? rig.contender->Counters() : Figures{};
   const Usage before = ReadUsage(ServerOf(rig));
   Figures figures = step(rig);

@@ -87,7 +87,7 @@ Finding Session::Run(const Row& row) {
   do {
     samples.push_back(Sample(row));
     if (!samples.back().measured()) return samples.back();
-  } while (std::ssize(samples) < row.samples && SecondsSince(start) < 4 * job().row_seconds);
+  } while (std::ssize(samples) < row.samples && SecondsSince(start) < 12 * job().row_seconds);
   std::ranges::sort(samples, {}, [](const Finding& each) { return each.figures.at("mean_us"); });
   return samples[samples.size() / 2];
 }

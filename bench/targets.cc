@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "report.h"
+#include "rig.h"
 #include "usage.h"
 
 namespace ladder::bench {
@@ -16,6 +17,8 @@ struct Target {
   Bound bound = Bound::kNone;
   double limit = 0;
   std::string unit;
+  // A round trip's mean depends on how quickly the machine wakes a process. Its median less so.
+  double by_medians = NAN;
 };
 
 Target AtLeast(std::string what, double measured, double limit, std::string unit) {
@@ -35,11 +38,12 @@ void PrintTargetTable(std::ostream& out, const std::string& title,
                       const std::vector<Target>& targets) {
   const auto unmeasured = [](const Target& target) { return std::isnan(target.measured); };
   if (std::ranges::all_of(targets, unmeasured)) return;
-  out << "\n### " << title << "\n\n| | measured | target | |\n|---|---:|---|---|\n";
+  out << "\n### " << title
+      << "\n\n| | measured | by medians | target | |\n|---|---:|---:|---|---|\n";
   for (const Target& target : targets) {
     out << "| " << target.what << " | ";
     if (!unmeasured(target)) out << FormatNumber(target.measured) << ' ' << target.unit;
-    out << " | ";
+    out << " | " << FormatNumber(target.by_medians) << " | ";
     const bool at_least = target.bound == Bound::kAtLeast;
     if (target.bound != Bound::kNone) out << (at_least ? "at least " : "at most ") << target.limit;
     out << " | ";
@@ -74,9 +78,18 @@ class JobFigures {
     if (job_ == nullptr) return NAN;
     return (*this)(row, "peak_rss_mib") * kMebibyte / static_cast<double>(job_->memory_bytes);
   }
+  double Median(std::string_view row) const {
+    return (*this)(row, "p50_us") / (row.ends_with("batch") ? kBatchSize : 1);
+  }
+  double PerMember(double value) const {
+    return job_ == nullptr ? NAN : value / static_cast<double>(job_->workload.members());
+  }
+  // The most that was seen during the churn or after any row.
   double DiskPerMember() const {
     if (job_ == nullptr) return NAN;
-    return (*this)("churn", "disk_mib") * kMebibyte / static_cast<double>(job_->workload.members());
+    double most = (*this)("churn", "most_disk_mib");
+    for (const std::string& row : job_->rows) most = std::fmax(most, (*this)(row, "disk_mib"));
+    return PerMember(most * kMebibyte);
   }
 
  private:
@@ -90,10 +103,16 @@ std::vector<Target> SpeedTargets(const Plan& plan, const Results& results) {
   const JobFigures pbds(plan, results, workload, "pbds");
   const JobFigures server(plan, results, workload, plan.server);
   const auto beside_pbds = [&](const char* what, const char* row, double limit) {
-    return AtLeast(what, pbds(row) / ours(row), limit, "x pb_ds");
+    return Target{what,
+                  pbds(row) / ours(row),
+                  Bound::kAtLeast,
+                  limit,
+                  "x pb_ds",
+                  pbds.Median(row) / ours.Median(row)};
   };
   const auto beside_server = [&](const char* what, const char* row, double limit) {
-    return AtLeast(what, server(row) / ours(row), limit, "x " + plan.server);
+    return Target{what,  server(row) / ours(row), Bound::kAtLeast,
+                  limit, "x " + plan.server,      server.Median(row) / ours.Median(row)};
   };
   return {
       beside_pbds("rank of a random member", "rank", 3),
@@ -109,10 +128,13 @@ std::vector<Target> SpeedTargets(const Plan& plan, const Results& results) {
              "x the median"),
       AtMost("the worst update at half the sustained rate",
              ours("paced", "worst_us") / ours("paced", "fsync_us"), 100, "fsyncs"),
+      Reported("the furthest that those updates fell behind",
+               ours("paced", "furthest_behind_us") / ours("paced", "fsync_us"), "fsyncs"),
       AtLeast("hot reads on 2 threads", ours("find") / ours("find_2_threads"), 1.7, "x one thread"),
       AtLeast("`sync` updates on 16 threads", ours("sync") / ours("sync_16_threads"), 5,
               "x one thread"),
-      AtMost("resident memory", ours("update", "rss_mib") / server("update", "rss_mib"), 1,
+      AtMost("peak resident memory",
+             ours("update", "peak_rss_mib") / server("update", "peak_rss_mib"), 1,
              "x " + plan.server),
       beside_server("bulk load", "load", 5),
       beside_server("start to first rank, after a clean close", "restart_clean", 100),
@@ -123,8 +145,15 @@ std::vector<Target> SpeedTargets(const Plan& plan, const Results& results) {
 std::vector<Target> LargeTargets(const Plan& plan, const Results& results) {
   const JobFigures large(plan, results, {Pattern::kUniform, plan.large_members}, kLadderTight);
   const JobFigures usual(plan, results, {Pattern::kUniform, plan.members}, kLadder);
-  const double trip =
-      JobFigures(plan, results, {Pattern::kUniform, plan.members}, plan.server)("update");
+  const JobFigures server(plan, results, {Pattern::kUniform, plan.members}, plan.server);
+  const auto in_trips = [&](const char* what, const char* row, double limit = 0) {
+    return Target{what,
+                  large(row) / server("update"),
+                  limit > 0 ? Bound::kAtMost : Bound::kNone,
+                  limit,
+                  "T",
+                  large.Median(row) / server.Median("update")};
+  };
   const std::string at_usual_size = "x that at " + std::to_string(plan.members);
 
   // A peak is the highest since the process began, so each includes the rows before it.
@@ -133,13 +162,15 @@ std::vector<Target> LargeTargets(const Plan& plan, const Results& results) {
     targets.push_back(
         AtMost("peak resident memory through " + row, large.PeakOverBudget(row), 1.25, "x budget"));
   }
-  targets.push_back(AtMost("disk after churn", large.DiskPerMember(), 50, "B a member"));
+  targets.push_back(
+      Reported("updates in the churn", large.PerMember(large("churn", "operations")), "a member"));
+  targets.push_back(AtMost("most disk", large.DiskPerMember(), 50, "B a member"));
   for (const uint64_t members : {plan.members, plan.large_members}) {
     const double bytes =
         JobFigures(plan, results, {Pattern::kRandomIds, members}, kLadderTight).DiskPerMember();
     if (std::isnan(bytes)) continue;
-    targets.push_back(AtMost("disk with random 16-byte ids, at " + std::to_string(members), bytes,
-                             80, "B a member"));
+    targets.push_back(AtMost("most disk with random 16-byte ids, at " + std::to_string(members),
+                             bytes, 80, "B a member"));
   }
   targets.insert(
       targets.end(),
@@ -147,13 +178,14 @@ std::vector<Target> LargeTargets(const Plan& plan, const Results& results) {
               at_usual_size),
        AtMost("restart after a kill", large("restart_killed") / usual("restart_killed"), 2,
               at_usual_size),
-       AtMost("an update in a batch", large("batch") / trip, 0.67, "T"),
-       AtMost("rank", large("rank") / trip, 1, "T"),
-       AtMost("rank and position", large("find") / trip, 3, "T"),
-       Reported("the same with all files in the page cache", large("paged_in_find") / trip, "T"),
-       Reported("skewed: an update in a batch", large("skewed_batch") / trip, "T"),
-       Reported("skewed: rank", large("skewed_rank") / trip, "T"),
-       Reported("skewed: rank and position", large("skewed_find") / trip, "T"),
+       {"T", server("update"), Bound::kNone, 0, "microseconds", server.Median("update")},
+       in_trips("an update in a batch", "batch", 0.67),
+       in_trips("rank", "rank", 1),
+       in_trips("rank and position", "find", 3),
+       in_trips("the same with all files in the page cache", "paged_in_find"),
+       in_trips("skewed: an update in a batch", "skewed_batch"),
+       in_trips("skewed: rank", "skewed_rank"),
+       in_trips("skewed: rank and position", "skewed_find"),
        Reported("the store in the page cache", large("rank", "page_cache_percent"), "%")});
   return targets;
 }

@@ -75,6 +75,7 @@ Timing RepeatPaced(double seconds, double interval_us, const Call& call) {
     call(number++);
     timing.latency.Add(Clock::now() - begun);
     timing.seconds = SecondsSince(start);
+    timing.furthest_behind_us = std::max(timing.furthest_behind_us, (timing.seconds - due) * 1e6);
   } while (timing.seconds < seconds);
   return timing;
 }

@@ -39,7 +39,8 @@ class Histogram {
 
 struct Timing {
   double seconds = 0;
-  Histogram latency;  // Of each call.
+  Histogram latency;              // Of each call.
+  double furthest_behind_us = 0;  // In a paced loop, from when a call was due to when it ended.
 
   // "operations", "seconds", and the percentiles that there are enough calls for.
   Figures ToFigures(uint64_t operations_per_call = 1) const;

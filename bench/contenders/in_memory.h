@@ -12,8 +12,10 @@
 namespace ladder::bench {
 
 // Looks up by string_view, without making a string.
-struct MemberHash : std::hash<std::string_view> {
+struct MemberHash {
   using is_transparent = void;
+  // Not noexcept, so that libstdc++ keeps each hash in its node, as it does for plain string keys.
+  std::size_t operator()(std::string_view id) const { return std::hash<std::string_view>()(id); }
 };
 
 template <typename T>

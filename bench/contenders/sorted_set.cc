@@ -133,13 +133,15 @@ class SortedSetServer final : public Contender {
     process_.WaitUntil([this] { return Answers(); });
   }
 
-  std::string Version() override {
-    const std::string label = product_ + "_version:";
-    std::istringstream info(RedisConnection(socket_).Ask({"INFO", "server"})->str);
-    for (std::string word; info >> word;) {
-      if (word.starts_with(label)) return product_ + " " + word.substr(label.size());
-    }
-    return product_;
+  std::string Version() override { return product_ + " " + Info("server", product_ + "_version"); }
+
+  Figures Counters() override {
+    const std::string rewrites = Info("persistence", "aof_rewrites");
+    return rewrites.empty() ? Figures{} : Figures{{"aof_rewrites", std::stod(rewrites)}};
+  }
+
+  void Settle() override {
+    process_.WaitUntil([this] { return Info("persistence", "aof_rewrite_in_progress") != "1"; });
   }
 
   pid_t Server() const override { return process_.pid(); }
@@ -168,9 +170,26 @@ class SortedSetServer final : public Contender {
     return std::make_shared<SortedSetClient>(socket_);
   }
 
-  void Stop() override { process_.Stop(SIGTERM); }
+  // A freshly rewritten file is the quickest to start from.
+  void Stop() override {
+    if (Info("persistence", "aof_enabled") == "1") {
+      Settle();
+      RedisConnection(socket_).Ask({"BGREWRITEAOF"});
+      Settle();
+    }
+    process_.Stop(SIGTERM);
+  }
 
  private:
+  // Empty if the server has no such field.
+  std::string Info(std::string_view section, const std::string& field) const {
+    std::istringstream info(RedisConnection(socket_).Ask({"INFO", section})->str);
+    for (std::string word; info >> word;) {
+      if (word.starts_with(field + ':')) return word.substr(field.size() + 1);
+    }
+    return "";
+  }
+
   bool Answers() const {
     try {
       RedisConnection(socket_).Ask({"EXISTS", kBoardName});

@@ -51,6 +51,7 @@ class SqliteLeagues final : public Leagues {
     const std::string setup =
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -" +
         std::to_string(kLeagueBudgetBytes >> 10) +
+        "; PRAGMA mmap_size = " + std::to_string(kLeagueBudgetBytes) +
         "; CREATE TABLE IF NOT EXISTS scores (player TEXT, league INTEGER, score INTEGER,"
         " hidden INTEGER, PRIMARY KEY (player, league)) WITHOUT ROWID;"
         " CREATE INDEX IF NOT EXISTS ranking ON scores (league, hidden, score DESC)";

@@ -201,8 +201,8 @@ void Compare(const fs::path& folder) {
   for (std::size_t i = 0; i < std::size(kLines); ++i) {
     const Samples& a = ladder.lines[i];
     const Samples& b = peer.lines[i];
-    std::printf("| %s | %.1f (%.1f) | %.1f (%.1f) | %.2f x |\n", kLines[i].name, Mean(a), Median(a),
-                Mean(b), Median(b), Mean(b) / Mean(a));
+    std::printf("| %s | %.1f (%.1f) | %.1f (%.1f) | %.2f x (%.2f x) |\n", kLines[i].name, Mean(a),
+                Median(a), Mean(b), Median(b), Mean(b) / Mean(a), Median(b) / Median(a));
   }
   std::printf("| load by ZADD, for each member | %.1f | %.1f | %.2f x |\n", ladder.load, peer.load,
               peer.load / ladder.load);
