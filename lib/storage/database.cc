@@ -7,6 +7,7 @@
 #include <chrono>
 #include <thread>
 
+#include "storage/check_write.h"
 #include "storage/rocks.h"
 #include "storage/table_writer.h"
 
@@ -122,8 +123,9 @@ void Database::AppendJournal(uint64_t last_commit, std::string_view record, bool
     rocksdb::WriteOptions options;
     options.sync = sync;
     const Status status = Guard([&] {
-      CheckRocks(rocks.db->Put(options, rocks[Family::kJournal], JournalKey(last_commit), record),
-                 "write the journal");
+      CheckWrite("write the journal", [&] {
+        return rocks.db->Put(options, rocks[Family::kJournal], JournalKey(last_commit), record);
+      });
       rocks.CheckLog();
     });
     if (status.ok()) return;
@@ -137,9 +139,9 @@ void Database::AppendJournal(uint64_t last_commit, std::string_view record, bool
 void Database::EraseJournal(uint64_t begin, uint64_t end) {
   if (begin >= end) return;
   Mutate([&](RocksHandles& rocks) {
-    CheckRocks(
-        rocks.db->DeleteRange({}, rocks[Family::kJournal], JournalKey(begin), JournalKey(end)),
-        "trim the journal");
+    CheckWrite("trim the journal", [&] {
+      return rocks.db->DeleteRange({}, rocks[Family::kJournal], JournalKey(begin), JournalKey(end));
+    });
   });
 }
 
@@ -181,7 +183,7 @@ void Database::WriteImage(const Image& image) {
         if (rocks.new_log) FlushDataFamilies(rocks);
         rocks.new_log = false;
         data_in_memtables_ = true;
-        CheckRocks(rocks.db->Write({}, &batch), "write a checkpoint");
+        CheckWrite("write a checkpoint", [&] { return rocks.db->Write({}, &batch); });
       }
       return SyncLog();
     }
@@ -292,7 +294,7 @@ void Database::EraseKeys(Family family, const std::vector<std::string>& keys) {
     for (const std::string& key : keys) CheckRocks(batch.Delete(rocks[family], key), "delete keys");
     const std::lock_guard lock(data_mutex_);
     data_in_memtables_ = true;
-    CheckRocks(rocks.db->Write({}, &batch), "delete keys");
+    CheckWrite("delete keys", [&] { return rocks.db->Write({}, &batch); });
   });
 }
 
@@ -309,7 +311,7 @@ void Database::EraseRange(Family family, const KeyRange& range) {
                  kDoing);
     }
     data_in_memtables_ = true;
-    CheckRocks(rocks.db->DeleteRange({}, rocks[family], begin, end), kDoing);
+    CheckWrite(kDoing, [&] { return rocks.db->DeleteRange({}, rocks[family], begin, end); });
   });
   Use(*this).rocks().probed.at(static_cast<std::size_t>(family)) = false;
   Compact(family, range);

@@ -4,6 +4,7 @@
 #include <set>
 #include <thread>
 
+#include "storage/check_write.h"
 #include "storage/database.h"
 #include "storage/rocks.h"
 
@@ -44,8 +45,9 @@ void CompactWhole(RocksHandles& rocks, Family family, bool last_level_too) {
 // Deletes a key that no record has, and flushes. That starts a new log, and adds twice the key's
 // length to the MANIFEST.
 void FlushPadding(RocksHandles& rocks, std::size_t bytes) {
-  CheckRocks(rocks.db->Delete({}, rocks[Family::kJournal], std::string(bytes, '\0')),
-             "write the journal");
+  CheckWrite("write the journal", [&] {
+    return rocks.db->Delete({}, rocks[Family::kJournal], std::string(bytes, '\0'));
+  });
   rocksdb::FlushOptions options;
   options.allow_write_stall = true;
   CheckRocks(rocks.db->Flush(options, rocks[Family::kJournal]), "flush the journal");
