@@ -82,15 +82,16 @@ class Cache {
     return reading(contents());
   }
 
-  // Runs `change` with the latch to itself, then evicts with about `effort` steps at most. The
-  // change may throw an Error only before it has changed anything. Anything else that it throws
-  // leaves the contents in doubt, so the cache is shut and the store has to be reopened.
+  // Runs `change` with the latch to itself, then evicts and packs with about `effort` steps at
+  // most. The change may throw an Error only before it has changed anything. Anything else that it
+  // throws leaves the contents in doubt, so the cache is shut and the store has to be reopened.
   template <typename Changing>
   void Change(std::size_t effort, Changing change) {
     const Latch::Exclusive exclusive(latch_);
     try {
       change(contents());
       if (IsOverBudget()) Evict(effort);
+      contents_->forest.leaves().Pack(effort / kEvictionStepsPerPackingStep);
     } catch (const Error&) {
       throw;
     } catch (...) {
@@ -110,6 +111,8 @@ class Cache {
   void AdvanceDiskEpoch() { ++disk_epoch_; }
 
  private:
+  static constexpr std::size_t kEvictionStepsPerPackingStep = 8;
+
   bool IsOverBudget() const { return contents_->bytes() + lent_bytes_ > budget_bytes_; }
   void Evict(std::size_t effort);
 

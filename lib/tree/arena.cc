@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <new>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -38,18 +39,24 @@ void MarkFreed([[maybe_unused]] void* bytes, [[maybe_unused]] std::size_t size,
 
 }  // namespace
 
-// Every block begins with a tag: its size and three flags. A free one goes on with its list's links
+// Every block begins with a tag: its size and four flags. A free one goes on with its list's links
 // and ends with its size. A chunk ends with a used block of size zero.
 struct Arena::Block {
   static constexpr uint64_t kFree = 1;
   static constexpr uint64_t kAfterFree = 2;
   static constexpr uint64_t kFirst = 4;
+  static constexpr uint64_t kMovable = uint64_t{1} << 63;
 
   uint64_t tag;
   Block* next_free;
   Block* previous_free;
 
-  std::size_t size() const { return tag & ~uint64_t{7}; }
+  static Block* Of(void* memory) {
+    return reinterpret_cast<Block*>(static_cast<char*>(memory) - kTagBytes);
+  }
+
+  std::size_t size() const { return tag & ~(kFree | kAfterFree | kFirst | kMovable); }
+  bool IsGap() const { return (tag & kFree) != 0 && size() <= kLargestGap; }
   char* bytes() { return reinterpret_cast<char*>(this); }
   Block* At(std::size_t offset) { return reinterpret_cast<Block*>(bytes() + offset); }
   Block* Next() { return At(size()); }
@@ -81,7 +88,8 @@ void* Arena::Allocate(std::size_t bytes) {
 }
 
 void Arena::Free(void* memory) {
-  auto* block = reinterpret_cast<Block*>(static_cast<char*>(memory) - kTagBytes);
+  Block* block = Block::Of(memory);
+  block->tag &= ~Block::kMovable;
   used_bytes_ -= block->size();
   MarkFreed(block + 1, block->size() - kSmallestBlock, true);
   if ((block->Next()->tag & Block::kFree) != 0) {
@@ -105,6 +113,35 @@ void Arena::Free(void* memory) {
     return;
   }
   Link(block);
+}
+
+void* Arena::AllocateMovable(std::size_t bytes) {
+  void* memory = Allocate(bytes);
+  Block::Of(memory)->tag |= Block::kMovable;
+  return memory;
+}
+
+void* Arena::SlideDown(void* memory) {
+  Block* block = Block::Of(memory);
+  if ((block->tag & Block::kAfterFree) == 0 || !block->Previous()->IsGap()) return nullptr;
+  Block* moved = block->Previous();
+  Unlink(moved);
+  const std::size_t gap = moved->size();
+  const uint64_t first = moved->tag & Block::kFirst;
+  MarkFreed(moved, gap, false);
+  std::memmove(moved->bytes(), block->bytes(), block->size());
+  moved->tag |= first;
+  // What is left behind is freed like any block, so that it merges with a gap after it.
+  moved->Next()->tag = gap;
+  used_bytes_ += gap;
+  Free(moved->Next()->bytes() + kTagBytes);
+  return moved->bytes() + kTagBytes;
+}
+
+void* Arena::MovableAfterGap(void* memory) {
+  Block* gap = Block::Of(memory)->Next();
+  if (!gap->IsGap() || (gap->Next()->tag & Block::kMovable) == 0) return nullptr;
+  return gap->Next()->bytes() + kTagBytes;
 }
 
 Arena::Block* Arena::FindFree(std::size_t size) const {
@@ -138,6 +175,7 @@ Arena::Block* Arena::MapChunk(std::size_t size) {
 void Arena::Link(Block* block) {
   const std::size_t size_class = SizeClass(block->size());
   block->tag |= Block::kFree;
+  if (block->IsGap()) gap_bytes_ += block->size();
   block->Next()->tag |= Block::kAfterFree;
   block->Next()->SizeBefore() = block->size();
   block->previous_free = nullptr;
@@ -149,6 +187,7 @@ void Arena::Link(Block* block) {
 
 void Arena::Unlink(Block* block) {
   const std::size_t size_class = SizeClass(block->size());
+  if (block->IsGap()) gap_bytes_ -= block->size();
   block->tag &= ~Block::kFree;
   block->Next()->tag &= ~Block::kAfterFree;
   if (block->next_free != nullptr) block->next_free->previous_free = block->previous_free;

@@ -23,12 +23,23 @@ class Arena final : public std::pmr::memory_resource {
   void* Allocate(std::size_t bytes);
   void Free(void* memory);
 
+  // Small gaps add up when small blocks give way to large ones. They are closed by sliding blocks
+  // over them, which the blocks' owner does, since it knows what points to them.
+  void* AllocateMovable(std::size_t bytes);
+  bool IsFragmented() const { return gap_bytes_ > mapped_bytes_ / 12 + 2 * kLargestGap; }
+  // Moves a movable block over the gap before it, and returns where it is now. Null without a gap.
+  void* SlideDown(void* memory);
+  // The movable block past the gap that follows this one. Null if there is no such pair.
+  static void* MovableAfterGap(void* memory);
+
   std::size_t used_bytes() const { return used_bytes_; }
   std::size_t mapped_bytes() const { return mapped_bytes_; }
 
  private:
   struct Block;
   static constexpr std::size_t kSizeClasses = 512;
+  // A larger free block is no gap: it has room for nearly anything.
+  static constexpr std::size_t kLargestGap = 64 << 10;
 
   void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
     return Allocate(bytes);
@@ -48,6 +59,7 @@ class Arena final : public std::pmr::memory_resource {
   std::map<void*, std::size_t> chunks_;
   std::size_t used_bytes_ = 0;
   std::size_t mapped_bytes_ = 0;
+  std::size_t gap_bytes_ = 0;
 };
 
 }  // namespace ladder::detail

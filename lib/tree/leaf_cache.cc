@@ -78,7 +78,7 @@ Leaf* LeafCache::Allocate(TreeId tree, uint32_t id, Leaf::Room needed) {
   // A tenth to spare, so that a leaf is repacked once in many writes.
   const std::size_t spare = needed.entries / 10 + 1;
   const Leaf::Room room = needed + Leaf::Room{spare, needed.tail_bytes / needed.entries * spare};
-  auto* leaf = new (arena_.Allocate(Leaf::BytesFor(tree, room))) Leaf(tree, id, room);
+  auto* leaf = new (arena_.AllocateMovable(Leaf::BytesFor(tree, room))) Leaf(tree, id, room);
   leaf->used.Raise(clock_.tick);
   return leaf;
 }
@@ -236,6 +236,20 @@ std::size_t LeafCache::Sweep() {
     if (leaf != nullptr && clock_.IsIdle(leaf->used)) Evict(*leaf);
   }
   return visits;
+}
+
+// Follows a gap from leaf to leaf, as it takes in the others on its way, until it is large.
+void LeafCache::Pack(std::size_t effort) {
+  for (; effort > 0 && arena_.IsFragmented(); --effort) {
+    Leaf*& leaf = leaves_[packing_hand_];
+    if (++packing_hand_ == leaves_.size()) packing_hand_ = 0;
+    auto* moved = static_cast<Leaf*>(leaf != nullptr ? arena_.SlideDown(leaf) : nullptr);
+    if (moved == nullptr) continue;
+    Branch::Of(*moved).child().leaf = leaf = moved;
+    if (const auto* next = static_cast<Leaf*>(Arena::MovableAfterGap(moved))) {
+      packing_hand_ = next->id();
+    }
+  }
 }
 
 }  // namespace ladder::detail

@@ -53,6 +53,8 @@ class LeafCache {
 
   // One tick of eviction. Returns how many leaves it looked at.
   std::size_t Sweep();
+  // Moves leaves together while too much memory lies in gaps, in `effort` steps at most.
+  void Pack(std::size_t effort);
 
   std::size_t bytes() const {
     return arena_.used_bytes() + free_ids_.capacity() * sizeof(uint32_t);
@@ -81,6 +83,7 @@ class LeafCache {
   std::vector<uint32_t> free_ids_;
   std::vector<uint64_t> hashes_;
   std::size_t hand_ = 0;
+  std::size_t packing_hand_ = 0;
   uint64_t evictions_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <random>
 #include <thread>
+#include <utility>
 
 #include "engine/fixture.h"
 #include "storage/external_sorter.h"
@@ -36,6 +37,35 @@ TEST(ArenaTest, BlocksNeverOverlapAndMemoryComesBack) {
   for (std::size_t i = 0; i < blocks.size(); ++i) release(i);
   EXPECT_EQ(arena.used_bytes(), 0U);
   EXPECT_LT(arena.mapped_bytes(), busy / 3);
+}
+
+TEST(ArenaTest, SlidingTurnsSmallGapsIntoRoomForLargeBlocks) {
+  constexpr std::size_t kSmall = 200;
+  detail::Arena arena;
+  std::mt19937 random(1);
+  std::vector<void*> blocks(40'000);
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    blocks[i] = std::memset(arena.AllocateMovable(kSmall), static_cast<char>(i), kSmall);
+  }
+  for (void*& block : blocks) {
+    if (random() % 2 == 0) arena.Free(std::exchange(block, nullptr));
+  }
+  ASSERT_TRUE(arena.IsFragmented());
+  const std::size_t used = arena.used_bytes();
+  for (void*& block : blocks) {
+    if (void* moved = block != nullptr ? arena.SlideDown(block) : nullptr) block = moved;
+  }
+  EXPECT_FALSE(arena.IsFragmented());
+  EXPECT_EQ(arena.used_bytes(), used);
+
+  const std::size_t mapped = arena.mapped_bytes();
+  for (int i = 0; i < 400; ++i) std::memset(arena.Allocate(8000), 0, 8000);
+  EXPECT_EQ(arena.mapped_bytes(), mapped);
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    if (blocks[i] == nullptr) continue;
+    ASSERT_EQ(std::string_view(static_cast<char*>(blocks[i]), kSmall),
+              std::string(kSmall, static_cast<char>(i)));
+  }
 }
 
 TEST(ExternalSorterTest, IsStableThroughSpillsAndLongSharedPrefixes) {

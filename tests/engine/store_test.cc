@@ -118,6 +118,21 @@ TEST_F(StoreTest, ReadsOnlyWhatAnAnswerNeedsAndStaysWithinItsBudget) {
   EXPECT_GT(store_.GetMetrics().evictions, 1000U);
 }
 
+// Cold writes fill the cache with small leaves, and the whole segments that follow have them moved.
+TEST_F(StoreTest, AnswersStayRightWhileTheCacheIsPacked) {
+  constexpr int kMembers = 150'000;
+  Fill("arena", kMembers);
+  Reopen({.memory_budget_bytes = 4 << 20});
+  const auto scattered = [](int i) { return i * 7919 % kMembers; };
+  for (int i = 0; i < 60'000; ++i) {
+    Must(board_.Submit(Player(scattered(i)), kMembers - 1 - scattered(i), Op::kSet));
+    Must(board_.Submit(Player(kMembers - 1 - scattered(i)), scattered(i), Op::kSet));
+  }
+  for (int i = 0; i < 60'000; i += 20) {
+    ASSERT_EQ(Must(board_.Find(Player(scattered(i))))->position, scattered(i) + 1U);
+  }
+}
+
 TEST_F(StoreTest, ColdWritesAndSharedRanksOfTiesReadNoSegment) {
   Loader loader = Must(store_.Load("arena", {}));
   for (int i = 0; i < 20'000; ++i) Must(loader.Add(Player(i), i / 100));
