@@ -17,5 +17,6 @@ endif()
 # Never built here. It shows clang-tidy how to read the files.
 add_library(ladder_package_consumer OBJECT EXCLUDE_FROM_ALL
   consumer/main.cc consumer/replica.cc consumer/server.cc)
-set_target_properties(ladder_package_consumer PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(consumer/main.cc consumer/replica.cc consumer/server.cc
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(ladder_package_consumer PRIVATE ladder::ladder)
