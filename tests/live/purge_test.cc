@@ -44,7 +44,8 @@ std::set<std::string> FilesWithMarker(const std::filesystem::path& folder) {
       if (bytes.find(marker) == std::string::npos &&
           decoded.find(detail::ToHex(marker)) == std::string::npos)
         continue;
-      kinds.insert(name.starts_with("MANIFEST") ? "MANIFEST" : file.path().extension().string());
+      const std::string extension = file.path().extension();
+      kinds.insert(extension.empty() ? name.substr(0, name.find('-')) : extension);
     }
   }
   return kinds;
@@ -99,7 +100,9 @@ TEST_F(Purging, TakesErasedIdsOutOfEveryFile) {
   for (const std::string& id : Doomed()) Must(store_.Erase(id));
   const std::vector<Standing> season = Must(Named("cup@1").Top(100));
   const std::string others = Rows(Named("descending")) + Rows(Named("poll"));
-  EXPECT_EQ(Traces(), (std::set<std::string>{".log", ".sst", "MANIFEST"}));
+  std::set<std::string> traces = Traces();
+  traces.erase("scratch");  // A checkpoint may be under way.
+  EXPECT_EQ(traces, (std::set<std::string>{".log", ".sst", "MANIFEST"}));
 
   Must(Purge(store_));
   EXPECT_EQ(Traces(), std::set<std::string>());
