@@ -12,6 +12,11 @@
 
 #include "storage/guarded_env.h"
 
+// Since RocksDB 8, this declares the methods of a cache.
+#if __has_include(<rocksdb/advanced_cache.h>)
+#include <rocksdb/advanced_cache.h>
+#endif
+
 namespace ladder::detail {
 namespace {
 

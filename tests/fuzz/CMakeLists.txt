@@ -18,7 +18,8 @@ target_include_directories(ladder_fuzz_main PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 if(LADDER_SANITIZE MATCHES fuzzer AND LADDER_BUILD_TOOLS)
   # The decoders alone, without the engine or RocksDB.
   get_target_property(decoders ladder SOURCES)
-  list(FILTER decoders INCLUDE REGEX "^(format/|dump/dump_file|api/values|api/score_text)")
+  list(FILTER decoders INCLUDE REGEX
+    "^(format/|dump/dump_file|api/values|api/score_text|board/board_options|live/calendar)")
   list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/lib/)
   set(parsers command.cc output.cc text.cc import/csv_reader.cc import/numbers.cc)
   list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/tools/cli/)
@@ -28,6 +29,6 @@ if(LADDER_SANITIZE MATCHES fuzzer AND LADDER_BUILD_TOOLS)
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests
     ${PROJECT_SOURCE_DIR}/tools ${XXHASH_INCLUDE_DIR})
   target_link_libraries(ladder-fuzz PRIVATE
-    ladder_fuzz_main Boost::serialization ${LIBCSV_LIBRARY} ${UTF8PROC_LIBRARY})
+    ladder_fuzz_main Boost::serialization ${CCTZ_LIBRARY} ${LIBCSV_LIBRARY} ${UTF8PROC_LIBRARY})
   target_link_options(ladder-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "cli/text.h"
+#include "ladder/score.h"
 
 namespace ladder::cli {
 
