@@ -3,6 +3,7 @@
 #include <random>
 
 #include "api/access.h"
+#include "board/board_options.h"
 #include "live/operation_codec.h"
 #include "live/requests.h"
 #include "log/apply.h"
