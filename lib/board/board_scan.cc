@@ -23,6 +23,14 @@ std::string StoredMetadata(const Snapshot& snapshot, TreeId tree, std::string_vi
   return std::move(*metadata);
 }
 
+void RequireWholeScan(const Snapshot& snapshot, TreeId tree, std::string_view board,
+                      uint64_t found) {
+  const uint64_t counted = StoredSize(snapshot, tree);
+  if (found == counted) return;
+  Fail(Code::kDamaged, "board " + Quote(board) + " holds " + std::to_string(found) +
+                           " entries and is counted as " + std::to_string(counted));
+}
+
 bool HasBans(const Snapshot& snapshot, std::string_view space) {
   return snapshot.Scan(Family::kRecords, PrefixRange(SpaceKey(RecordKind::kBan, space))).Valid();
 }
@@ -55,11 +63,7 @@ void ScanBoard(Engine& engine, const BoardCell& board,
     if (entry.place.has_metadata()) standing.metadata = StoredMetadata(snapshot, tree, entry.id);
     if (!visit(standing)) return;
   }
-  if (standing.position != standing.total) {
-    Fail(Code::kDamaged, "board " + Quote(board.name) + " holds " +
-                             std::to_string(standing.position) + " entries and is counted as " +
-                             std::to_string(standing.total));
-  }
+  RequireWholeScan(snapshot, tree, board.name, standing.position);
 }
 
 }  // namespace ladder::detail

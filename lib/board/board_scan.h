@@ -16,6 +16,10 @@ uint64_t StoredSize(const Snapshot& snapshot, TreeId tree);
 // For an entry whose flags say that it has some.
 std::string StoredMetadata(const Snapshot& snapshot, TreeId tree, std::string_view id);
 
+// Fails with kDamaged unless a scan of the tree found as many entries as its root counts. Call it
+// before anything that was built from the scan is published.
+void RequireWholeScan(const Snapshot& snapshot, TreeId tree, std::string_view board,
+                      uint64_t found);
 bool HasBans(const Snapshot& snapshot, std::string_view space);
 
 // Stops when `visit` returns false.

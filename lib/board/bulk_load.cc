@@ -195,6 +195,7 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const
   Scanner old = snapshot.Scan(Family::kMembers, PrefixRange(prefix));
   progress_.Begin("writing members", by_member_.size() + StoredSize(snapshot, old_tree));
   const bool any_bans = HasBans(snapshot, board_.id_space);
+  uint64_t old_members = 0;
   std::string id;
   std::string metadata;
   for (std::optional<Row> row = NextRow(); row || old.Valid();) {
@@ -205,6 +206,7 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const
       place = DecodePlace(old_tree, old.value());
       if (place->has_metadata()) metadata = StoredMetadata(snapshot, old_tree, id);
       old.Next();
+      ++old_members;
       progress_.Step();
     } else {
       id = row->id;
@@ -232,6 +234,7 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const
       hidden_[hidden_key] = EncodeHidden(old_tree, {*place, metadata});
     }
   }
+  RequireWholeScan(snapshot, old_tree, name_, old_members);
 }
 
 void BulkLoad::ApplyRow(const Row& row, uint64_t arrival, std::optional<Place>& place,

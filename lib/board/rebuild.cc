@@ -38,14 +38,16 @@ void Rebuild::CopyMembers(ProgressMeter& progress, const std::function<bool(cons
   {
     const Snapshot snapshot = engine_.TakeSnapshot();
     progress.Begin("writing members", StoredSize(snapshot, tree));
+    uint64_t found = 0;
     for (Scanner scan = snapshot.Scan(Family::kMembers, PrefixRange(prefix)); scan.Valid();
-         scan.Next()) {
+         scan.Next(), ++found) {
       progress.Step();
       const Entry entry{scan.key().substr(prefix.size()), DecodePlace(tree, scan.value())};
       if (!keep(entry)) continue;
       builder.Add(entry,
                   entry.place.has_metadata() ? StoredMetadata(snapshot, tree, entry.id) : "");
     }
+    RequireWholeScan(snapshot, tree, name_, found);
   }
   builder.Finish(progress);
 }

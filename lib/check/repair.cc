@@ -182,8 +182,27 @@ class Repairer {
       builder.Add(entry, metadata);
     });
     builder.Finish(progress_);
+    RequireNoMemberMissed(tree, rebuild.new_trees().entries, builder.size());
     rebuild.Publish(Rebuild::Members::kSame);
     ++log_.rebuilt_boards;
+  }
+
+  // The counts of a damaged board may be what is wrong. So where they differ from the copy, every
+  // member that the old order names, as far as it can be read, is looked up in both trees.
+  void RequireNoMemberMissed(const StoredTree& old, TreeId copy, uint64_t copied) {
+    const Result<uint64_t> counted = Guard([&] { return StoredSize(old.snapshot(), old.id()); });
+    if (counted.ok() && *counted == copied) return;
+    std::optional<std::string> missed;
+    Findings().Attempt(Remedy::kNone, "", [&] {
+      for (PrefixScan scan = old.Order(); scan.Valid() && !missed; scan.Next()) {
+        progress_.Tick();
+        const std::optional<Entry> entry = old.OrderEntryAt(scan);
+        if (!entry || engine_.database().Get(Family::kMembers, TreeKey(copy, entry->id))) continue;
+        const auto value = old.snapshot().Get(Family::kMembers, TreeKey(old.id(), entry->id));
+        if (value && old.Member(entry->id, *value)) missed = old.Name(entry->id);
+      }
+    });
+    if (missed) Fail(Code::kDamaged, "a scan of the members passed over " + *missed);
   }
 
   // Only as many as are needed: a replica that takes one no longer agrees with the others.

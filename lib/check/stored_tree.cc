@@ -30,9 +30,9 @@ StoredTree::StoredTree(const Snapshot& snapshot, const BoardRecord& board, TreeI
       has_doubles_(std::ranges::count(board.options.columns, ColumnType::kDouble, &Column::type) >
                    0) {}
 
-std::optional<Entry> StoredTree::MemberAt(const PrefixScan& members) const {
+std::optional<Entry> StoredTree::Member(std::string_view id, std::string_view value) const {
   return UnlessMalformed([&] {
-    const Entry entry{members.key(), DecodePlace(id_, members.value())};
+    const Entry entry{id, DecodePlace(id_, value)};
     RequirePossible(entry);
     return entry;
   });

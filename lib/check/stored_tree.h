@@ -53,7 +53,10 @@ class StoredTree {
   }
 
   // Nothing for a key and value that no write could have left.
-  std::optional<Entry> MemberAt(const PrefixScan& members) const;
+  std::optional<Entry> Member(std::string_view id, std::string_view value) const;
+  std::optional<Entry> MemberAt(const PrefixScan& members) const {
+    return Member(members.key(), members.value());
+  }
   std::optional<Entry> OrderEntryAt(const PrefixScan& order) const;
 
   // For messages: `member "ana"`, or in the tree of distinct scores `distinct score 12`.

@@ -54,6 +54,7 @@ void LiveKeys::VisitRecords(const Visitor& visit) {
       return;
     }
     counted_entries_ += EntriesCountedBy(record);
+    if (IsRecordOf(RecordKind::kMetadata, record.key)) ++metadata_records_;
     visit(record);
   });
 }
@@ -61,18 +62,27 @@ void LiveKeys::VisitRecords(const Visitor& visit) {
 void LiveKeys::VisitEntries(Family family, const Visitor& visit) {
   const bool members = family == Family::kMembers;
   progress_.Begin(members ? "copying members" : "copying the order", counted_entries_);
-  const uint64_t found = Visit(family, visit);
-  if (found == counted_entries_) return;
-  Fail(Code::kDamaged, "the store counts " + std::to_string(counted_entries_) +
-                           " entries and has " + std::to_string(found) +
-                           (members ? " members" : " in its order") + ": verify and repair it");
+  uint64_t with_metadata = 0;
+  const uint64_t found = Visit(family, [&](const StoredPair& entry) {
+    // The values of both families begin with the flags.
+    if (!entry.value.empty() && (entry.value[0] & Place::kHasMetadata) != 0) ++with_metadata;
+    visit(entry);
+  });
+  const auto require = [&](uint64_t expected, const char* what, uint64_t actual) {
+    if (actual == expected) return;
+    Fail(Code::kDamaged, "the store counts " + std::to_string(expected) + what + " and has " +
+                             std::to_string(actual) + (members ? " members" : " in its order") +
+                             ": verify and repair it");
+  };
+  require(counted_entries_, " entries", found);
+  require(metadata_records_, " entries with metadata", with_metadata);
 }
 
 // Scans the gaps between dead trees, which are never read, however large.
 uint64_t LiveKeys::Visit(Family family, const Visitor& visit) {
   uint64_t keys = 0;
-  const auto visit_range = [&](KeyRange range) {
-    for (Scanner scan = snapshot_.Scan(family, std::move(range)); scan.Valid(); scan.Next()) {
+  const auto visit_range = [&](const KeyRange& range) {
+    for (Scanner scan = snapshot_.Scan(family, range); scan.Valid(); scan.Next()) {
       visit({family, scan.key(), scan.value()});
       progress_.Step();
       ++keys;

@@ -23,8 +23,9 @@ class LiveKeys {
 
   // In the order of keys, without the mark and the garbage records.
   void VisitRecords(const Visitor& visit);
-  // Of the members or the order, after VisitRecords. Fails with kDamaged unless there are as many
-  // as the count trees say, so that a copy is never silently short.
+  // Of the members or the order, after VisitRecords. So that a copy is never silently short, it
+  // fails with kDamaged unless there are as many as the count trees say, and as many with metadata
+  // as there were metadata records.
   void VisitEntries(Family family, const Visitor& visit);
 
  private:
@@ -36,6 +37,7 @@ class LiveKeys {
   Counters counters_;
   std::vector<TreeId> dead_trees_;  // Ascending.
   uint64_t counted_entries_ = 0;
+  uint64_t metadata_records_ = 0;
 };
 
 }  // namespace ladder::detail

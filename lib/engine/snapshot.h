@@ -18,8 +18,8 @@ class Snapshot {
       : database_(database), view_(database), unwritten_(unwritten) {}
 
   // Of a data family.
-  Scanner Scan(Family family, KeyRange range) const {
-    return {database_, family, std::move(range), {&view_, &unwritten_[family], /*bulk=*/true}};
+  Scanner Scan(Family family, const KeyRange& range) const {
+    return {database_, family, range, {&view_, &unwritten_[family], /*bulk=*/true}};
   }
 
   std::optional<std::string> Get(Family family, std::string_view key) const {

@@ -45,6 +45,19 @@ void FillBatch(const RocksHandles& rocks, const Image& image, rocksdb::WriteBatc
   }
 }
 
+std::vector<std::string> FileEdges(const RocksHandles& rocks, Family family) {
+  rocksdb::ColumnFamilyMetaData metadata;
+  rocks.db->GetColumnFamilyMetaData(rocks[family], &metadata);
+  std::vector<std::string> edges;
+  for (const rocksdb::LevelMetaData& level : metadata.levels) {
+    for (const rocksdb::SstFileMetaData& file : level.files) {
+      edges.insert(edges.end(), {file.smallestkey, file.largestkey});
+    }
+  }
+  std::ranges::sort(edges);
+  return edges;
+}
+
 // A flush can return just before RocksDB lets go of its memtable. Until it has, an ingest that
 // overlaps that memtable is refused, and changes nothing.
 rocksdb::Status IngestAfterFlush(rocksdb::DB& db,
@@ -72,6 +85,9 @@ Database::Use::~Use() { --database_.users_; }
 
 Database::View::View(Database& database) : use_(database) {
   const std::lock_guard lock(database.data_mutex_);
+  for (const Family family : kEveryDataFamily) {
+    file_edges_.at(static_cast<std::size_t>(family)) = FileEdges(use_.rocks(), family);
+  }
   snapshot_ = use_.rocks().db->GetSnapshot();
 }
 
@@ -228,7 +244,6 @@ void Database::Ingest(std::span<TableWriter* const> tables) {
     const std::lock_guard lock(data_mutex_);
     FlushDataFamilies(rocks);
     CheckRocks(IngestAfterFlush(*rocks.db, arguments), "add sorted files to the store");
-    for (std::atomic<bool>& probed : rocks.probed) probed = false;
     rocks.FitCache();
   });
 }
@@ -313,7 +328,6 @@ void Database::EraseRange(Family family, const KeyRange& range) {
     data_in_memtables_ = true;
     CheckWrite(kDoing, [&] { return rocks.db->DeleteRange({}, rocks[family], begin, end); });
   });
-  Use(*this).rocks().probed.at(static_cast<std::size_t>(family)) = false;
   Compact(family, range);
 }
 

@@ -30,8 +30,6 @@ namespace ladder::detail {
 class TableWriter;
 struct RocksHandles;
 
-inline constexpr std::size_t kTableFileBytes = std::size_t{64} << 20;
-
 // What an open overlooks. Only repair asks for more than kNone.
 enum class Leniency : uint8_t {
   kNone,
@@ -50,6 +48,7 @@ struct DatabaseOptions {
   Leniency leniency = Leniency::kNone;
   std::size_t block_cache_bytes = std::size_t{8} << 20;  // At most.
   std::size_t memtable_bytes = std::size_t{4} << 20;
+  std::size_t table_file_bytes = std::size_t{64} << 20;
   // A larger image goes in as sorted files, beside which the journal hardly waits.
   std::size_t largest_batched_image = 1000;
   rocksdb::Env* env = nullptr;  // Replaces the file system. It must outlive the database.
@@ -88,9 +87,14 @@ class Database {
     View(const View&) = delete;
     View& operator=(const View&) = delete;
     const rocksdb::Snapshot* snapshot() const { return snapshot_; }
+    // The first and last key of each of the family's files, as the manifest had them. Sorted.
+    const std::vector<std::string>& file_edges(Family family) const {
+      return file_edges_.at(static_cast<std::size_t>(family));
+    }
 
    private:
     Use use_;
+    std::array<std::vector<std::string>, kDataFamilies> file_edges_;
     const rocksdb::Snapshot* snapshot_;
   };
 
@@ -102,6 +106,7 @@ class Database {
 
   Folder& folder() { return folder_; }
   FailureLatch& failure() { return failure_; }
+  const DatabaseOptions& options() const { return options_; }
   bool read_only() const { return options_.read_only; }
   // Fail with kUnavailable, and say why.
   void RequireOpen() const;

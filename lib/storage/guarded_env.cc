@@ -2,6 +2,9 @@
 
 #include <rocksdb/file_system.h>
 
+#include <deque>
+#include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -57,20 +60,43 @@ class GuardedLog : public rocksdb::FSWritableFileOwnerWrapper {
   Latches latches_;
 };
 
+// The latest reads of one sorted file by its first opener, with their offsets.
+using KeptReads = std::deque<std::pair<uint64_t, std::string>>;
+
 class GuardedTable : public rocksdb::FSRandomAccessFileOwnerWrapper {
  public:
-  GuardedTable(std::unique_ptr<rocksdb::FSRandomAccessFile> file, FailureLatch& failure)
-      : FSRandomAccessFileOwnerWrapper(std::move(file)), failure_(failure) {}
+  GuardedTable(std::unique_ptr<rocksdb::FSRandomAccessFile> file, FailureLatch& failure,
+               std::shared_ptr<KeptReads> kept)
+      : FSRandomAccessFileOwnerWrapper(std::move(file)),
+        failure_(failure),
+        kept_(std::move(kept)),
+        is_first_opener_(kept_->empty()) {}
 
   IOStatus Read(uint64_t offset, std::size_t count, const IOOptions& options,
                 rocksdb::Slice* result, char* scratch, IODebugContext* debug) const override {
+    for (const auto& [at, bytes] : *kept_) {
+      if (at != offset || bytes.size() != count) continue;
+      *result = {scratch, bytes.copy(scratch, count)};
+      return {};
+    }
     IOStatus status = target()->Read(offset, count, options, result, scratch, debug);
-    if (!status.ok()) failure_.Trip(Guard([&] { CheckRocks(status, "read a sorted file"); }));
+    if (!status.ok()) {
+      failure_.Trip(Guard([&] { CheckRocks(status, "read a sorted file"); }));
+    } else if (is_first_opener_ && count <= kLargestBlock) {
+      kept_->emplace_back(offset, result->ToStringView());
+      if (kept_->size() > kReadsToFindAKey) kept_->pop_front();
+    }
     return status;
   }
 
  private:
+  // The top of the index, then up to three blocks, each with its part of the index.
+  static constexpr std::size_t kReadsToFindAKey = 7;
+  static constexpr std::size_t kLargestBlock = 128 << 10;
+
   FailureLatch& failure_;
+  const std::shared_ptr<KeptReads> kept_;
+  const bool is_first_opener_;
 };
 
 bool IsScratchPath(std::string_view path) {
@@ -100,7 +126,9 @@ class GuardedFileSystem : public rocksdb::FileSystemWrapper {
                                IODebugContext* debug) override {
     IOStatus status = target()->NewRandomAccessFile(path, options, file, debug);
     if (status.ok() && IsScratchPath(path)) {
-      *file = std::make_unique<GuardedTable>(std::move(*file), latches_.any);
+      const std::lock_guard lock(mutex_);
+      const auto kept = kept_reads_.try_emplace(path, std::make_shared<KeptReads>()).first;
+      *file = std::make_unique<GuardedTable>(std::move(*file), latches_.any, kept->second);
     }
     return status;
   }
@@ -114,11 +142,17 @@ class GuardedFileSystem : public rocksdb::FileSystemWrapper {
   IOStatus DeleteFile(const std::string& path, const IOOptions& options,
                       IODebugContext* debug) override {
     if (latches_.any.tripped() && path.ends_with(".sst")) return {};
+    {
+      const std::lock_guard lock(mutex_);
+      kept_reads_.erase(path);
+    }
     return target()->DeleteFile(path, options, debug);
   }
 
  private:
   Latches latches_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<KeptReads>> kept_reads_;
 };
 
 class GuardedEnv : public rocksdb::EnvWrapper {

@@ -96,7 +96,7 @@ rocksdb::DBOptions StoreWideOptions(const DatabaseOptions& settings, bool create
   return options;
 }
 
-rocksdb::BlockBasedTableOptions TableOptions(Family family,
+rocksdb::BlockBasedTableOptions TableOptions(Family family, const DatabaseOptions& settings,
                                              const std::shared_ptr<rocksdb::Cache>& cache) {
   rocksdb::BlockBasedTableOptions table;
   // The newest that RocksDB 7.8 reads, so that a store can move between builds.
@@ -105,6 +105,7 @@ rocksdb::BlockBasedTableOptions TableOptions(Family family,
   table.block_cache = cache;
   // A segment then lies in one block more often than not, and takes one read of the disk.
   if (family == Family::kOrder) table.block_size = 8 * kKiB;
+  table.block_size = std::min<uint64_t>(table.block_size, settings.table_file_bytes / 2);
   // Indexes and filters count against the budget, and are read a piece at a time.
   table.cache_index_and_filter_blocks = true;
   table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
@@ -118,7 +119,8 @@ rocksdb::BlockBasedTableOptions TableOptions(Family family,
 rocksdb::ColumnFamilyOptions FamilyOptions(Family family, const DatabaseOptions& settings,
                                            const std::shared_ptr<rocksdb::Cache>& cache) {
   rocksdb::ColumnFamilyOptions options;
-  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(TableOptions(family, cache)));
+  options.table_factory.reset(
+      rocksdb::NewBlockBasedTableFactory(TableOptions(family, settings, cache)));
   const bool journal = family == Family::kJournal;
   options.write_buffer_size = std::max(64 * kKiB, settings.memtable_bytes / (journal ? 1 : 8));
   options.max_write_buffer_number = 3;
@@ -128,7 +130,7 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family, const DatabaseOptions&
   options.max_bytes_for_level_multiplier = 6;
   // The last level's filters would outgrow the block cache, and then cost as much as they save.
   options.optimize_filters_for_hits = family == Family::kMembers;
-  options.target_file_size_base = kTableFileBytes;
+  options.target_file_size_base = settings.table_file_bytes;
   const bool paced = family == Family::kMembers || family == Family::kOrder;
   options.level0_file_num_compaction_trigger = paced ? kLazyLevel0Files : kEagerLevel0Files;
   // RocksDB's own stalls would stop the journal dead. Checkpoints wait for compaction instead, and

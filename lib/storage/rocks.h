@@ -39,9 +39,6 @@ struct RocksHandles {
   std::unique_ptr<rocksdb::DB> db;
   std::vector<rocksdb::ColumnFamilyHandle*> families;
   std::atomic<bool> new_log = false;  // Since the last image that went through the log.
-  // For each family, whether a Scanner has found that all its newest files open.
-  std::array<std::atomic<bool>, kFamilyNames.size()> probed{};
-
   std::atomic<uint64_t> lookups = 0;  // Of members and segments, since compaction was last paced.
 
   RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,

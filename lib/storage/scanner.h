@@ -16,10 +16,12 @@ struct ScanOptions {
   bool bulk = false;                     // A long scan, which should not flush the block cache.
 };
 
-// A read error is thrown, never mistaken for the end. A key and value last until Next.
+// A read error is thrown, never mistaken for the end. A scan of a view is also checked against the
+// manifest, and fails with kDamaged if it passes over a file. A key and value last until Next.
 class Scanner {
  public:
-  Scanner(Database& database, Family family, KeyRange range, const ScanOptions& options = {});
+  Scanner(Database& database, Family family, const KeyRange& range,
+          const ScanOptions& options = {});
   ~Scanner();
   Scanner(const Scanner&) = delete;
   Scanner& operator=(const Scanner&) = delete;
@@ -33,15 +35,12 @@ class Scanner {
   static uint64_t TombstonesCrossed();
 
  private:
-  struct Source;
+  class StoredKeys;
 
   void Settle();
-  bool StoredValid();
 
   Database& database_;
-  Database::Use use_;
-  const KeyRange range_;
-  std::unique_ptr<Source> source_;
+  std::unique_ptr<StoredKeys> stored_;
   const SortBuffer* overlay_;
   std::size_t overlay_next_ = 0;
   std::size_t overlay_end_ = 0;

@@ -1,6 +1,9 @@
 #include "storage/table_writer.h"
 
+#include <rocksdb/cache.h>
+#include <rocksdb/sst_file_reader.h>
 #include <rocksdb/sst_file_writer.h>
+#include <rocksdb/table.h>
 
 #include <utility>
 
@@ -11,6 +14,23 @@ namespace {
 
 constexpr std::string_view kWritingTable = "write a sorted file";
 constexpr std::size_t kGatheredBytes = 1 << 20;
+
+// guarded_env.h says why. Without room in a cache, every read that it takes goes to the file.
+void ReadLastKey(const RocksHandles& rocks, const std::string& path) {
+  constexpr std::string_view kDoing = "read a sorted file";
+  rocksdb::BlockBasedTableOptions table;
+  table.block_cache = rocksdb::NewLRUCache(0);
+  table.cache_index_and_filter_blocks = true;
+  rocksdb::Options options(rocks.options, {});
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  rocksdb::SstFileReader reader(options);
+  CheckRocks(reader.Open(path), kDoing);
+  rocksdb::ReadOptions last_only;
+  last_only.max_skippable_internal_keys = 1;
+  const std::unique_ptr<rocksdb::Iterator> keys(reader.NewIterator(last_only));
+  keys->SeekToLast();
+  if (!keys->status().IsIncomplete()) CheckRocks(keys->status(), kDoing);
+}
 
 }  // namespace
 
@@ -57,12 +77,14 @@ void TableWriter::Write(const Mutation& mutation) {
   CheckRocks(
       mutation.value ? file_->Put(mutation.key, *mutation.value) : file_->Delete(mutation.key),
       kWritingTable);
-  if (file_->FileSize() >= kTableFileBytes) FinishFile();
+  if (file_->FileSize() >= database_.options().table_file_bytes) FinishFile();
 }
 
 void TableWriter::FinishFile() {
-  if (file_) CheckRocks(file_->Finish(), kWritingTable);
+  if (!file_) return;
+  CheckRocks(file_->Finish(), kWritingTable);
   file_.reset();
+  ReadLastKey(use_.rocks(), paths_.back());
 }
 
 const std::vector<std::string>& TableWriter::Finish() {

@@ -138,6 +138,8 @@ detail::Tuning TuningFor(uint64_t seed) {
   tuning.checkpoint_bytes = std::size_t{8 << 10} << (3 * Roll(dice, 3));
   tuning.database.memtable_bytes = std::size_t{8 << 10} << Roll(dice, 4);
   tuning.database.largest_batched_image = std::array{0, 60, 1000, 1000}[Roll(dice, 4)];
+  // Small files give each level several.
+  if (Roll(dice, 2) == 0) tuning.database.table_file_bytes = 1 << 10;
   return tuning;
 }
 
