@@ -9,10 +9,10 @@
 
 #include "api/async_queue.h"
 #include "api/fetcher.h"
+#include "board/timekeeper.h"
+#include "command/command.h"
 #include "engine/engine.h"
 #include "ladder/ladder.h"
-#include "live/operation.h"
-#include "live/timekeeper.h"
 
 namespace ladder::detail {
 
@@ -73,7 +73,7 @@ class CallbackScope {
 // Outlives its transaction, so that a view kept by mistake fails instead of dangling.
 struct TransactionLink {
   // Fails with kInvalidArgument outside the transaction, or for a board of another store.
-  Draft& DraftFor(const BoardCell& board) const;
+  WriteTxn& TxnFor(const BoardCell& board) const;
   TimedCommit& Commit() const;
   void RequireWrites() const;
 
@@ -137,7 +137,7 @@ struct Access {
                      std::string_view member, std::size_t other_bytes, Fill fill);
 
   static Status RunTransaction(const std::function<Status(Transaction&)>& body,
-                               const std::shared_ptr<StoreState>& store, Draft& draft,
+                               const std::shared_ptr<StoreState>& store, WriteTxn& txn,
                                bool only_reads);
   static PendingWrite MakePendingWrite(std::shared_ptr<AsyncWrite> write) {
     PendingWrite pending;

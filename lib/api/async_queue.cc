@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "api/access.h"
-#include "live/requests.h"
-#include "live/resolver.h"
+#include "command/request_ids.h"
+#include "command/resolver.h"
 
 namespace ladder::detail {
 namespace {
@@ -57,8 +57,8 @@ void AsyncQueue::Commit(std::span<const std::shared_ptr<AsyncWrite>> writes) {
   const Status listed = Guard([&] {
     store_.BeginWrite();
     for (const std::shared_ptr<AsyncWrite>& write : writes) {
-      const auto body = [this, &queued = *write](Draft& draft) {
-        TimedCommit commit(store_.timekeeper, draft);
+      const auto body = [this, &queued = *write](WriteTxn& txn) {
+        TimedCommit commit(store_.timekeeper, txn);
         queued.changes =
             Resolver(commit).Resolve(Access::OperationsOf(queued.batch), queued.options);
       };

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/worker.h"
+#include "base/worker.h"
 #include "ladder/write.h"
 
 namespace ladder::detail {

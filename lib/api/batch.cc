@@ -4,11 +4,11 @@
 #include "api/access.h"
 #include "board/board_options.h"
 #include "board/board_writer.h"
+#include "command/command.h"
+#include "features/seasons/calendar.h"
+#include "features/seasons/payouts.h"
+#include "features/seasons/series.h"
 #include "format/score_codec.h"
-#include "live/calendar.h"
-#include "live/operation.h"
-#include "live/payouts.h"
-#include "live/series.h"
 
 namespace ladder {
 

@@ -5,7 +5,7 @@
 #include "board/board_query.h"
 #include "board/board_scan.h"
 #include "board/board_writer.h"
-#include "board/boards.h"
+#include "board/catalog.h"
 #include "board/score_text.h"
 #include "board/wide_removal.h"
 
@@ -14,9 +14,9 @@ namespace ladder {
 using detail::Access;
 using detail::BoardQuery;
 using detail::BoardWriter;
-using detail::Draft;
 using detail::Guard;
 using detail::Held;
+using detail::WriteTxn;
 
 namespace detail {
 
@@ -53,7 +53,7 @@ Result<Change> CommitOne(const std::shared_ptr<detail::StoreState>& store, bool 
     Held(store).BeginWrite();
     Change change;
     const uint64_t commit =
-        store->engine.committer().Commit(sync, [&](Draft& draft) { change = write(draft); });
+        store->engine.committer().Commit(sync, [&](WriteTxn& txn) { change = write(txn); });
     change.commit = commit;
     return change;
   });
@@ -63,10 +63,9 @@ Result<Change> RemoveAnyNumber(const std::shared_ptr<detail::StoreState>& store,
                                const std::shared_ptr<detail::BoardCell>& board,
                                const detail::RowSelection& rows, bool sync) {
   bool too_many = false;
-  Result<Change> change = CommitOne(store, sync, [&](Draft& draft) {
-    const Result<Change> removed =
-        Guard([&] { return BoardWriter(draft, *board).RemoveRows(rows); });
-    too_many = draft.was_too_large();
+  Result<Change> change = CommitOne(store, sync, [&](WriteTxn& txn) {
+    const Result<Change> removed = Guard([&] { return BoardWriter(txn, *board).RemoveRows(rows); });
+    too_many = txn.was_too_large();
     detail::Check(removed.status());
     return *removed;
   });
@@ -83,7 +82,7 @@ auto Access::Query(const BoardView& view, const Arguments&... arguments) {
     const auto query = [&](View& state) {
       return (BoardQuery(state, board).*kFunction)(arguments...);
     };
-    if (view.transaction_) return view.transaction_->DraftFor(board).Read(query);
+    if (view.transaction_) return view.transaction_->TxnFor(board).Read(query);
     if (view.store_->timekeeper.HasPassed(board.expiry.load(std::memory_order_relaxed)))
       FailDropped(board);
     Reader& reader = view.store_->engine.reader();
@@ -192,8 +191,8 @@ Result<Change> Board::Submit(std::string_view member, const Score& score,
     return WriteOne(store_, write,
                     [&](Batch& batch) { batch.Submit(*this, member, score, options); });
   }
-  return CommitOne(store_, write.sync, [&](Draft& draft) {
-    return BoardWriter(draft, *cell_).Submit(member, score, options);
+  return CommitOne(store_, write.sync, [&](WriteTxn& txn) {
+    return BoardWriter(txn, *cell_).Submit(member, score, options);
   });
 }
 

@@ -1,10 +1,10 @@
 #include "api/access.h"
-#include "check/audit.h"
-#include "check/inspect.h"
-#include "check/reopen.h"
-#include "check/repair.h"
 #include "ladder/maintenance.h"
-#include "live/purge.h"
+#include "maintenance/check/audit.h"
+#include "maintenance/check/inspect.h"
+#include "maintenance/check/reopen.h"
+#include "maintenance/check/repair.h"
+#include "maintenance/purge.h"
 
 namespace ladder {
 namespace {
@@ -48,7 +48,7 @@ Result<RepairReport> Repair(const Store& store, const ProgressFunction& progress
     const Result<RepairReport> report =
         detail::Guard([&] { return RepairOpenStore(engine, meter); });
     // It may have put deadlines back.
-    engine.committer().Examine([&](detail::Draft& /*draft*/) {
+    engine.committer().Examine([&](detail::WriteTxn& /*txn*/) {
       detail::Timekeeper& timekeeper = detail::Access::StateOf(store).timekeeper;
       timekeeper.deadlines().ForgetEarliest();
       timekeeper.request_expiries().ForgetEarliest();

@@ -1,4 +1,4 @@
-#include "dump/dump.h"
+#include "maintenance/dump/dump.h"
 
 #include "api/access.h"
 #include "ladder/maintenance.h"

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <utility>
 
-#include "engine/worker.h"
-#include "format/error.h"
+#include "base/error.h"
+#include "base/worker.h"
 
 namespace ladder::detail {
 

@@ -4,19 +4,19 @@
 
 #include "api/access.h"
 #include "board/board_options.h"
-#include "live/operation_codec.h"
-#include "live/requests.h"
-#include "log/apply.h"
-#include "log/digest.h"
-#include "log/writers.h"
+#include "command/request_ids.h"
+#include "command/write_codec.h"
+#include "features/replication/apply.h"
+#include "features/replication/writers.h"
+#include "maintenance/digest.h"
 
 namespace ladder {
 
 using detail::Access;
-using detail::Draft;
 using detail::Fail;
 using detail::Guard;
 using detail::RecordKind;
+using detail::WriteTxn;
 
 Result<std::string> EncodeWrite(const Batch& batch, const WriteOptions& write) {
   return Guard([&] {
@@ -93,9 +93,9 @@ Status Follower::Join(std::string_view log) {
            "the log starts from other content than this store holds: start from a backup or dump "
            "of a store that follows it");
     }
-    engine.committer().Commit(/*sync=*/true, [&](Draft& draft) {
-      draft.SetRecord(RecordKey(RecordKind::kLog),
-                      detail::EncodeLog({.position = {.log = std::string(log)}}));
+    engine.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
+      txn.SetRecord(RecordKey(RecordKind::kLog),
+                    detail::EncodeLog({.position = {.log = std::string(log)}}));
     });
   });
 }
@@ -115,11 +115,11 @@ Status Detach(const std::filesystem::path& folder, const StoreOptions& options) 
         folder, {.memory_budget_bytes = options.memory_budget_bytes, .create_if_missing = false});
     detail::Check(follower.status());
     detail::StoreState& store = Access::StateOf(follower->store());
-    store.engine.committer().Commit(/*sync=*/true, [](Draft& draft) {
+    store.engine.committer().Commit(/*sync=*/true, [](WriteTxn& txn) {
       const std::string key = RecordKey(RecordKind::kLog);
-      if (!draft.HasRecord(key)) Fail(Code::kConflict, "this store follows no log");
-      draft.SetRecord(key, std::nullopt);
-      ForgetAllWriters(draft);
+      if (!txn.HasRecord(key)) Fail(Code::kConflict, "this store follows no log");
+      txn.SetRecord(key, std::nullopt);
+      ForgetAllWriters(txn);
     });
     detail::Check(store.Close());
   });

@@ -1,4 +1,4 @@
-#include "live/moderation.h"
+#include "features/moderation/moderator.h"
 
 #include "api/access.h"
 #include "board/board_options.h"
@@ -57,8 +57,8 @@ Result<MemberReport> Store::Describe(std::string_view member, std::string_view i
     detail::StoreState& store = detail::Held(state_);
     store.timekeeper.TryCatchUp();
     MemberReport report;
-    store.engine.committer().Examine([&](detail::Draft& draft) {
-      report = detail::Moderator(store.engine, draft, id_space, member).Describe();
+    store.engine.committer().Examine([&](detail::WriteTxn& txn) {
+      report = detail::Moderator(store.engine, txn, id_space, member).Describe();
     });
     return report;
   });

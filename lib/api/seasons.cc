@@ -2,10 +2,10 @@
 #include <atomic>
 
 #include "api/access.h"
-#include "board/boards.h"
-#include "live/calendar.h"
-#include "live/payouts.h"
-#include "live/series.h"
+#include "board/catalog.h"
+#include "features/seasons/calendar.h"
+#include "features/seasons/payouts.h"
+#include "features/seasons/series.h"
 
 namespace ladder {
 

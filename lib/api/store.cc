@@ -2,16 +2,16 @@
 
 #include "api/access.h"
 #include "api/close_at_exit.h"
-#include "board/boards.h"
-#include "live/resolver.h"
-#include "live/series.h"
+#include "board/catalog.h"
+#include "command/resolver.h"
+#include "features/seasons/series.h"
 
 namespace ladder {
 
 using detail::Access;
-using detail::Draft;
 using detail::Guard;
 using detail::Held;
+using detail::WriteTxn;
 
 namespace detail {
 
@@ -32,8 +32,8 @@ std::vector<Change> StoreState::Write(const Batch& batch, const WriteOptions& wr
   const std::vector<Operation>& operations = Access::OperationsOf(batch);
   BeginWrite();
   std::vector<Change> changes;
-  const uint64_t number = engine.committer().Commit(write.sync, [&](Draft& draft) {
-    TimedCommit commit(timekeeper, draft);
+  const uint64_t number = engine.committer().Commit(write.sync, [&](WriteTxn& txn) {
+    TimedCommit commit(timekeeper, txn);
     changes = Resolver(commit).Resolve(operations, write);
   });
   for (Change& change : changes) change.commit = number;
@@ -155,8 +155,8 @@ Status Store::Transact(const std::function<Status(Transaction&)>& body,
                    "a transaction takes no request id; use a batch with preconditions");
     }
     state_->BeginWrite();
-    state_->engine.committer().Commit(write.sync, [&](Draft& draft) {
-      detail::Check(Access::RunTransaction(body, state_, draft, /*only_reads=*/false));
+    state_->engine.committer().Commit(write.sync, [&](WriteTxn& txn) {
+      detail::Check(Access::RunTransaction(body, state_, txn, /*only_reads=*/false));
     });
   });
 }
@@ -165,8 +165,8 @@ Status Store::Examine(const std::function<Status(Transaction&)>& body) const {
   return Guard([&] {
     const detail::CallbackScope scope(Held(state_));
     state_->timekeeper.TryCatchUp();
-    state_->engine.committer().Examine([&](Draft& draft) {
-      detail::Check(Access::RunTransaction(body, state_, draft, /*only_reads=*/true));
+    state_->engine.committer().Examine([&](WriteTxn& txn) {
+      detail::Check(Access::RunTransaction(body, state_, txn, /*only_reads=*/true));
     });
   });
 }

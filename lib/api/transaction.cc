@@ -1,8 +1,8 @@
 #include "api/access.h"
 #include "board/board_writer.h"
-#include "board/boards.h"
-#include "live/poll.h"
-#include "live/resolver.h"
+#include "board/catalog.h"
+#include "command/resolver.h"
+#include "features/polls/poll.h"
 
 namespace ladder {
 
@@ -16,9 +16,9 @@ Result<Change> WriteWithin(const detail::TransactionLink& link, const Board& boa
                            const Write& write) {
   return detail::Guard([&] {
     const detail::BoardCell& cell = detail::Held(Access::CellOf(board));
-    detail::Draft& draft = link.DraftFor(cell);
+    detail::WriteTxn& txn = link.TxnFor(cell);
     link.RequireWrites();
-    return draft.Atomically([&] { return write(draft, cell); });
+    return txn.Atomically([&] { return write(txn, cell); });
   });
 }
 
@@ -37,15 +37,15 @@ void detail::TransactionLink::RequireWrites() const {
   Fail(Code::kInvalidArgument, "Examine only reads; use Transact");
 }
 
-detail::Draft& detail::TransactionLink::DraftFor(const BoardCell& board) const {
+detail::WriteTxn& detail::TransactionLink::TxnFor(const BoardCell& board) const {
   RequireOwnHandle(Commit().engine(), board.registry, board.name);
-  return commit->draft();
+  return commit->txn();
 }
 
 Status Access::RunTransaction(const std::function<Status(Transaction&)>& body,
-                              const std::shared_ptr<StoreState>& store, Draft& draft,
+                              const std::shared_ptr<StoreState>& store, WriteTxn& txn,
                               bool only_reads) {
-  TimedCommit commit(store->timekeeper, draft);
+  TimedCommit commit(store->timekeeper, txn);
   Transaction transaction;
   transaction.link_ = std::make_shared<TransactionLink>();
   transaction.link_->store = store;
@@ -59,7 +59,7 @@ Status Access::RunTransaction(const std::function<Status(Transaction&)>& body,
 Result<Board> Transaction::OpenBoard(std::string_view name) {
   return detail::Guard([&] {
     detail::TimedCommit& commit = link_->Commit();
-    std::shared_ptr<detail::BoardCell> board = FindBoard(commit.engine(), commit.draft(), name);
+    std::shared_ptr<detail::BoardCell> board = FindBoard(commit.engine(), commit.txn(), name);
     if (!board) detail::FailNoSuchBoard(name);
     return Access::Make<Board>(link_->store, std::move(board));
   });
@@ -68,8 +68,7 @@ Result<Board> Transaction::OpenBoard(std::string_view name) {
 Result<std::vector<BoardSummary>> Transaction::ListBoards(std::string_view after,
                                                           std::size_t count) {
   return detail::Guard([&] {
-    return ListBoardsOf(link_->Commit().draft(), after, count,
-                        [](Time /*expiry*/) { return false; });
+    return ListBoardsOf(link_->Commit().txn(), after, count, [](Time /*expiry*/) { return false; });
   });
 }
 
@@ -77,8 +76,8 @@ Result<std::optional<Score>> Transaction::ScoreOf(const Board& board, std::strin
   return detail::Guard([&] {
     const detail::BoardCell& cell = detail::Held(Access::CellOf(board));
     detail::MemberSlot slot(cell.options.ties, member);
-    detail::BoardEntries(link_->DraftFor(cell), cell).Locate(slot);
-    return slot.place ? std::optional(detail::DecodeScore(cell.options, slot.place->score))
+    detail::Mutator(link_->TxnFor(cell), cell).Locate(slot);
+    return slot.value ? std::optional(detail::DecodeScore(cell.options, slot.value->score))
                       : std::nullopt;
   });
 }
@@ -87,22 +86,22 @@ BoardView Transaction::View(const Board& board) { return Access::ViewIn(board, l
 
 Result<Change> Transaction::Submit(const Board& board, std::string_view member, const Score& score,
                                    const SubmitOptions& options) {
-  return WriteWithin(*link_, board, [&](detail::Draft& draft, const detail::BoardCell& cell) {
-    return BoardWriter(draft, cell).Submit(member, score, options);
+  return WriteWithin(*link_, board, [&](detail::WriteTxn& txn, const detail::BoardCell& cell) {
+    return BoardWriter(txn, cell).Submit(member, score, options);
   });
 }
 
 Result<Change> Transaction::Remove(const Board& board, std::string_view member,
                                    const RemoveOptions& options) {
-  return WriteWithin(*link_, board, [&](detail::Draft& draft, const detail::BoardCell& cell) {
-    return RemoveMember(draft, cell, member, options);
+  return WriteWithin(*link_, board, [&](detail::WriteTxn& txn, const detail::BoardCell& cell) {
+    return RemoveMember(txn, cell, member, options);
   });
 }
 
 Result<Change> Transaction::SetMetadata(const Board& board, std::string_view member,
                                         std::string_view metadata) {
-  return WriteWithin(*link_, board, [&](detail::Draft& draft, const detail::BoardCell& cell) {
-    return BoardWriter(draft, cell).SetMetadata(member, metadata);
+  return WriteWithin(*link_, board, [&](detail::WriteTxn& txn, const detail::BoardCell& cell) {
+    return BoardWriter(txn, cell).SetMetadata(member, metadata);
   });
 }
 
@@ -110,7 +109,7 @@ Result<std::vector<Change>> Transaction::Write(const Batch& batch) {
   return detail::Guard([&] {
     detail::TimedCommit& commit = link_->Commit();
     link_->RequireWrites();
-    return commit.draft().Atomically(
+    return commit.txn().Atomically(
         [&] { return detail::Resolver(commit).Resolve(Access::OperationsOf(batch), {}); });
   });
 }

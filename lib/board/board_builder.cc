@@ -70,7 +70,7 @@ class DistinctWriter {
     if (run_.tie == 0) return;
     const SortKey id(tree_, run_.score);
     value_.clear();
-    PutPlace(value_, tree_, run_);
+    PutEntryValue(value_, tree_, run_);
     members_.Add({TreeKey(tree_, id), value_});
     value_.clear();
     PutOrderValue(value_, tree_, {id, run_});
@@ -82,7 +82,7 @@ class DistinctWriter {
   TreeId tree_;
   TableWriter members_;
   OrderWriter order_;
-  Place run_;
+  EntryValue run_;
   std::string value_;
 };
 
@@ -91,25 +91,25 @@ class DistinctWriter {
 BoardBuilder::BoardBuilder(Engine& engine, BoardTrees trees)
     : engine_(engine),
       trees_(trees),
-      loan_(engine.cache(), engine.tuning().sort_bytes),
+      reservation_(engine.cache(), engine.tuning().sort_bytes),
       members_(engine.database(), Family::kMembers),
       metadata_(engine.database(), Family::kRecords),
       by_sort_key_(engine.database().folder(), engine.tuning().sort_bytes) {}
 
 void BoardBuilder::Add(Entry entry, std::string_view metadata) {
   const TreeId tree = trees_.entries;
-  entry.place.flags &= ~Place::kHasMetadata;
-  if (!metadata.empty()) entry.place.flags |= Place::kHasMetadata;
+  entry.value.flags &= ~EntryValue::kHasMetadata;
+  if (!metadata.empty()) entry.value.flags |= EntryValue::kHasMetadata;
   key_.clear();
   PutTreePrefix(key_, tree);
   value_.clear();
-  PutPlace(value_, tree, entry.place);
+  PutEntryValue(value_, tree, entry.value);
   members_.Add({key_.append(entry.id), value_});
   if (!metadata.empty())
     metadata_.Add({RecordKey(RecordKind::kMetadata, tree, entry.id), metadata});
   value_.clear();
   PutOrderValue(value_, tree, entry);
-  by_sort_key_.Add(SortKey(tree, entry.id, entry.place), value_);
+  by_sort_key_.Add(SortKey(tree, entry.id, entry.value), value_);
 }
 
 void BoardBuilder::Finish(ProgressMeter& progress) {

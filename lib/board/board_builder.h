@@ -26,7 +26,7 @@ class BoardBuilder {
  private:
   Engine& engine_;
   const BoardTrees trees_;
-  const Cache::Loan loan_;
+  const Cache::BudgetReservation reservation_;
   TableWriter members_;
   TableWriter metadata_;
   ExternalSorter by_sort_key_;

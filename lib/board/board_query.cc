@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "board/boards.h"
+#include "board/catalog.h"
 #include "format/score_codec.h"
 
 namespace ladder::detail {
@@ -33,7 +33,7 @@ BoardQuery::BoardQuery(View& view, const BoardCell& board)
       tree_(trees_.entries) {}
 
 std::optional<Score> BoardQuery::ScoreOf(std::string_view member) const {
-  const std::optional<Place> place = view_.Find(tree_, StoredId(board_.options.ties, member));
+  const std::optional<EntryValue> place = view_.Find(tree_, StoredId(board_.options.ties, member));
   if (!place) return std::nullopt;
   return DecodeScore(board_.options, place->score);
 }
@@ -46,13 +46,13 @@ std::optional<uint64_t> BoardQuery::Rank(std::string_view member) const {
 
 std::optional<Standing> BoardQuery::Find(std::string_view member) const {
   const StoredId id(board_.options.ties, member);
-  const std::optional<RankedPlace> ranked = view_.Rank(tree_, id, true);
+  const std::optional<RankedValue> ranked = view_.Rank(tree_, id, true);
   std::optional<Standing> standing;
   if (!ranked) return standing;
-  Describe({id, ranked->place}, standing.emplace());
+  Describe({id, ranked->value}, standing.emplace());
   standing->rank = ranked->better + 1;
   standing->position = ranked->before + 1;
-  standing->dense = DenseRank(ranked->place.score);
+  standing->dense = DenseRank(ranked->value.score);
   standing->total = Size();
   return standing;
 }
@@ -141,10 +141,10 @@ void BoardQuery::ReadRows(Span span, EntryList& entries, std::vector<Standing>& 
   standings.resize(entries.size());
   if (entries.empty()) return;
   const uint64_t total = Size();
-  uint64_t rank = 1 + (better ? *better : CountUpTo(entries[0].place.score, false));
-  std::optional<uint64_t> dense = DenseRank(entries[0].place.score);
+  uint64_t rank = 1 + (better ? *better : CountUpTo(entries[0].value.score, false));
+  std::optional<uint64_t> dense = DenseRank(entries[0].value.score);
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (i > 0 && entries[i].place.score != entries[i - 1].place.score) {
+    if (i > 0 && entries[i].value.score != entries[i - 1].value.score) {
       rank = offset + i + 1;
       if (dense) ++*dense;
     }
@@ -158,15 +158,15 @@ void BoardQuery::ReadRows(Span span, EntryList& entries, std::vector<Standing>& 
 }
 
 void BoardQuery::Describe(const Entry& entry, Standing& standing) const {
-  standing.anonymous = entry.place.anonymous();
+  standing.anonymous = entry.value.anonymous();
   if (TiesByArrival(board_.options.ties) && !standing.anonymous) {
     standing.member.assign(entry.id);
   } else {
     standing.member = MemberOf(board_.options.ties, entry);
   }
-  standing.score = DecodeScore(board_.options, entry.place.score);
+  standing.score = DecodeScore(board_.options, entry.value.score);
   standing.metadata.clear();
-  if (!entry.place.has_metadata()) return;
+  if (!entry.value.has_metadata()) return;
   const auto metadata = view_.Record(RecordKey(RecordKind::kMetadata, tree_, entry.id));
   if (metadata) {
     standing.metadata = *metadata;
@@ -241,8 +241,8 @@ CursorPage BoardQuery::PageOf(Span span, std::string_view cursor) const {
   EntryList entries;
   ReadRows(span, entries, page.rows);
   if (entries.empty()) return page;
-  page.previous = CursorAt(SortKey(tree_, entries.front().id, entries.front().place));
-  page.next = CursorAt(std::string(SortKey(tree_, entries.back().id, entries.back().place)) + '\0');
+  page.previous = CursorAt(SortKey(tree_, entries.front().id, entries.front().value));
+  page.next = CursorAt(std::string(SortKey(tree_, entries.back().id, entries.back().value)) + '\0');
   return page;
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "board/board_query.h"
-#include "board/boards.h"
+#include "board/catalog.h"
 #include "format/live_records.h"
 #include "format/score_codec.h"
 
@@ -51,16 +51,16 @@ void ScanBoard(Engine& engine, const BoardCell& board,
   for (Scanner scan = snapshot.Scan(Family::kOrder, PrefixRange(prefix)); scan.Valid();
        scan.Next()) {
     const Entry entry = DecodeOrderEntry(tree, scan.key().substr(prefix.size()), scan.value());
-    if (++standing.position == 1 || entry.place.score != previous) {
-      previous = entry.place.score;
+    if (++standing.position == 1 || entry.value.score != previous) {
+      previous = entry.value.score;
       standing.score = DecodeScore(board.options, previous);
       standing.rank = standing.position;
       if (standing.dense) ++*standing.dense;
     }
     standing.member = MemberOf(board.options.ties, entry);
-    standing.anonymous = entry.place.anonymous();
+    standing.anonymous = entry.value.anonymous();
     standing.metadata.clear();
-    if (entry.place.has_metadata()) standing.metadata = StoredMetadata(snapshot, tree, entry.id);
+    if (entry.value.has_metadata()) standing.metadata = StoredMetadata(snapshot, tree, entry.id);
     if (!visit(standing)) return;
   }
   RequireWholeScan(snapshot, tree, board.name, standing.position);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "board/boards.h"
+#include "board/catalog.h"
 #include "board/score_text.h"
 #include "format/score_codec.h"
 
@@ -35,9 +35,9 @@ void RequireNoPoll(std::string_view name, const BoardOptions& board) {
        "board " + Quote(name) + " is a poll: only votes change its tallies");
 }
 
-BoardWriter::BoardWriter(Draft& draft, const BoardCell& board)
-    : draft_(draft), board_(board), entries_(draft, board) {
-  draft.RequireNotRebuilding(board.name);
+BoardWriter::BoardWriter(WriteTxn& txn, const BoardCell& board)
+    : txn_(txn), board_(board), entries_(txn, board) {
+  txn.RequireNotRebuilding(board.name);
 }
 
 Change BoardWriter::Submit(std::string_view member, const Score& score,
@@ -48,7 +48,7 @@ Change BoardWriter::Submit(std::string_view member, const Score& score,
   entries_.ApplyCap();
   MemberSlot slot(board_.options.ties, member);
   entries_.Locate(slot);
-  return slot.place ? change : Change();
+  return slot.value ? change : Change();
 }
 
 Change BoardWriter::SubmitPastCap(std::string_view member, const Score& score,
@@ -59,20 +59,21 @@ Change BoardWriter::SubmitPastCap(std::string_view member, const Score& score,
   MemberSlot slot(board.ties, member);
   const ScoreWords submitted = EncodeScore(board, score);
   if (options.metadata) ValidateMetadata(*options.metadata);
-  draft_.Charge(OperationBytes(board, member, options.metadata ? options.metadata->size() : 0));
+  txn_.Charge(OperationBytes(board, member, options.metadata ? options.metadata->size() : 0));
 
   entries_.Locate(slot);
-  const bool skipped = options.when == (slot.place ? When::kIfNew : When::kIfPresent);
+  const bool skipped = options.when == (slot.value ? When::kIfNew : When::kIfPresent);
   std::optional<ScoreWords> resulting;
   if (!skipped) {
-    resulting = slot.place
-                    ? Combine(board, options.op.value_or(board.op), slot.place->score, submitted)
+    resulting = slot.value
+                    ? Combine(board, options.op.value_or(board.op), slot.value->score, submitted)
                     : submitted;
   }
-  const std::optional<Place> next = resulting ? entries_.Reaching(slot, *resulting) : slot.place;
+  const std::optional<EntryValue> next =
+      resulting ? entries_.Reaching(slot, *resulting) : slot.value;
 
   const bool ranks = options.ranks && !slot.hidden;
-  const std::optional<uint64_t> old_rank = ranks ? entries_.RankAt(slot.place) : std::nullopt;
+  const std::optional<uint64_t> old_rank = ranks ? entries_.RankAt(slot.value) : std::nullopt;
   std::optional<std::string_view> metadata;
   if (resulting && options.metadata) metadata = *options.metadata;
   Change change = entries_.Replace(slot, next, metadata);
@@ -85,13 +86,13 @@ Change BoardWriter::SubmitPastCap(std::string_view member, const Score& score,
 Change BoardWriter::Remove(std::string_view member, const RemoveOptions& options) {
   entries_.RequireNotPast(SeasonState::kClosed);
   MemberSlot slot(board_.options.ties, member);
-  draft_.Charge(OperationBytes(board_.options, member, 0));
+  txn_.Charge(OperationBytes(board_.options, member, 0));
   entries_.Locate(slot);
   const std::optional<uint64_t> old_rank =
       options.ranks ? entries_.RankAt(slot.visible()) : std::nullopt;
   Change change = entries_.Replace(slot, std::nullopt, std::nullopt);
   change.old_rank = old_rank;
-  if (slot.place) entries_.DropIfEmpty();
+  if (slot.value) entries_.DropIfEmpty();
   return change;
 }
 
@@ -99,13 +100,13 @@ Change BoardWriter::RemoveRows(const RowSelection& rows) {
   RequireNoPoll(board_.name, board_.options);
   entries_.RequireNotPast(SeasonState::kClosed);
   const BoardQuery::Span span =
-      draft_.Read([&](View& view) { return BoardQuery(view, board_).SpanOf(rows); });
+      txn_.Read([&](View& view) { return BoardQuery(view, board_).SpanOf(rows); });
   const uint64_t count = span.end - span.begin;
-  draft_.Charge(0, std::max<uint64_t>(count, 1));
+  txn_.Charge(0, std::max<uint64_t>(count, 1));
   if (count == 0) return {};
-  const std::vector<BoardEntries::Row> doomed = entries_.Rows(span.begin, count);
-  for (const BoardEntries::Row& row : doomed) {
-    draft_.Charge(OperationBytes(board_.options, row.id, 0), 0);
+  const std::vector<Mutator::Row> doomed = entries_.Rows(span.begin, count);
+  for (const Mutator::Row& row : doomed) {
+    txn_.Charge(OperationBytes(board_.options, row.id, 0), 0);
   }
   entries_.RemoveRows(doomed);
   entries_.DropIfEmpty();
@@ -116,18 +117,18 @@ Change BoardWriter::SetMetadata(std::string_view member, std::string_view metada
   entries_.RequireNotPast(SeasonState::kGrace);
   MemberSlot slot(board_.options.ties, member);
   ValidateMetadata(metadata);
-  draft_.Charge(OperationBytes(board_.options, member, metadata.size()));
+  txn_.Charge(OperationBytes(board_.options, member, metadata.size()));
   entries_.Locate(slot);
-  return entries_.Replace(slot, slot.place, metadata);
+  return entries_.Replace(slot, slot.value, metadata);
 }
 
 bool BoardWriter::Require(std::string_view member, const std::optional<Score>& score) {
   MemberSlot slot(board_.options.ties, member);
   if (score) EncodeScore(board_.options, *score);
-  draft_.Charge(OperationBytes(board_.options, member, 0));
+  txn_.Charge(OperationBytes(board_.options, member, 0));
   entries_.Locate(slot);
   std::optional<Score> current;
-  if (slot.place) current = DecodeScore(board_.options, slot.place->score);
+  if (slot.value) current = DecodeScore(board_.options, slot.value->score);
   if (current == score || (slot.hidden && !score)) return current == score;
   const auto describe = [this](const std::optional<Score>& described) {
     return described ? "the score " + FormatScore(board_.options, *described) : "no score";

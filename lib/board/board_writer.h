@@ -1,13 +1,14 @@
-// The plain writes to a board, in terms of one Draft. write.h and board.h say what each one means.
+// The plain writes to a board, in terms of one WriteTxn. write.h and board.h say what each one
+// means.
 #pragma once
 
 #include <cstddef>
 #include <optional>
 #include <string_view>
 
-#include "board/board_entries.h"
 #include "board/board_query.h"
-#include "engine/draft.h"
+#include "board/mutator.h"
+#include "engine/write_txn.h"
 #include "ladder/write.h"
 
 namespace ladder::detail {
@@ -31,7 +32,7 @@ inline std::size_t OperationBytes(const BoardOptions& board, std::string_view me
 class BoardWriter {
  public:
   // Fails with kNotFound if the board was dropped.
-  BoardWriter(Draft& draft, const BoardCell& board);
+  BoardWriter(WriteTxn& txn, const BoardCell& board);
 
   Change Submit(std::string_view member, const Score& score, const SubmitOptions& options);
   Change Remove(std::string_view member, const RemoveOptions& options);
@@ -45,9 +46,9 @@ class BoardWriter {
   void ApplyCap() { entries_.ApplyCap(); }
 
  private:
-  Draft& draft_;
+  WriteTxn& txn_;
   const BoardCell& board_;
-  BoardEntries entries_;
+  Mutator entries_;
 };
 
 }  // namespace ladder::detail

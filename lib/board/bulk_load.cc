@@ -6,7 +6,7 @@
 
 #include "board/board_scan.h"
 #include "board/board_writer.h"
-#include "board/boards.h"
+#include "board/catalog.h"
 #include "format/score_codec.h"
 
 namespace ladder::detail {
@@ -16,7 +16,7 @@ BulkLoad::BulkLoad(Engine& engine, std::string_view name, BoardOptions board, Lo
       name_(name),
       board_(std::move(board)),
       options_(std::move(options)),
-      loan_(engine.cache(), engine.tuning().sort_bytes),
+      reservation_(engine.cache(), engine.tuning().sort_bytes),
       progress_(engine.database(), options_.progress),
       by_member_(engine.database().folder(), engine.tuning().sort_bytes) {
   engine.database().RequireWritable();
@@ -111,11 +111,11 @@ void BulkLoad::CommitRows() {
   }
   std::ranges::sort(rows, {}, [](const KeptRow& kept) { return kept.row.sequence; });
 
-  engine_.committer().Commit(/*sync=*/true, [&](Draft& draft) {
-    CreateBoard(draft, name_, board_);
-    RequireLoadable(draft);
-    const std::shared_ptr<BoardCell> board = FindBoard(engine_, draft, name_);
-    BoardWriter writer(draft, *board);
+  engine_.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
+    CreateBoard(txn, name_, board_);
+    RequireLoadable(txn);
+    const std::shared_ptr<BoardCell> board = FindBoard(engine_, txn, name_);
+    BoardWriter writer(txn, *board);
     for (KeptRow& kept : rows) {
       kept.row.id = kept.id;
       const Result<Change> change = Guard([&] {
@@ -131,12 +131,12 @@ void BulkLoad::CommitRows() {
       Check(change.status());
     }
     writer.ApplyCap();
-    report_.members = draft.Size(draft.StateOf(*board).trees.entries);
+    report_.members = txn.Size(txn.StateOf(*board).trees.entries);
   });
 }
 
-void BulkLoad::RequireLoadable(Draft& draft) const {
-  const std::optional<BoardRecord> board = PeekBoard(draft, name_);
+void BulkLoad::RequireLoadable(WriteTxn& txn) const {
+  const std::optional<BoardRecord> board = PeekBoard(txn, name_);
   if (board && board->season && board->season->state > SeasonState::kGrace) {
     FailSeasonOver(name_, board->season->state);
   }
@@ -144,7 +144,7 @@ void BulkLoad::RequireLoadable(Draft& draft) const {
 
 void BulkLoad::RebuildBoard() {
   Rebuild rebuild(engine_, name_, board_, by_member_.size(),
-                  [this](Draft& draft) { RequireLoadable(draft); });
+                  [this](WriteTxn& txn) { RequireLoadable(txn); });
   BoardBuilder builder(engine_, rebuild.new_trees());
   const Sink keep = [&](const Entry& entry, std::string_view metadata) {
     builder.Add(entry, metadata);
@@ -155,9 +155,9 @@ void BulkLoad::RebuildBoard() {
     MergeRows(rebuild, engine_.TakeSnapshot(), keep);
   }
   builder.Finish(progress_);
-  rebuild.Publish(Rebuild::Members::kChanged, [this](Draft& draft) {
-    RequireLoadable(draft);
-    for (const auto& [key, value] : hidden_) draft.SetRecord(key, value);
+  rebuild.Publish(Rebuild::Members::kChanged, [this](WriteTxn& txn) {
+    RequireLoadable(txn);
+    for (const auto& [key, value] : hidden_) txn.SetRecord(key, value);
   });
   report_.members = builder.size();
 }
@@ -166,14 +166,14 @@ void BulkLoad::RebuildBoard() {
 void BulkLoad::MergeBestRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep) {
   const TreeId tree = rebuild.new_trees().entries;
   const std::size_t sort_bytes = engine_.tuning().sort_bytes;
-  const Cache::Loan loan(engine_.cache(), sort_bytes);
+  const Cache::BudgetReservation reservation(engine_.cache(), sort_bytes);
   ExternalSorter members(engine_.database().folder(), sort_bytes / 2);
   ExternalSorter keys(engine_.database().folder(), sort_bytes / 2);
   MergeRows(rebuild, snapshot, [&](const Entry& entry, std::string_view metadata) {
     encoded_.clear();
-    PutPlace(encoded_, tree, entry.place);
+    PutEntryValue(encoded_, tree, entry.value);
     members.Add(entry.id, encoded_.append(metadata));
-    keys.Add(SortKey(tree, entry.id, entry.place), {});
+    keys.Add(SortKey(tree, entry.id, entry.value), {});
   });
   const uint64_t kept = std::min(board_.cap, keys.size());
   progress_.Begin("applying the cap", kept + members.size());
@@ -181,8 +181,8 @@ void BulkLoad::MergeBestRows(const Rebuild& rebuild, const Snapshot& snapshot, c
   for (uint64_t i = 0; i < kept; ++i, progress_.Step()) last_key = keys.Next()->key;
   for (; const std::optional<ExternalSorter::Pair> member = members.Next(); progress_.Step()) {
     ByteReader in(member->value, "a loaded member");
-    const Entry entry{member->key, ReadPlace(in, tree)};
-    if (std::string_view(SortKey(tree, entry.id, entry.place)) <= last_key) keep(entry, in.Rest());
+    const Entry entry{member->key, ReadEntryValue(in, tree)};
+    if (std::string_view(SortKey(tree, entry.id, entry.value)) <= last_key) keep(entry, in.Rest());
   }
 }
 
@@ -199,11 +199,11 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const
   std::string id;
   std::string metadata;
   for (std::optional<Row> row = NextRow(); row || old.Valid();) {
-    std::optional<Place> place;
+    std::optional<EntryValue> place;
     metadata.clear();
     if (old.Valid() && (!row || old.key().substr(prefix.size()) <= row->id)) {
       id = old.key().substr(prefix.size());
-      place = DecodePlace(old_tree, old.value());
+      place = DecodeEntryValue(old_tree, old.value());
       if (place->has_metadata()) metadata = StoredMetadata(snapshot, old_tree, id);
       old.Next();
       ++old_members;
@@ -221,13 +221,13 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const
     if (const auto value =
             hidden_key.empty() ? std::nullopt : snapshot.Get(Family::kRecords, hidden_key)) {
       const HiddenEntry hidden = DecodeHidden(old_tree, *value);
-      place = hidden.place;
+      place = hidden.value;
       metadata = hidden.metadata;
     }
     for (; row && row->id == id; row = NextRow()) {
       ApplyRow(*row, rebuild.first_arrival() + row->sequence, place, metadata);
     }
-    place->flags = metadata.empty() ? 0 : Place::kHasMetadata;
+    place->flags = metadata.empty() ? 0 : EntryValue::kHasMetadata;
     if (hidden_key.empty()) {
       keep({id, *place}, metadata);
     } else {
@@ -237,7 +237,7 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const
   RequireWholeScan(snapshot, old_tree, name_, old_members);
 }
 
-void BulkLoad::ApplyRow(const Row& row, uint64_t arrival, std::optional<Place>& place,
+void BulkLoad::ApplyRow(const Row& row, uint64_t arrival, std::optional<EntryValue>& place,
                         std::string& metadata) {
   std::optional<ScoreWords> score = row.score;
   if (place) {
@@ -246,7 +246,7 @@ void BulkLoad::ApplyRow(const Row& row, uint64_t arrival, std::optional<Place>& 
     if (!combined.ok()) return Reject(row, std::nullopt, combined);
   }
   if (!score) return;
-  if (!place || place->score != *score) place = Place{*score, TieWord(board_.ties, arrival)};
+  if (!place || place->score != *score) place = EntryValue{*score, TieWord(board_.ties, arrival)};
   if (row.metadata) metadata = *row.metadata;
 }
 

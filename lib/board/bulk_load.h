@@ -47,17 +47,17 @@ class BulkLoad {
   bool FitsOneCommit();
   void CommitRows();
   void RebuildBoard();
-  void RequireLoadable(Draft& draft) const;
+  void RequireLoadable(WriteTxn& txn) const;
   void MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep);
   void MergeBestRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep);
-  void ApplyRow(const Row& row, uint64_t arrival, std::optional<Place>& place,
+  void ApplyRow(const Row& row, uint64_t arrival, std::optional<EntryValue>& place,
                 std::string& metadata);
 
   Engine& engine_;
   const std::string name_;
   const BoardOptions board_;
   const LoadOptions options_;
-  const Cache::Loan loan_;
+  const Cache::BudgetReservation reservation_;
   ProgressMeter progress_;
   ExternalSorter by_member_;
   std::size_t commit_bytes_ = 0;

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "format/error.h"
+#include "base/error.h"
 #include "ladder/loader.h"
 #include "storage/database.h"
 

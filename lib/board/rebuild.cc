@@ -2,8 +2,8 @@
 
 #include "board/board_builder.h"
 #include "board/board_scan.h"
-#include "board/boards.h"
-#include "board/roster.h"
+#include "board/catalog.h"
+#include "board/member_board_index.h"
 
 namespace ladder::detail {
 
@@ -11,21 +11,21 @@ Rebuild::Rebuild(Engine& engine, std::string_view name, const BoardOptions& opti
                  uint64_t arrivals, const Step& check)
     : engine_(engine), name_(name) {
   // Synced, so that no crash can leave keys under ids that will be given out again.
-  engine.committer().Commit(/*sync=*/true, [&](Draft& draft) {
-    const std::optional<BoardRecord> old = ReadBoard(draft, name);
-    if (check) check(draft);
+  engine.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
+    const std::optional<BoardRecord> old = ReadBoard(txn, name);
+    if (check) check(txn);
     if (old) {
       RequireSameOptions(name, old->options, options);
       board_ = *old;
-      old_trees_ = std::exchange(board_.trees, NewTrees(draft, options));
+      old_trees_ = std::exchange(board_.trees, NewTrees(txn, options));
     } else {
-      RequireFreeName(draft, name);
-      board_ = NewBoard(draft, options);
+      RequireFreeName(txn, name);
+      board_ = NewBoard(txn, options);
     }
-    first_arrival_ = draft.TakeArrivals(arrivals);
-    MarkGarbage(draft, board_.trees, true);
+    first_arrival_ = txn.TakeArrivals(arrivals);
+    SetGarbage(txn, board_.trees, true);
     for (const TreeId tree : {board_.trees.entries, board_.trees.distinct}) {
-      if (tree) reprieves_.emplace_back(engine.reaper(), tree);
+      if (tree) exemptions_.emplace_back(engine.collector(), tree);
     }
     lock_.emplace(engine.committer().rebuilds(), name);
   });
@@ -42,10 +42,10 @@ void Rebuild::CopyMembers(ProgressMeter& progress, const std::function<bool(cons
     for (Scanner scan = snapshot.Scan(Family::kMembers, PrefixRange(prefix)); scan.Valid();
          scan.Next(), ++found) {
       progress.Step();
-      const Entry entry{scan.key().substr(prefix.size()), DecodePlace(tree, scan.value())};
+      const Entry entry{scan.key().substr(prefix.size()), DecodeEntryValue(tree, scan.value())};
       if (!keep(entry)) continue;
       builder.Add(entry,
-                  entry.place.has_metadata() ? StoredMetadata(snapshot, tree, entry.id) : "");
+                  entry.value.has_metadata() ? StoredMetadata(snapshot, tree, entry.id) : "");
     }
     RequireWholeScan(snapshot, tree, name_, found);
   }
@@ -53,17 +53,17 @@ void Rebuild::CopyMembers(ProgressMeter& progress, const std::function<bool(cons
 }
 
 uint64_t Rebuild::Publish(Members members, const Step& also) {
-  return engine_.committer().Commit(/*sync=*/true, [&](Draft& draft) {
+  return engine_.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
     // Deadlines do not wait for a rebuild, so the board may have ended or gone meanwhile.
-    std::optional<BoardRecord> board = PeekBoard(draft, name_);
+    std::optional<BoardRecord> board = PeekBoard(txn, name_);
     if (old_trees_.entries && (!board || board->id != board_.id)) FailNoSuchBoard(name_);
     if (!board) board = BoardRecord{board_.id, board_.options, {}, board_.birth};
-    if (members == Members::kChanged) Unlist(draft, name_, *board);
+    if (members == Members::kChanged) Unlist(txn, name_, *board);
     board->trees = board_.trees;
-    WriteBoard(draft, name_, *board);
-    MarkGarbage(draft, board_.trees, false);
-    MarkGarbage(draft, old_trees_, true);
-    if (also) also(draft);
+    WriteBoard(txn, name_, *board);
+    SetGarbage(txn, board_.trees, false);
+    SetGarbage(txn, old_trees_, true);
+    if (also) also(txn);
   });
 }
 

@@ -18,7 +18,7 @@ namespace ladder::detail {
 // stays as it was and the reaper takes what was built, after a crash too.
 class Rebuild {
  public:
-  using Step = std::function<void(Draft&)>;
+  using Step = std::function<void(WriteTxn&)>;
   enum class Members : uint8_t { kSame, kChanged };
 
   // Fails with kConflict if the board exists with other options. `check` may refuse it too, in the
@@ -46,8 +46,8 @@ class Rebuild {
   BoardRecord board_;
   BoardTrees old_trees_;
   uint64_t first_arrival_ = 0;
-  std::optional<RebuildLocks::Lock> lock_;
-  std::deque<Reaper::Reprieve> reprieves_;
+  std::optional<KeyLocks::Lock> lock_;
+  std::deque<GarbageCollector::Exemption> exemptions_;
 };
 
 }  // namespace ladder::detail

@@ -2,14 +2,14 @@
 
 namespace ladder::detail {
 
-void Applier::Prepare(const JournalRecord& record) {
+void Applier::Prepare(const JournalBatch& record) {
   reader_.Read([&](CacheView& view) {
     view.PlanRoutes(record.entries, routes_);
     return true;
   });
 }
 
-void Applier::Apply(const JournalRecord& record, std::string_view encoded) {
+void Applier::Apply(const JournalBatch& record, std::string_view encoded) {
   const std::size_t eviction = 256 + 32 * (record.entries.size() + record.records.size());
   cache_.Change(eviction, [&](CacheContents& all) {
     try {
@@ -23,7 +23,7 @@ void Applier::Apply(const JournalRecord& record, std::string_view encoded) {
   checkpointer_.StartIfDue();
 }
 
-void Applier::ApplyTo(CacheContents& all, const JournalRecord& record) {
+void Applier::ApplyTo(CacheContents& all, const JournalBatch& record) {
   all.forest.Apply(record.entries, routes_);
   for (const EntryChange& change : record.entries) {
     if (!change.after) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/board_registry.h"
+#include "board/board_registry.h"
 #include "engine/checkpointer.h"
 #include "engine/reader.h"
 
@@ -18,12 +18,12 @@ class Applier {
       : cache_(cache), reader_(reader), checkpointer_(checkpointer), boards_(boards) {}
 
   // Reads all that Apply will need. It changes nothing, so it may fail.
-  void Prepare(const JournalRecord& record);
+  void Prepare(const JournalBatch& record);
   // Does no I/O. If it fails all the same, the cache is abandoned.
-  void Apply(const JournalRecord& record, std::string_view encoded);
+  void Apply(const JournalBatch& record, std::string_view encoded);
 
  private:
-  void ApplyTo(CacheContents& all, const JournalRecord& record);
+  void ApplyTo(CacheContents& all, const JournalBatch& record);
 
   Cache& cache_;
   Reader& reader_;

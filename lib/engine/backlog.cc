@@ -9,13 +9,13 @@ namespace {
 
 constexpr std::size_t kLargestBacklogChunk = 256 << 10;
 
-void PutOptionalPlace(std::string& out, TreeId tree, const std::optional<Place>& place) {
+void PutOptionalValue(std::string& out, TreeId tree, const std::optional<EntryValue>& place) {
   PutByte(out, place ? 1 : 0);
-  if (place) PutPlace(out, tree, *place);
+  if (place) PutEntryValue(out, tree, *place);
 }
 
-std::optional<Place> ReadOptionalPlace(ByteReader& in, TreeId tree) {
-  return in.Byte() != 0 ? std::optional(ReadPlace(in, tree)) : std::nullopt;
+std::optional<EntryValue> ReadOptionalValue(ByteReader& in, TreeId tree) {
+  return in.Byte() != 0 ? std::optional(ReadEntryValue(in, tree)) : std::nullopt;
 }
 
 // Calls `visit` with the oldest and the newest mutation of each key.
@@ -58,16 +58,16 @@ void AddEntries(SortBuffer history, Image& image) {
     const std::string_view prefix = oldest.key.substr(0, oldest.key.size() - id.size());
     ByteReader first(*oldest.value, "a change");
     ByteReader last(*newest.value, "a change");
-    const std::optional<Place> before = ReadOptionalPlace(first, tree);
-    ReadOptionalPlace(last, tree);
-    const std::optional<Place> after = ReadOptionalPlace(last, tree);
+    const std::optional<EntryValue> before = ReadOptionalValue(first, tree);
+    ReadOptionalValue(last, tree);
+    const std::optional<EntryValue> after = ReadOptionalValue(last, tree);
     if (before == after) return;
 
     new_key.clear();
     if (after) {
       any_anonymous |= after->anonymous();
       value.clear();
-      PutPlace(value, tree, *after);
+      PutEntryValue(value, tree, *after);
       image[Family::kMembers].Add(oldest.key, value);
       value.clear();
       PutOrderValue(value, tree, {id, *after});
@@ -84,7 +84,7 @@ void AddEntries(SortBuffer history, Image& image) {
 
 }  // namespace
 
-void Backlog::Append(const JournalRecord& record, std::string_view encoded) {
+void Backlog::Append(const JournalBatch& record, std::string_view encoded) {
   const std::size_t needed = encoded.size() + kWordBytes;
   if (chunks_.empty() || chunks_.back().size() + needed > chunks_.back().capacity()) {
     chunks_.emplace_back().reserve(
@@ -110,19 +110,19 @@ Image Backlog::TakeImage(std::vector<NodeImage> nodes) {
   SortBuffer entry_history;
   SortBuffer record_history;
   entry_history.Reserve(entry_changes_);
-  JournalRecord record;
+  JournalBatch record;
   std::string key;
   std::string places;
   for (std::string& kept : chunks_) {
     const std::string chunk = std::move(kept);
     for (ByteReader in(chunk, "the backlog"); !in.done();) {
-      DecodeJournalRecord(in.String(), record);
+      DecodeJournalBatch(in.String(), record);
       for (const EntryChange& change : record.entries) {
         key.clear();
         PutTreePrefix(key, change.tree);
         places.clear();
-        PutOptionalPlace(places, change.tree, change.before);
-        PutOptionalPlace(places, change.tree, change.after);
+        PutOptionalValue(places, change.tree, change.before);
+        PutOptionalValue(places, change.tree, change.after);
         entry_history.Add(key.append(change.id), places);
       }
       for (const RecordChange& change : record.records)

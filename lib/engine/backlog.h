@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "format/journal_record.h"
+#include "format/journal_batch.h"
 #include "storage/database.h"
 #include "tree/node_cache.h"
 
@@ -16,7 +16,7 @@ namespace ladder::detail {
 class Backlog {
  public:
   // `encoded` is the same record as the journal holds it.
-  void Append(const JournalRecord& record, std::string_view encoded);
+  void Append(const JournalBatch& record, std::string_view encoded);
 
   bool empty() const { return chunks_.empty(); }
   std::size_t journal_bytes() const { return journal_bytes_; }

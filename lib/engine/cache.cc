@@ -15,8 +15,9 @@ Cache::Pin::~Pin() {
   cache_.pins_.erase(std::ranges::lower_bound(cache_.pins_, tick_));
 }
 
-Cache::Loan::Loan(Cache& cache, std::size_t bytes) : cache_(cache), bytes_(bytes) {
-  cache.lent_bytes_ += bytes;
+Cache::BudgetReservation::BudgetReservation(Cache& cache, std::size_t bytes)
+    : cache_(cache), bytes_(bytes) {
+  cache.reserved_bytes_ += bytes;
   (void)Guard([&cache] { cache.Trim(); });
 }
 
@@ -57,7 +58,7 @@ void Cache::Abandon(const Status& cause) {
 }
 
 void Cache::Close() {
-  const Latch::Exclusive exclusive(latch_);
+  const CacheLock::Exclusive exclusive(lock_);
   contents_.reset();
   shut_because_ = Status(Code::kUnavailable, "the store is closed");
 }

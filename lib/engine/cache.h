@@ -11,10 +11,10 @@
 #include <mutex>
 #include <vector>
 
-#include "engine/latch.h"
+#include "base/error.h"
+#include "engine/cache_lock.h"
 #include "engine/record_cache.h"
 #include "engine/tuning.h"
-#include "format/error.h"
 #include "storage/failure_latch.h"
 #include "tree/forest.h"
 
@@ -55,12 +55,12 @@ class Cache {
   };
 
   // Lends a part of the cache's budget to other work.
-  class Loan {
+  class BudgetReservation {
    public:
-    Loan(Cache& cache, std::size_t bytes);
-    ~Loan() { cache_.lent_bytes_ -= bytes_; }
-    Loan(const Loan&) = delete;
-    Loan& operator=(const Loan&) = delete;
+    BudgetReservation(Cache& cache, std::size_t bytes);
+    ~BudgetReservation() { cache_.reserved_bytes_ -= bytes_; }
+    BudgetReservation(const BudgetReservation&) = delete;
+    BudgetReservation& operator=(const BudgetReservation&) = delete;
 
    private:
     Cache& cache_;
@@ -69,7 +69,7 @@ class Cache {
 
   Cache(const Tuning& tuning, FailureLatch& failure);
 
-  Latch& latch() { return latch_; }
+  CacheLock& lock() { return lock_; }
   // Requires the latch. Fails once the cache has been shut.
   CacheContents& contents() const {
     if (!contents_) throw Error(shut_because_);
@@ -78,7 +78,7 @@ class Cache {
 
   template <typename Reading>
   auto Inspect(Reading reading) {
-    const Latch::Shared shared(latch_);
+    const CacheLock::Shared shared(lock_);
     return reading(contents());
   }
 
@@ -87,7 +87,7 @@ class Cache {
   // throws leaves the contents in doubt, so the cache is shut and the store has to be reopened.
   template <typename Changing>
   void Change(std::size_t effort, Changing change) {
-    const Latch::Exclusive exclusive(latch_);
+    const CacheLock::Exclusive exclusive(lock_);
     try {
       change(contents());
       if (IsOverBudget()) Evict(effort);
@@ -113,15 +113,15 @@ class Cache {
  private:
   static constexpr std::size_t kEvictionStepsPerPackingStep = 8;
 
-  bool IsOverBudget() const { return contents_->bytes() + lent_bytes_ > budget_bytes_; }
+  bool IsOverBudget() const { return contents_->bytes() + reserved_bytes_ > budget_bytes_; }
   void Evict(std::size_t effort);
 
-  Latch latch_;
+  CacheLock lock_;
   std::unique_ptr<CacheContents> contents_;
   Status shut_because_;
   FailureLatch& failure_;
   const std::size_t budget_bytes_;
-  std::atomic<std::size_t> lent_bytes_ = 0;
+  std::atomic<std::size_t> reserved_bytes_ = 0;
   std::atomic<uint64_t> disk_epoch_ = 0;
 
   std::mutex pins_mutex_;

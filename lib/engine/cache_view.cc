@@ -15,7 +15,7 @@ constexpr std::size_t kTogether = 16;
 std::optional<std::size_t> BetterInLeaf(const Leaf& leaf, std::size_t i) {
   const std::size_t run = leaf.RunBegin(i);
   if (run > 0) return run;
-  const SortKey score(leaf.tree(), leaf.PlaceAt(i).score);
+  const SortKey score(leaf.tree(), leaf.ValueAt(i).score);
   if (std::is_lteq(Branch::Of(leaf).CompareLowerBound(score))) return 0;
   return std::nullopt;
 }
@@ -81,20 +81,20 @@ std::optional<CachedEntry> CacheView::Locate(TreeId tree, std::string_view id, u
   return std::nullopt;
 }
 
-std::optional<Place> CacheView::Find(TreeId tree, std::string_view id) {
+std::optional<EntryValue> CacheView::Find(TreeId tree, std::string_view id) {
   const std::optional<CachedEntry> entry =
       Locate(tree, id, contents_.forest.leaves().Hash(tree, id));
   if (!entry) return std::nullopt;
-  return entry->leaf->PlaceAt(entry->index);
+  return entry->leaf->ValueAt(entry->index);
 }
 
-std::optional<RankedPlace> CacheView::Rank(TreeId tree, std::string_view id, bool with_before) {
+std::optional<RankedValue> CacheView::Rank(TreeId tree, std::string_view id, bool with_before) {
   const std::optional<CachedEntry> entry =
       Locate(tree, id, contents_.forest.leaves().Hash(tree, id));
   if (!entry) return std::nullopt;
   const Leaf& leaf = *entry->leaf;
   const Branch segment = Branch::Of(leaf);
-  RankedPlace ranked{leaf.PlaceAt(entry->index)};
+  RankedValue ranked{leaf.ValueAt(entry->index)};
   if (segment.count() == leaf.size()) {
     // The way up from the leaf usually gives both answers.
     const uint64_t left = segment.EntriesBefore();
@@ -106,7 +106,7 @@ std::optional<RankedPlace> CacheView::Rank(TreeId tree, std::string_view id, boo
   } else if (with_before) {
     Whole(segment);
   }
-  ranked.better = CountBefore(tree, SortKey(tree, ranked.place.score));
+  ranked.better = CountBefore(tree, SortKey(tree, ranked.value.score));
   return ranked;
 }
 
@@ -148,7 +148,7 @@ std::optional<uint64_t> CacheView::Rows(TreeId tree, uint64_t offset, std::size_
       for (std::size_t i = first; i < last; ++i) {
         Entry& row = rows.emplace_back();
         row.id = leaf->Id(i);
-        leaf->CopyPlace(i, row.place);
+        leaf->CopyValue(i, row.value);
       }
     }
     offset = left + last;

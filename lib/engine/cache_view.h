@@ -38,8 +38,8 @@ class CacheView final : public View {
   BoardTrees TreesOf(const BoardCell& board) override { return board.state.trees; }
   std::optional<std::string_view> Record(std::string_view key) override;
   uint64_t Size(TreeId tree) override;
-  std::optional<Place> Find(TreeId tree, std::string_view id) override;
-  std::optional<RankedPlace> Rank(TreeId tree, std::string_view id, bool with_before) override;
+  std::optional<EntryValue> Find(TreeId tree, std::string_view id) override;
+  std::optional<RankedValue> Rank(TreeId tree, std::string_view id, bool with_before) override;
   uint64_t CountBefore(TreeId tree, std::string_view key) override;
   std::optional<uint64_t> Rows(TreeId tree, uint64_t offset, std::size_t count,
                                EntryList& rows) override;

@@ -24,15 +24,15 @@ double Ratio(std::size_t part, std::size_t whole) {
 
 }  // namespace
 
-Checkpointer::Checkpointer(const Tuning& tuning, Database& database, Cache& cache, Reaper& reaper,
-                           const Counters& mark)
+Checkpointer::Checkpointer(const Tuning& tuning, Database& database, Cache& cache,
+                           GarbageCollector& collector, const Counters& mark)
     : tuning_(tuning),
       database_(database),
       cache_(cache),
-      reaper_(reaper),
+      collector_(collector),
       landed_commit_(mark.commit) {}
 
-void Checkpointer::Note(const CacheContents& all, const JournalRecord& record,
+void Checkpointer::Note(const CacheContents& all, const JournalBatch& record,
                         std::string_view encoded) {
   active_.Append(record, encoded);
   dirty_bytes_ += encoded.size();
@@ -43,7 +43,7 @@ void Checkpointer::Note(const CacheContents& all, const JournalRecord& record,
   fill_.store(fill, std::memory_order_relaxed);
   // Between due and fullest, the delays add up to about the time of one checkpoint.
   const double lateness = std::clamp((fill - 1) / (kFullest - 1), 0.0, 1.0);
-  const double pressure = 4 * (lateness + crowding_.load(std::memory_order_relaxed));
+  const double pressure = 4 * (lateness + compaction_lag_.load(std::memory_order_relaxed));
   if (pressure > 0) {
     owed_nanoseconds_ +=
         static_cast<int64_t>(growth * pressure * static_cast<double>(checkpoint_nanoseconds_));
@@ -109,7 +109,7 @@ void Checkpointer::Run() {
     checkpoint_nanoseconds_ =
         std::chrono::nanoseconds(building + (SteadyClock::now() - writing)).count();
   }
-  crowding_ = database_.Crowding();
+  compaction_lag_ = database_.CompactionLag();
 
   cache_.Change(0, [&](CacheContents& all) {
     ++all.clock.landed_generation;
@@ -120,7 +120,7 @@ void Checkpointer::Run() {
   database_.EraseJournal(std::exchange(journal_begin_, frozen->commit + 1), frozen->commit + 1);
   ++checkpoints_;
   total_microseconds_ += MicrosecondsSince(start);
-  if (frozen->has_garbage) reaper_.CollectSoon();
+  if (frozen->has_garbage) collector_.CollectSoon();
   cache_.Trim();
 }
 

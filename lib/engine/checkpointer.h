@@ -10,22 +10,22 @@
 #include <optional>
 #include <string_view>
 
+#include "base/worker.h"
 #include "engine/backlog.h"
 #include "engine/cache.h"
-#include "engine/reaper.h"
+#include "engine/garbage_collector.h"
 #include "engine/tuning.h"
-#include "engine/worker.h"
 #include "ladder/store.h"
 
 namespace ladder::detail {
 
 class Checkpointer {
  public:
-  Checkpointer(const Tuning& tuning, Database& database, Cache& cache, Reaper& reaper,
+  Checkpointer(const Tuning& tuning, Database& database, Cache& cache, GarbageCollector& collector,
                const Counters& mark);
 
   // Notes a record that has just been applied. Requires the cache's latch to itself.
-  void Note(const CacheContents& all, const JournalRecord& record, std::string_view encoded);
+  void Note(const CacheContents& all, const JournalBatch& record, std::string_view encoded);
   // Call it after Note, without the latch.
   void StartIfDue();
   // Call it before a commit, holding nothing. It sleeps longer the further checkpoints are behind,
@@ -56,7 +56,7 @@ class Checkpointer {
   const Tuning& tuning_;
   Database& database_;
   Cache& cache_;
-  Reaper& reaper_;
+  GarbageCollector& collector_;
 
   Backlog active_;  // Guarded by the cache's latch.
   // How full the active generation is. A checkpoint is due at 1.
@@ -69,7 +69,7 @@ class Checkpointer {
 
   // What a whole generation costs writers in delay, and what they owe and have not yet slept.
   std::atomic<int64_t> checkpoint_nanoseconds_ = 0;
-  std::atomic<double> crowding_ = 0;
+  std::atomic<double> compaction_lag_ = 0;
   std::atomic<int64_t> owed_nanoseconds_ = 0;
   std::mutex room_mutex_;
   std::condition_variable room_;

@@ -100,19 +100,19 @@ bool Committer::CanShareSync() {
 
 std::optional<std::string> Committer::Resolve(CommitJob& job) {
   const Pending::Savepoint savepoint = pending_.Save();
-  Draft draft(tuning_, reader_, pending_, order_, rebuilds_, bans_);
+  WriteTxn txn(tuning_, reader_, pending_, order_, rebuilds_, bans_);
   resolving_thread_.store(std::this_thread::get_id(), std::memory_order_relaxed);
   ++commits_being_resolved;
   job.status = Guard([&] {
     if (closed_) Fail(Code::kUnavailable, "the store is closed");
     if (!job.only_reads) database_.RequireWritable();
-    job.body(draft);
+    job.body(txn);
   });
   --commits_being_resolved;
   resolving_thread_.store({}, std::memory_order_relaxed);
-  if (!job.status.ok() || job.only_reads || draft.blocked_by()) {
+  if (!job.status.ok() || job.only_reads || txn.blocked_by()) {
     pending_.RollBack(savepoint);
-    return draft.blocked_by();
+    return txn.blocked_by();
   }
   if (pending_.ChangedSince(savepoint)) ++pending_.counters().commit;
   job.commit = pending_.counters().commit;
@@ -149,11 +149,11 @@ Status Committer::FlushAndUnlock(std::unique_lock<std::mutex>& lock) noexcept {
 }
 
 void Committer::WriteRecord() {
-  const JournalRecord& record = pending_.Seal();
+  const JournalBatch& record = pending_.Seal();
   const Cache::Pin pin(cache_);
   applier_.Prepare(record);
   encoded_.clear();
-  PutJournalRecord(encoded_, record);
+  PutJournalBatch(encoded_, record);
   database_.AppendJournal(record.counters.commit, encoded_, sync_);
   const Status applied = Guard([&] { applier_.Apply(record, encoded_); });
   if (!applied.ok()) {

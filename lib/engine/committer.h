@@ -16,13 +16,13 @@
 #include <thread>
 
 #include "engine/applier.h"
-#include "engine/draft.h"
+#include "engine/write_txn.h"
 
 namespace ladder::detail {
 
 struct CommitJob {
   // Throws to discard its changes. It runs again if it met a board that was being rebuilt.
-  std::function<void(Draft&)> body;
+  std::function<void(WriteTxn&)> body;
   bool sync = false;
   bool only_reads = false;  // Then the store need not be writable.
 
@@ -61,7 +61,7 @@ class Committer {
 
   bool IsResolvingHere() const { return resolving_thread_ == std::this_thread::get_id(); }
 
-  RebuildLocks& rebuilds() { return rebuilds_; }
+  KeyLocks& rebuilds() { return rebuilds_; }
   uint64_t last_commit() const { return last_commit_; }
   // Writes what is pending and refuses all later commits.
   void Close();
@@ -92,7 +92,7 @@ class Committer {
   Reader& reader_;
   Checkpointer& checkpointer_;
   Applier& applier_;
-  RebuildLocks rebuilds_;
+  KeyLocks rebuilds_;
 
   std::atomic<uint32_t> waiting_ = 0;
   std::atomic<uint32_t> waking_ = 0;  // Writers whose record is synced, and who have yet to run.

@@ -9,9 +9,9 @@ Engine::Engine(const std::filesystem::path& folder, const Tuning& tuning)
       database_(folder, tuning.database),
       opening_mark_(ReadMark(database_)),
       cache_(tuning_, database_.failure()),
-      reaper_(database_, cache_),
-      reader_(database_, cache_, reaper_),
-      checkpointer_(tuning_, database_, cache_, reaper_, opening_mark_),
+      collector_(database_, cache_),
+      reader_(database_, cache_, collector_),
+      checkpointer_(tuning_, database_, cache_, collector_, opening_mark_),
       applier_(cache_, reader_, checkpointer_, *boards_),
       committer_(tuning_, database_, cache_, reader_, checkpointer_, applier_) {
   committer_.Resume(ReplayJournal(database_, cache_, applier_, checkpointer_, opening_mark_));
@@ -19,7 +19,7 @@ Engine::Engine(const std::filesystem::path& folder, const Tuning& tuning)
     unwritten_ = checkpointer_.TakeUnwritten();
     return;
   }
-  reaper_.Start();
+  collector_.Start();
   if (tuning_.sync_interval.count() == 0) return;
   syncer_.Repeat(tuning_.sync_interval, [this] {
     Sync();
@@ -33,7 +33,7 @@ Engine::~Engine() { StopBackgroundWork(); }
 void Engine::StopBackgroundWork() {
   syncer_.Stop();
   checkpointer_.Stop();
-  reaper_.Stop();
+  collector_.Stop();
 }
 
 Snapshot Engine::TakeSnapshot() {
@@ -79,7 +79,7 @@ void Engine::Close() {
     Sync();
     StopBackgroundWork();
     checkpointer_.Force();
-    reaper_.Collect();
+    collector_.Collect();
     database_.Flush();
   });
   StopBackgroundWork();

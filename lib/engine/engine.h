@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/worker.h"
 #include "engine/committer.h"
-#include "engine/snapshot.h"
 #include "engine/tuning.h"
-#include "engine/worker.h"
+#include "storage/snapshot.h"
 
 namespace ladder::detail {
 
@@ -25,7 +25,7 @@ class Engine {
   Database& database() { return database_; }
   Cache& cache() { return cache_; }
   const std::shared_ptr<BoardRegistry>& boards() const { return boards_; }
-  Reaper& reaper() { return reaper_; }
+  GarbageCollector& collector() { return collector_; }
   Reader& reader() { return reader_; }
   Checkpointer& checkpointer() { return checkpointer_; }
   Committer& committer() { return committer_; }
@@ -45,7 +45,7 @@ class Engine {
   const Counters opening_mark_;
   Cache cache_;
   const std::shared_ptr<BoardRegistry> boards_ = std::make_shared<BoardRegistry>();
-  Reaper reaper_;
+  GarbageCollector collector_;
   Reader reader_;
   Checkpointer checkpointer_;
   Applier applier_;

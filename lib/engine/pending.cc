@@ -67,8 +67,8 @@ const EntryChange* Pending::FindEntry(TreeId tree, std::string_view id) const {
   return found != 0 ? &record_.entries[found - 1] : nullptr;
 }
 
-void Pending::SetEntry(TreeId tree, std::string_view id, const std::optional<Place>& current,
-                       const std::optional<Place>& next) {
+void Pending::SetEntry(TreeId tree, std::string_view id, const std::optional<EntryValue>& current,
+                       const std::optional<EntryValue>& next) {
   std::vector<EntryChange>& entries = record_.entries;
   if (2 * entries.size() >= slots_.size()) {
     slots_ = std::vector<uint32_t>(8 * slots_.size());
@@ -86,7 +86,7 @@ void Pending::SetEntry(TreeId tree, std::string_view id, const std::optional<Pla
   bytes_ += sizeof(EntryChange);
 }
 
-void Pending::SetAfter(EntryChange& change, const std::optional<Place>& after) {
+void Pending::SetAfter(EntryChange& change, const std::optional<EntryValue>& after) {
   if (after.has_value() != change.after.has_value()) growth_[change.tree] += after ? 1 : -1;
   change.after = after;
 }
@@ -129,7 +129,7 @@ void Pending::RollBack(const Savepoint& savepoint) {
   record_.counters.arrival = savepoint.arrival;
 }
 
-const JournalRecord& Pending::Seal() {
+const JournalBatch& Pending::Seal() {
   std::erase_if(record_.entries,
                 [](const EntryChange& change) { return change.before == change.after; });
   for (const auto& [key, value] : records_) record_.records.push_back({key, value});

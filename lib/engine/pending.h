@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "format/catalog.h"
-#include "format/journal_record.h"
+#include "format/journal_batch.h"
 
 namespace ladder::detail {
 
@@ -22,7 +22,7 @@ class Pending {
   // One change to one entry, and what to put back if it is undone.
   struct EntryStep {
     std::size_t entry;  // In entries().
-    std::optional<Place> previous;
+    std::optional<EntryValue> previous;
   };
 
   struct Savepoint {
@@ -40,8 +40,8 @@ class Pending {
 
   const EntryChange* FindEntry(TreeId tree, std::string_view id) const;
   // `current` is the place that the entry has just now, whether pending or committed.
-  void SetEntry(TreeId tree, std::string_view id, const std::optional<Place>& current,
-                const std::optional<Place>& next);
+  void SetEntry(TreeId tree, std::string_view id, const std::optional<EntryValue>& current,
+                const std::optional<EntryValue>& next);
   // By how many entries the tree is larger than as committed.
   int64_t GrowthOf(TreeId tree) const;
   const std::vector<EntryChange>& entries() const { return record_.entries; }
@@ -69,7 +69,7 @@ class Pending {
   void RollBack(const Savepoint& savepoint);
 
   // The net changes. Only Resume may follow.
-  const JournalRecord& Seal();
+  const JournalBatch& Seal();
 
  private:
   struct RecordStep {
@@ -81,14 +81,14 @@ class Pending {
   void Clear();
   std::string_view Keep(std::string_view bytes);
   std::size_t SlotOf(TreeId tree, std::string_view id) const;
-  void SetAfter(EntryChange& change, const std::optional<Place>& after);
+  void SetAfter(EntryChange& change, const std::optional<EntryValue>& after);
 
   std::array<char, 4096> first_bytes_{};
   std::pmr::monotonic_buffer_resource kept_{first_bytes_.data(), first_bytes_.size()};
   std::size_t bytes_ = 0;
   uint64_t revision_ = 0;
 
-  JournalRecord record_;
+  JournalBatch record_;
   std::vector<uint32_t> slots_;  // A hash table of 1 + the index in record_.entries.
   std::vector<EntryStep> entry_steps_;
   std::map<TreeId, int64_t> growth_;

@@ -72,7 +72,7 @@ const PendingOrder::OfTree* PendingOrder::Update(CacheView& committed, TreeId tr
   for (std::size_t step = state_->steps_done; step < steps.size(); ++step) {
     const EntryChange& change = pending_.entries()[steps[step].entry];
     IndexedEntry& indexed = state_->entries[steps[step].entry];
-    const auto offset_of = [&](const Place& place) {
+    const auto offset_of = [&](const EntryValue& place) {
       return committed.CountBefore(change.tree, SortKey(change.tree, change.id, place));
     };
     const bool departs = change.before && !indexed.departed;
@@ -112,15 +112,15 @@ uint64_t PendingView::Size(TreeId tree) {
   return missed() ? size : size + pending_.GrowthOf(tree);
 }
 
-std::optional<Place> PendingView::Find(TreeId tree, std::string_view id) {
+std::optional<EntryValue> PendingView::Find(TreeId tree, std::string_view id) {
   const EntryChange* change = pending_.FindEntry(tree, id);
   return change != nullptr ? change->after : committed_.Find(tree, id);
 }
 
-std::optional<RankedPlace> PendingView::Rank(TreeId tree, std::string_view id, bool with_before) {
-  const std::optional<Place> place = Find(tree, id);
+std::optional<RankedValue> PendingView::Rank(TreeId tree, std::string_view id, bool with_before) {
+  const std::optional<EntryValue> place = Find(tree, id);
   if (!place) return std::nullopt;
-  return RankedPlace{*place, CountBefore(tree, SortKey(tree, place->score)),
+  return RankedValue{*place, CountBefore(tree, SortKey(tree, place->score)),
                      with_before ? CountBefore(tree, SortKey(tree, id, *place)) : 0};
 }
 

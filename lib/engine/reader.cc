@@ -107,7 +107,7 @@ void Reader::FetchSegment(const Miss& miss, uint64_t epoch) {
   const uint64_t tombstones = Scanner::TombstonesCrossed();
   ReadSegment(database_, miss, stored);
   if (Scanner::TombstonesCrossed() - tombstones >= kTombstonesWorthCompacting) {
-    reaper_.CompactSoon(OrderRangeOf(miss));
+    collector_.CompactSoon(OrderRangeOf(miss));
   }
   Install(epoch, [&](CacheContents& all) {
     const Tree* tree = all.forest.nodes().Find(miss.tree);
@@ -126,9 +126,9 @@ void Reader::FetchSegment(const Miss& miss, uint64_t epoch) {
 
 void Reader::FetchMember(const Miss& miss, uint64_t epoch) {
   const std::string member_key = TreeKey(miss.tree, miss.key);
-  std::optional<Place> place;
+  std::optional<EntryValue> place;
   if (const auto bytes = database_.Get(Family::kMembers, member_key)) {
-    place = DecodePlace(miss.tree, *bytes);
+    place = DecodeEntryValue(miss.tree, *bytes);
   }
   // An entry needs its segment's node, and which one that is shows only now.
   std::optional<Miss> path;

@@ -12,7 +12,7 @@
 
 #include "engine/cache.h"
 #include "engine/cache_view.h"
-#include "engine/reaper.h"
+#include "engine/garbage_collector.h"
 #include "storage/database.h"
 
 namespace ladder::detail {
@@ -23,8 +23,8 @@ class Reader {
  public:
   using RecordVisitor = std::function<bool(std::string_view key, std::string_view value)>;
 
-  Reader(Database& database, Cache& cache, Reaper& reaper)
-      : database_(database), cache_(cache), reaper_(reaper) {}
+  Reader(Database& database, Cache& cache, GarbageCollector& collector)
+      : database_(database), cache_(cache), collector_(collector) {}
 
   template <typename Query>
   std::invoke_result_t<Query, CacheView&> Read(const Query& query) {
@@ -33,7 +33,7 @@ class Reader {
     uint64_t epoch = 0;
     while (true) {
       {
-        const Latch::Shared shared(cache_.latch());
+        const CacheLock::Shared shared(cache_.lock());
         CacheView view(cache_.contents());
         auto answer = query(view);
         if (!view.missed()) {
@@ -54,7 +54,7 @@ class Reader {
   // Never touches the disk.
   template <typename Query>
   std::optional<std::invoke_result_t<Query, CacheView&>> TryRead(const Query& query) {
-    const Latch::Shared shared(cache_.latch());
+    const CacheLock::Shared shared(cache_.lock());
     CacheView view(cache_.contents());
     auto answer = query(view);
     if (view.missed()) return std::nullopt;
@@ -66,7 +66,7 @@ class Reader {
   // changes meanwhile is seen either before or after its change.
   void ScanRecords(KeyRange range, const RecordVisitor& visit);
 
-  uint64_t hot_reads() const { return cache_.latch().tally(); }
+  uint64_t hot_reads() const { return cache_.lock().tally(); }
   uint64_t cold_reads() const { return cold_reads_; }
 
  private:
@@ -81,7 +81,7 @@ class Reader {
 
   Database& database_;
   Cache& cache_;
-  Reaper& reaper_;
+  GarbageCollector& collector_;
   std::atomic<uint64_t> cold_reads_ = 0;
 };
 

@@ -17,10 +17,10 @@ Counters ReadMark(Database& database) {
 Counters ReplayJournal(Database& database, Cache& cache, Applier& applier,
                        Checkpointer& checkpointer, const Counters& mark) {
   Counters counters = mark;
-  JournalRecord record;
+  JournalBatch record;
   Scanner scan(database, Family::kJournal, {JournalKey(mark.commit + 1), {}}, {.bulk = true});
   for (; scan.Valid(); scan.Next()) {
-    DecodeJournalRecord(scan.value(), record);
+    DecodeJournalBatch(scan.value(), record);
     if (record.previous_commit != counters.commit) break;
     checkpointer.Throttle();
     const Cache::Pin pin(cache);
@@ -38,7 +38,7 @@ Counters ReplayJournal(Database& database, Cache& cache, Applier& applier,
   // past that gap was promised, and its numbers are about to be used again.
   if (scan.Valid() && !database.read_only()) {
     database.EraseJournal(counters.commit + 1, UINT64_MAX);
-    database.SyncLog();
+    database.SyncWal();
   }
   database.ResumeJournalAt(counters.commit);
   return counters;

@@ -7,13 +7,13 @@
 #include <optional>
 #include <string_view>
 
-#include "engine/board_registry.h"
+#include "board/board_registry.h"
 #include "format/entry.h"
 
 namespace ladder::detail {
 
-struct RankedPlace {
-  Place place;
+struct RankedValue {
+  EntryValue value;
   uint64_t better = 0;  // Entries with a better score.
   uint64_t before = 0;  // Entries before it, ties included. Only if asked for.
 };
@@ -38,8 +38,8 @@ class View {
   virtual std::optional<std::string_view> Record(std::string_view key) = 0;
 
   virtual uint64_t Size(TreeId tree) = 0;
-  virtual std::optional<Place> Find(TreeId tree, std::string_view id) = 0;
-  virtual std::optional<RankedPlace> Rank(TreeId tree, std::string_view id, bool with_before) = 0;
+  virtual std::optional<EntryValue> Find(TreeId tree, std::string_view id) = 0;
+  virtual std::optional<RankedValue> Rank(TreeId tree, std::string_view id, bool with_before) = 0;
   // `key` holds at least a whole score.
   virtual uint64_t CountBefore(TreeId tree, std::string_view key) = 0;
   // Appends up to `count` entries, from `offset` on. Gives the entries with a better score than the

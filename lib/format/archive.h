@@ -18,7 +18,7 @@
 #include <string_view>
 #include <vector>
 
-#include "format/error.h"
+#include "base/error.h"
 #include "format/frame.h"
 #include "ladder/score.h"
 

@@ -4,7 +4,7 @@
 #include <boost/algorithm/hex.hpp>
 #include <iterator>
 
-#include "format/error.h"
+#include "base/error.h"
 
 namespace ladder::detail {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "format/entry.h"
-#include "format/journal_record.h"
+#include "format/journal_batch.h"
 #include "ladder/board.h"
 
 namespace ladder::detail {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "format/error.h"
+#include "base/error.h"
 
 namespace ladder::detail {
 namespace {
@@ -15,7 +15,7 @@ uint64_t UnZigZag(uint64_t number) { return number >> 1 ^ (0 - (number & 1)); }
 
 uint8_t ReadFlags(ByteReader& in) {
   const uint8_t flags = in.Byte();
-  in.Require((flags & ~Place::kAllFlags) == 0);
+  in.Require((flags & ~EntryValue::kAllFlags) == 0);
   return flags;
 }
 
@@ -42,7 +42,7 @@ std::string_view BoundaryBetween(TreeId tree, std::string_view left, std::string
   return right.substr(0, std::max(shared + 1, tree.score_bytes()));
 }
 
-void PutPlace(std::string& out, TreeId tree, const Place& place) {
+void PutEntryValue(std::string& out, TreeId tree, const EntryValue& place) {
   PutByte(out, place.flags);
   for (std::size_t i = 0; i < tree.columns(); ++i) {
     PutVarint(out, ZigZag(place.score[i] ^ kMiddleWord));
@@ -50,8 +50,8 @@ void PutPlace(std::string& out, TreeId tree, const Place& place) {
   if (tree.has_tie_word()) PutVarint(out, ZigZag(place.tie));
 }
 
-Place ReadPlace(ByteReader& in, TreeId tree) {
-  Place place;
+EntryValue ReadEntryValue(ByteReader& in, TreeId tree) {
+  EntryValue place;
   place.flags = ReadFlags(in);
   for (std::size_t i = 0; i < tree.columns(); ++i) {
     place.score[i] = UnZigZag(in.Varint()) ^ kMiddleWord;
@@ -60,15 +60,15 @@ Place ReadPlace(ByteReader& in, TreeId tree) {
   return place;
 }
 
-Place DecodePlace(TreeId tree, std::string_view value) {
+EntryValue DecodeEntryValue(TreeId tree, std::string_view value) {
   ByteReader in(value, "a member's score");
-  const Place place = ReadPlace(in, tree);
+  const EntryValue place = ReadEntryValue(in, tree);
   in.Require(in.done());
   return place;
 }
 
 void PutOrderValue(std::string& out, TreeId tree, const Entry& entry) {
-  PutByte(out, entry.place.flags);
+  PutByte(out, entry.value.flags);
   if (tree.has_tie_word()) out.append(entry.id);
 }
 
@@ -76,9 +76,9 @@ Entry DecodeOrderEntry(TreeId tree, std::string_view sort_key, std::string_view 
   ByteReader key(sort_key, "an order key");
   ByteReader rest(value, "an order value");
   Entry entry;
-  for (std::size_t i = 0; i < tree.columns(); ++i) entry.place.score[i] = key.Word();
-  if (tree.has_tie_word()) entry.place.tie = key.Word();
-  entry.place.flags = ReadFlags(rest);
+  for (std::size_t i = 0; i < tree.columns(); ++i) entry.value.score[i] = key.Word();
+  if (tree.has_tie_word()) entry.value.tie = key.Word();
+  entry.value.flags = ReadFlags(rest);
   entry.id = tree.has_tie_word() ? rest.Rest() : key.Rest();
   key.Require(key.done() && rest.done() && entry.id.size() <= kMaxIdBytes);
   return entry;

@@ -32,7 +32,7 @@ class TreeId {
   explicit operator bool() const { return bits_ != 0; }
   std::size_t columns() const { return bits_ & 7; }
   std::size_t score_bytes() const { return columns() * kWordBytes; }
-  // Whether Place::tie breaks ties. Otherwise the id does.
+  // Whether EntryValue::tie breaks ties. Otherwise the id does.
   bool has_tie_word() const { return (bits_ & 8) != 0; }
 
   friend auto operator<=>(TreeId, TreeId) = default;
@@ -45,7 +45,7 @@ class TreeId {
 using ScoreWords = std::array<uint64_t, kMaxColumns>;
 
 // Everything a tree holds about one id.
-struct Place {
+struct EntryValue {
   static constexpr uint8_t kHasMetadata = 1;
   static constexpr uint8_t kAnonymous = 2;  // The id only holds the place, and is no member.
   static constexpr uint8_t kAllFlags = kHasMetadata | kAnonymous;
@@ -56,12 +56,12 @@ struct Place {
 
   bool has_metadata() const { return (flags & kHasMetadata) != 0; }
   bool anonymous() const { return (flags & kAnonymous) != 0; }
-  friend bool operator==(const Place&, const Place&) = default;
+  friend bool operator==(const EntryValue&, const EntryValue&) = default;
 };
 
 struct Entry {
   std::string_view id;
-  Place place;
+  EntryValue value;
 };
 
 // An id that breaks ties can double in length, and an anonymous one adds a word to another.
@@ -75,7 +75,7 @@ class SortKey {
   SortKey(TreeId tree, const ScoreWords& score) : size_(tree.score_bytes()) {
     for (std::size_t i = 0; i < tree.columns(); ++i) StoreWord(&bytes_[i * kWordBytes], score[i]);
   }
-  SortKey(TreeId tree, std::string_view id, const Place& place) : SortKey(tree, place.score) {
+  SortKey(TreeId tree, std::string_view id, const EntryValue& place) : SortKey(tree, place.score) {
     if (tree.has_tie_word()) {
       StoreWord(&bytes_[size_], place.tie);
       size_ += kWordBytes;
@@ -108,9 +108,9 @@ std::optional<ScoreWords> NextScore(TreeId tree, ScoreWords score);
 std::string_view BoundaryBetween(TreeId tree, std::string_view left, std::string_view right);
 
 // The value of a member key, and a part of journal records.
-void PutPlace(std::string& out, TreeId tree, const Place& place);
-Place ReadPlace(ByteReader& in, TreeId tree);
-Place DecodePlace(TreeId tree, std::string_view value);
+void PutEntryValue(std::string& out, TreeId tree, const EntryValue& place);
+EntryValue ReadEntryValue(ByteReader& in, TreeId tree);
+EntryValue DecodeEntryValue(TreeId tree, std::string_view value);
 
 // The value of an order key holds what the sort key does not.
 void PutOrderValue(std::string& out, TreeId tree, const Entry& entry);

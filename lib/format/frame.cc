@@ -3,8 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "base/error.h"
 #include "format/bytes.h"
-#include "format/error.h"
 
 namespace ladder::detail {
 namespace {

@@ -28,7 +28,7 @@ enum class RecordKind : char {
   kLog = 'f',
   kGarbage = 'g',
   kBan = 'h',
-  kRoster = 'i',
+  kMemberIndex = 'i',
   kMark = 'k',
   kUnlisted = 'l',
   kMetadata = 'm',

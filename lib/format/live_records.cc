@@ -56,13 +56,13 @@ uint64_t DecodeNumber(std::optional<std::string_view> value) {
   return number;
 }
 
-std::string AgendaKey(RecordKind kind, Time time, std::string_view subject) {
+std::string DeadlineKey(RecordKind kind, Time time, std::string_view subject) {
   std::string key = RecordKey(kind);
   PutWord(key, time.time_since_epoch().count());
   return key.append(subject);
 }
 
-Appointment DecodeAgendaKey(std::string_view key) {
+Deadline DecodeDeadlineKey(std::string_view key) {
   ByteReader in(key.substr(1), "a deadline");
   const auto milliseconds = static_cast<int64_t>(in.Word());
   in.Require(milliseconds >= 0);
@@ -83,15 +83,16 @@ std::vector<std::string> UnlistedKeys(const BoardOptions& options, std::string_v
   return keys;
 }
 
-std::string RosterPrefix(std::string_view space, std::string_view id) {
-  std::string key = SpaceKey(RecordKind::kRoster, space);
+std::string MemberIndexPrefix(std::string_view space, std::string_view id) {
+  std::string key = SpaceKey(RecordKind::kMemberIndex, space);
   PutString(key, id);
   return key;
 }
 
-std::string RosterKey(const BoardOptions& options, std::string_view board, Role role,
-                      std::string_view id) {
-  std::string key = RosterPrefix(role == Role::kVoter ? options.voter_space : options.id_space, id);
+std::string MemberIndexKey(const BoardOptions& options, std::string_view board, IdRole role,
+                           std::string_view id) {
+  std::string key =
+      MemberIndexPrefix(role == IdRole::kVoter ? options.voter_space : options.id_space, id);
   key.push_back(static_cast<char>(role));
   return key.append(board);
 }
@@ -124,14 +125,14 @@ std::string_view VoterOf(std::string_view rest) { return ByteReader(rest, "a vot
 
 std::string EncodeHidden(TreeId tree, const HiddenEntry& entry) {
   std::string value;
-  PutPlace(value, tree, entry.place);
+  PutEntryValue(value, tree, entry.value);
   return value.append(entry.metadata);
 }
 
 HiddenEntry DecodeHidden(TreeId tree, std::string_view value) {
   ByteReader in(value, "a hidden entry");
-  HiddenEntry entry{ReadPlace(in, tree), std::string(in.Rest())};
-  in.Require(entry.place.flags == (entry.metadata.empty() ? 0 : Place::kHasMetadata));
+  HiddenEntry entry{ReadEntryValue(in, tree), std::string(in.Rest())};
+  in.Require(entry.value.flags == (entry.metadata.empty() ? 0 : EntryValue::kHasMetadata));
   return entry;
 }
 

@@ -19,23 +19,23 @@ std::string EncodeNumber(uint64_t number);
 uint64_t DecodeNumber(std::optional<std::string_view> value);
 
 // Of RecordKind::kDeadline or kRequestExpiry, which sort by time.
-std::string AgendaKey(RecordKind kind, Time time, std::string_view subject = {});
-struct Appointment {
+std::string DeadlineKey(RecordKind kind, Time time, std::string_view subject = {});
+struct Deadline {
   Time time;
   std::string subject;
 };
-Appointment DecodeAgendaKey(std::string_view key);
+Deadline DecodeDeadlineKey(std::string_view key);
 
 // Of RecordKind::kBan (rest: a member) or kUnlisted (rest: a board's name).
 std::string SpaceKey(RecordKind kind, std::string_view space, std::string_view rest = {});
 
 std::vector<std::string> UnlistedKeys(const BoardOptions& options, std::string_view board);
 
-enum class Role : char { kMember = 'm', kVoter = 'v' };
+enum class IdRole : char { kMember = 'm', kVoter = 'v' };
 // What follows it is one byte of Role, and then a board's name.
-std::string RosterPrefix(std::string_view space, std::string_view id);
-std::string RosterKey(const BoardOptions& options, std::string_view board, Role role,
-                      std::string_view id);
+std::string MemberIndexPrefix(std::string_view space, std::string_view id);
+std::string MemberIndexKey(const BoardOptions& options, std::string_view board, IdRole role,
+                           std::string_view id);
 
 // The kinds of record that a board owns. They outlast its rebuilds, and go when it is dropped.
 enum class Owned : char {
@@ -58,7 +58,7 @@ std::string VoteKey(uint64_t board_id, Votes votes, std::string_view voter, uint
 std::string_view VoterOf(std::string_view rest);
 
 struct HiddenEntry {
-  Place place;
+  EntryValue value;
   std::string metadata;
 };
 std::string EncodeHidden(TreeId tree, const HiddenEntry& entry);

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "format/error.h"
+#include "base/error.h"
 
 namespace ladder::detail {
 namespace {

@@ -65,7 +65,7 @@ class StoredId {
 std::string MemberOfId(Ties ties, std::string_view id);
 // Empty for one.
 inline std::string MemberOf(Ties ties, const Entry& entry) {
-  return entry.place.anonymous() ? std::string() : MemberOfId(ties, entry.id);
+  return entry.value.anonymous() ? std::string() : MemberOfId(ties, entry.id);
 }
 
 }  // namespace ladder::detail

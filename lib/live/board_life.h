@@ -4,12 +4,12 @@
 #include <optional>
 #include <string_view>
 
-#include "live/timekeeper.h"
+#include "board/timekeeper.h"
 
 namespace ladder::detail {
 
 // These two say whether they changed anything.
-bool DropBoard(Draft& draft, std::string_view name);
+bool DropBoard(WriteTxn& txn, std::string_view name);
 bool RenameBoard(TimedCommit& commit, std::string_view name, std::string_view new_name);
 
 Outcome ExpireBoard(TimedCommit& commit, std::string_view name, std::optional<Time> when);

@@ -105,7 +105,7 @@ Database::Database(const std::filesystem::path& path, const DatabaseOptions& opt
   synced.sync = true;
   CheckRocks(rocks_->db->Put(synced, RecordKey(RecordKind::kMark), EncodeMark({})),
              "create the store");
-  rocks_->CheckLog();
+  rocks_->CheckWal();
   data_in_memtables_ = true;
   folder_.WriteHead({.created = true});
 }
@@ -142,7 +142,7 @@ void Database::AppendJournal(uint64_t last_commit, std::string_view record, bool
       CheckWrite("write the journal", [&] {
         return rocks.db->Put(options, rocks[Family::kJournal], JournalKey(last_commit), record);
       });
-      rocks.CheckLog();
+      rocks.CheckWal();
     });
     if (status.ok()) return;
     failure_.Trip(status);
@@ -162,14 +162,14 @@ void Database::EraseJournal(uint64_t begin, uint64_t end) {
 }
 
 void Database::SyncJournal() {
-  if (appended_commit_ > synced_commit_) SyncLog();
+  if (appended_commit_ > synced_commit_) SyncWal();
 }
 
-void Database::SyncLog() {
+void Database::SyncWal() {
   const uint64_t appended = appended_commit_;
   Mutate([](RocksHandles& rocks) {
     CheckRocks(rocks.db->SyncWAL(), "sync the journal");
-    rocks.CheckLog();
+    rocks.CheckWal();
   });
   RaiseSynced(appended);
 }
@@ -196,12 +196,12 @@ void Database::WriteImage(const Image& image) {
       {
         const std::lock_guard lock(data_mutex_);
         // Its stamp would hide the loss of an earlier log that holds images.
-        if (rocks.new_log) FlushDataFamilies(rocks);
-        rocks.new_log = false;
+        if (rocks.new_wal) FlushDataFamilies(rocks);
+        rocks.new_wal = false;
         data_in_memtables_ = true;
         CheckWrite("write a checkpoint", [&] { return rocks.db->Write({}, &batch); });
       }
-      return SyncLog();
+      return SyncWal();
     }
     TableWriter records(*this, Family::kRecords);
     TableWriter members(*this, Family::kMembers);
@@ -270,7 +270,7 @@ int Database::Level0Files() {
   return most;
 }
 
-double Database::Crowding() {
+double Database::CompactionLag() {
   // While one round of files is being compacted, it is normal for the next to gather.
   const double excess = Level0Files() - 2 * kLazyLevel0Files;
   return std::clamp(excess / kLazyLevel0Files, 0.0, 1.0);
@@ -296,7 +296,7 @@ void Database::PaceCompaction() {
 }
 
 void Database::AwaitCompaction() {
-  while (Crowding() >= 1) {
+  while (CompactionLag() >= 1) {
     RequireWritable();
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }

@@ -38,8 +38,8 @@ enum class Leniency : uint8_t {
   kWithoutJournal,
   // Any file may be missing and the log may be damaged, so first rule out all but one family.
   kLostFamily,
-  kLogPrefix,   // RocksDB's log ends at its first damaged record.
-  kLogSkipped,  // Its damaged records are left out.
+  kWalPrefix,   // RocksDB's log ends at its first damaged record.
+  kWalSkipped,  // Its damaged records are left out.
 };
 
 struct DatabaseOptions {
@@ -124,7 +124,7 @@ class Database {
   void SyncJournal();
   // The same for every write so far. RocksDB starts a new log without syncing the last, so a write
   // that must not outlive an earlier one in a power cut needs this between them.
-  void SyncLog();
+  void SyncWal();
   uint64_t synced_commit() const { return synced_commit_; }
   // Copies synced_commit() into the head file.
   void UpdateHead();
@@ -139,7 +139,7 @@ class Database {
   // In the data family that has the most.
   int Level0Files();
   // How far compaction is behind, from 0 (not at all) to 1 (no room for another image).
-  double Crowding();
+  double CompactionLag();
   void AwaitCompaction();
   // Makes compaction eager while much is read from the disk, and lazy otherwise. Call it about once
   // a second, from one thread.

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "format/error.h"
+#include "base/error.h"
 
 namespace ladder::detail {
 

@@ -166,8 +166,8 @@ class GuardedEnv : public rocksdb::EnvWrapper {
 }  // namespace
 
 std::unique_ptr<rocksdb::Env> NewGuardedEnv(rocksdb::Env* base, FailureLatch& any_failure,
-                                            FailureLatch& log_failure) {
-  return std::make_unique<GuardedEnv>(base, Latches{any_failure, log_failure});
+                                            FailureLatch& wal_failure) {
+  return std::make_unique<GuardedEnv>(base, Latches{any_failure, wal_failure});
 }
 
 }  // namespace ladder::detail

@@ -22,6 +22,6 @@ namespace ladder::detail {
 
 // A failure of the log trips both latches.
 std::unique_ptr<rocksdb::Env> NewGuardedEnv(rocksdb::Env* base, FailureLatch& any_failure,
-                                            FailureLatch& log_failure);
+                                            FailureLatch& wal_failure);
 
 }  // namespace ladder::detail

@@ -42,13 +42,13 @@ class FailureListener : public rocksdb::EventListener {
 };
 
 // RocksDB starts a new log whenever it seals a memtable.
-class LogListener : public rocksdb::EventListener {
+class WalListener : public rocksdb::EventListener {
  public:
-  explicit LogListener(std::atomic<bool>& new_log) : new_log_(new_log) {}
-  void OnMemTableSealed(const rocksdb::MemTableInfo& /*table*/) override { new_log_ = true; }
+  explicit WalListener(std::atomic<bool>& new_wal) : new_wal_(new_wal) {}
+  void OnMemTableSealed(const rocksdb::MemTableInfo& /*table*/) override { new_wal_ = true; }
 
  private:
-  std::atomic<bool>& new_log_;
+  std::atomic<bool>& new_wal_;
 };
 
 // RocksDB's LOG file would quote keys, which hold members' ids, and grow without bound.
@@ -163,9 +163,9 @@ RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& setti
     : most_cached_bytes(settings.block_cache_bytes),
       cache(rocksdb::NewLRUCache(most_cached_bytes)),
       options(StoreWideOptions(settings, create, failure)) {
-  env = NewGuardedEnv(options.env, failure, log_failure);
+  env = NewGuardedEnv(options.env, failure, wal_failure);
   options.env = env.get();
-  options.listeners.push_back(std::make_shared<LogListener>(new_log));
+  options.listeners.push_back(std::make_shared<WalListener>(new_wal));
   for (std::size_t i = 0; i < kFamilyNames.size(); ++i) {
     descriptors.emplace_back(kFamilyNames[i],
                              FamilyOptions(static_cast<Family>(i), settings, cache));
@@ -181,9 +181,9 @@ RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& setti
           ? rocksdb::DB::OpenForReadOnly(options, path, descriptors, &families, &opened)
           : rocksdb::DB::Open(options, path, descriptors, &families, &opened);
   db = std::unique_ptr<rocksdb::DB>(std::move(opened));  // NOLINT(performance-move-const-arg)
-  if (log_failure.tripped()) {
+  if (wal_failure.tripped()) {
     Close().PermitUncheckedError();
-    CheckLog();
+    CheckWal();
   }
   if (HidesIoError(status)) {
     Fail(Code::kIoError, "could not open the store: " + Printable(status.ToString()));

@@ -30,7 +30,7 @@ inline constexpr int kEagerLevel0Files = 6;
 inline constexpr int kLazyLevel0Files = 24;
 
 struct RocksHandles {
-  FailureLatch log_failure;
+  FailureLatch wal_failure;
   std::unique_ptr<rocksdb::Env> env;
   const std::size_t most_cached_bytes;
   const std::shared_ptr<rocksdb::Cache> cache;
@@ -38,7 +38,7 @@ struct RocksHandles {
   std::vector<rocksdb::ColumnFamilyDescriptor> descriptors;
   std::unique_ptr<rocksdb::DB> db;
   std::vector<rocksdb::ColumnFamilyHandle*> families;
-  std::atomic<bool> new_log = false;  // Since the last image that went through the log.
+  std::atomic<bool> new_wal = false;  // Since the last image that went through the log.
   std::atomic<uint64_t> lookups = 0;  // Of members and segments, since compaction was last paced.
 
   RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
@@ -50,7 +50,7 @@ struct RocksHandles {
   // In salvage.cc. Changes the options before they are used.
   void Relax(Leniency leniency);
   // RocksDB is not told when its log fails, so call this before relying on a write or a sync.
-  void CheckLog() const { Check(log_failure.cause()); }
+  void CheckWal() const { Check(wal_failure.cause()); }
   // Call it when files have been added.
   void FitCache();
   rocksdb::Status Close();

@@ -30,10 +30,10 @@ void RocksHandles::Relax(Leniency leniency) {
       options.create_missing_column_families = true;
       for (auto& family : descriptors) family.options.disable_auto_compactions = true;
       return;
-    case Leniency::kLogPrefix:
+    case Leniency::kWalPrefix:
       options.wal_recovery_mode = rocksdb::WALRecoveryMode::kPointInTimeRecovery;
       return;
-    case Leniency::kLogSkipped:
+    case Leniency::kWalSkipped:
       options.wal_recovery_mode = rocksdb::WALRecoveryMode::kSkipAnyCorruptedRecords;
       return;
   }
@@ -52,7 +52,7 @@ void DiscardFamily(Database& database, Family family) {
   const auto index = static_cast<std::size_t>(family);
   const Database::Use use(database);
   RocksHandles& rocks = use.rocks();
-  database.SyncLog();
+  database.SyncWal();
   CheckRocks(rocks.db->DropColumnFamily(rocks[family]), kDoing);
   const rocksdb::ColumnFamilyDescriptor& descriptor = rocks.descriptors[index];
   rocksdb::ColumnFamilyHandle* fresh = nullptr;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "format/error.h"
+#include "base/error.h"
 
 namespace ladder::detail {
 namespace {
@@ -82,7 +82,7 @@ void Forest::FindRoutes(std::span<const EntryChange> changes, std::span<Route> r
 // A commit has just read the entry, so its leaf is nearer than the way down.
 Branch Forest::CachedOrigin(const EntryChange& change, const Route& route) const {
   const std::optional<CachedEntry> entry = leaves_.Find(change.tree, change.id, route.hash);
-  if (entry && entry->leaf->PlaceAt(entry->index) == change.before) return Branch::Of(*entry->leaf);
+  if (entry && entry->leaf->ValueAt(entry->index) == change.before) return Branch::Of(*entry->leaf);
   return {};
 }
 
@@ -146,8 +146,8 @@ void Forest::SplitSegment(Branch segment) {
   CountedChild right;
   right.count = leaf.size() - cut;
   right.label.boundary =
-      BoundaryBetween(leaf.tree(), SortKey(leaf.tree(), leaf.Id(cut - 1), leaf.PlaceAt(cut - 1)),
-                      SortKey(leaf.tree(), leaf.Id(cut), leaf.PlaceAt(cut)));
+      BoundaryBetween(leaf.tree(), SortKey(leaf.tree(), leaf.Id(cut - 1), leaf.ValueAt(cut - 1)),
+                      SortKey(leaf.tree(), leaf.Id(cut), leaf.ValueAt(cut)));
   right.child.leaf = leaves_.SplitOff(segment, cut);
 
   Node& node = *segment.node;

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "format/journal_record.h"
+#include "format/journal_batch.h"
 #include "tree/leaf_cache.h"
 #include "tree/node_cache.h"
 #include "tree/tree_shape.h"

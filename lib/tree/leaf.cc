@@ -132,14 +132,14 @@ char* Leaf::Open(std::size_t i, uint32_t fingerprint, const uint64_t* score,
 
 void Leaf::Insert(std::size_t i, const Entry& entry, uint64_t hash, uint8_t mark) {
   char* tail =
-      Open(i, hash & kFingerprintMask, entry.place.score.data(), TailBytes(tree_, entry.id));
+      Open(i, hash & kFingerprintMask, entry.value.score.data(), TailBytes(tree_, entry.id));
   const auto length = static_cast<uint16_t>(entry.id.size());
   std::memcpy(tail, &length, sizeof(length));
-  tail[kFlagsOffset] = static_cast<char>(mark << kFlagBits | entry.place.flags);
-  if (tree_.has_tie_word()) StoreWord(tail + kTailHeaderBytes, entry.place.tie);
+  tail[kFlagsOffset] = static_cast<char>(mark << kFlagBits | entry.value.flags);
+  if (tree_.has_tie_word()) StoreWord(tail + kTailHeaderBytes, entry.value.tie);
   std::ranges::copy(entry.id, tail + TailBytes(tree_, {}));
-  least_tie_ = std::min(least_tie_, entry.place.tie);
-  greatest_tie_ = std::max(greatest_tie_, entry.place.tie);
+  least_tie_ = std::min(least_tie_, entry.value.tie);
+  greatest_tie_ = std::max(greatest_tie_, entry.value.tie);
 }
 
 void Leaf::Append(const Leaf& source, std::size_t i) {

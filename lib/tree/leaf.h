@@ -57,13 +57,13 @@ class Leaf {
     std::memcpy(&length, tail, sizeof(length));
     return {tail + TailBytes(tree_, {}), length};
   }
-  Place PlaceAt(std::size_t i) const {
-    Place place;
-    CopyPlace(i, place);
+  EntryValue ValueAt(std::size_t i) const {
+    EntryValue value;
+    CopyValue(i, place);
     return place;
   }
   // Into a place that is all zeros.
-  void CopyPlace(std::size_t i, Place& place) const {
+  void CopyValue(std::size_t i, EntryValue& place) const {
     const uint64_t* score = Score(i);
     for (std::size_t column = 0; column < kMaxColumns && column < tree_.columns(); ++column) {
       place.score[column] = score[column];
@@ -117,7 +117,7 @@ class Leaf {
   static constexpr std::size_t kTailHeaderBytes = 3;
   static constexpr int kFlagBits = 2;
   static constexpr uint8_t kFlagMask = (1U << kFlagBits) - 1;
-  static_assert(Place::kAllFlags <= kFlagMask);
+  static_assert(EntryValue::kAllFlags <= kFlagMask);
 
   // The arrays are not part of the object, so its constness does not reach them.
   uint32_t* Slots() const { return reinterpret_cast<uint32_t*>(const_cast<Leaf*>(this) + 1); }

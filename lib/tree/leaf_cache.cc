@@ -149,7 +149,7 @@ void LeafCache::Fill(Branch segment, std::span<const HashedEntry> entries) {
   std::size_t copied = 0;
   for (const HashedEntry& entry : entries) {
     if (copied < old_size) {
-      const std::size_t before = old->CountBefore(SortKey(tree.id, entry.id, entry.place));
+      const std::size_t before = old->CountBefore(SortKey(tree.id, entry.id, entry.value));
       for (; copied < before; ++copied) leaf->Append(*old, copied);
     }
     leaf->Insert(leaf->size(), entry, entry.hash, Leaf::kCleanMark);

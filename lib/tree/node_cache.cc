@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "format/error.h"
+#include "base/error.h"
 
 namespace ladder::detail {
 namespace {

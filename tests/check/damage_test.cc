@@ -5,9 +5,9 @@
 namespace ladder::test {
 namespace {
 
+using detail::EntryValue;
 using detail::Family;
 using detail::kRootNodeId;
-using detail::Place;
 using detail::RecordKind;
 using detail::StoredNode;
 using detail::TreeId;
@@ -22,7 +22,7 @@ struct Damage {
 
 void PrintTo(const Damage& damage, std::ostream* out) { *out << damage.name; }
 
-Place Rescored(Place place, int64_t score) {
+EntryValue Rescored(EntryValue place, int64_t score) {
   place.score = detail::EncodeScore({}, score);
   return place;
 }
@@ -40,23 +40,23 @@ void LoseM1(StoreContents& contents) {
 std::vector<Damage> OrderDamage() {
   return {
       {"MissingOrderKey",
-       [](RawStore& raw) { raw.EraseOrder(raw.Entries(), "m7", raw.PlaceOf("m7")); },
+       [](RawStore& raw) { raw.EraseOrder(raw.Entries(), "m7", raw.ValueOf("m7")); },
        R"(board "arena": member "m7" is missing from the order)"},
       {"GhostInOrder",
        [](RawStore& raw) { raw.PutOrder(raw.Entries(), "gho\nst", Rescored({}, 12)); },
        R"(member "gho\x0ast" is only in the order, with the score 12)"},
       {"StaleOrderKey",
-       [](RawStore& raw) { raw.PutOrder(raw.Entries(), "m7", Rescored(raw.PlaceOf("m7"), 99)); },
+       [](RawStore& raw) { raw.PutOrder(raw.Entries(), "m7", Rescored(raw.ValueOf("m7"), 99)); },
        R"(member "m7" has the score 3, and 99 in the order)"},
       {"SwappedIds",
        [](RawStore& raw) {
-         raw.PutOrder(raw.Entries(), "m6", raw.PlaceOf("m7"));
-         raw.PutOrder(raw.Entries(), "m7", raw.PlaceOf("m6"));
+         raw.PutOrder(raw.Entries(), "m6", raw.ValueOf("m7"));
+         raw.PutOrder(raw.Entries(), "m7", raw.ValueOf("m6"));
        },
        R"(member "m6" has another tie-break in the order)"},
       {"OrderFlag",
        [](RawStore& raw) {
-         Place place = raw.PlaceOf("m5");
+         EntryValue place = raw.ValueOf("m5");
          place.flags = 0;
          raw.PutOrder(raw.Entries(), "m5", place);
        },
@@ -150,7 +150,7 @@ std::vector<Damage> MemberDamage() {
       {"LostMember",
        [](RawStore& raw) { raw.Erase(Family::kMembers, TreeKey(raw.Entries(), "m1")); },
        R"(member "m1" is only in the order, with the score 0)", nullptr, LoseM1},
-      {"SharedPlace", [](RawStore& raw) { raw.PutMember(raw.Entries(), "m7", raw.PlaceOf("m6")); },
+      {"SharedPlace", [](RawStore& raw) { raw.PutMember(raw.Entries(), "m7", raw.ValueOf("m6")); },
        R"(member "m7" has another tie-break in the order)"},
       {"MalformedMember",
        [](RawStore& raw) { raw.Put(Family::kMembers, TreeKey(raw.Entries(), "m1"), "\xff"); },

@@ -7,8 +7,8 @@
 
 namespace ladder::test {
 
+using detail::EntryValue;
 using detail::Family;
-using detail::Place;
 using detail::RecordKind;
 using detail::TreeId;
 
@@ -26,28 +26,28 @@ detail::BoardRecord RawStore::Board(const std::string& name) {
       database_.Get(Family::kRecords, RecordKey(RecordKind::kBoard, name)).value());
 }
 
-Place RawStore::PlaceOf(const std::string& member) {
-  return DecodePlace(Entries(),
-                     database_.Get(Family::kMembers, TreeKey(Entries(), member)).value());
+EntryValue RawStore::ValueOf(const std::string& member) {
+  return DecodeEntryValue(Entries(),
+                          database_.Get(Family::kMembers, TreeKey(Entries(), member)).value());
 }
 
 std::string RawStore::ScoreId(int64_t score) {
   return std::string(detail::SortKey(Distinct(), detail::EncodeScore({}, score)));
 }
 
-void RawStore::PutMember(TreeId tree, const std::string& id, const Place& place) {
+void RawStore::PutMember(TreeId tree, const std::string& id, const EntryValue& place) {
   std::string value;
-  PutPlace(value, tree, place);
+  PutEntryValue(value, tree, place);
   Put(Family::kMembers, TreeKey(tree, id), value);
 }
 
-void RawStore::PutOrder(TreeId tree, const std::string& id, const Place& place) {
+void RawStore::PutOrder(TreeId tree, const std::string& id, const EntryValue& place) {
   std::string value;
   PutOrderValue(value, tree, {id, place});
   Put(Family::kOrder, TreeKey(tree, detail::SortKey(tree, id, place)), value);
 }
 
-void RawStore::EraseOrder(TreeId tree, const std::string& id, const Place& place) {
+void RawStore::EraseOrder(TreeId tree, const std::string& id, const EntryValue& place) {
   Erase(Family::kOrder, TreeKey(tree, detail::SortKey(tree, id, place)));
 }
 

@@ -33,12 +33,12 @@ class RawStore {
   // Of the board "arena".
   detail::TreeId Entries() { return Board("arena").trees.entries; }
   detail::TreeId Distinct() { return Board("arena").trees.distinct; }
-  detail::Place PlaceOf(const std::string& member);
+  detail::EntryValue ValueOf(const std::string& member);
   std::string ScoreId(int64_t score);
 
-  void PutMember(detail::TreeId tree, const std::string& id, const detail::Place& place);
-  void PutOrder(detail::TreeId tree, const std::string& id, const detail::Place& place);
-  void EraseOrder(detail::TreeId tree, const std::string& id, const detail::Place& place);
+  void PutMember(detail::TreeId tree, const std::string& id, const detail::EntryValue& place);
+  void PutOrder(detail::TreeId tree, const std::string& id, const detail::EntryValue& place);
+  void EraseOrder(detail::TreeId tree, const std::string& id, const detail::EntryValue& place);
 
   detail::StoredNode Node(detail::TreeId tree, uint64_t id);
   // The first node at level 0.

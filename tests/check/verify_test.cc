@@ -75,7 +75,7 @@ TEST_F(VerifyTest, NamesOneWrongMemberAmongManyWithoutWritingAFile) {
   }
   {
     RawStore raw(folder_);
-    raw.EraseOrder(raw.Entries(), "many777", raw.PlaceOf("many777"));
+    raw.EraseOrder(raw.Entries(), "many777", raw.ValueOf("many777"));
   }
   const auto before = FilesIn(folder_);
   const Lines problems = Problems();

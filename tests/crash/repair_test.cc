@@ -1,5 +1,5 @@
 // Kills and power cuts in the middle of a repair.
-#include "check/repair.h"
+#include "maintenance/check/repair.h"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "format/error.h"
+#include "base/error.h"
 #include "support/stores.h"
 
 namespace ladder::test {

@@ -108,7 +108,7 @@ TEST_P(Copies, HoldRecordsOfAnyKind) {
                                                       {"d-between", ""},
                                                       {"h-large", std::string(3 << 20, 'x')},
                                                       {"\xff\xff", "highest"}};
-  EngineOf(store).committer().Commit(false, [&](detail::Draft& draft) {
+  EngineOf(store).committer().Commit(false, [&](detail::WriteTxn& draft) {
     for (const auto& [key, value] : records) draft.SetRecord(key, value);
   });
   Must(CopyTo("copy", store));

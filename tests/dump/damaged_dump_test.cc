@@ -4,9 +4,9 @@
 #include <numeric>
 #include <thread>
 
-#include "dump/dump_file.h"
 #include "dump/helpers.h"
 #include "format/catalog.h"
+#include "maintenance/dump/dump_file.h"
 
 namespace ladder::test {
 namespace {

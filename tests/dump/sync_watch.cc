@@ -9,8 +9,8 @@
 #include <mutex>
 #include <utility>
 
+#include "base/error.h"
 #include "fixtures/sample.h"
-#include "format/error.h"
 
 namespace ladder::test {
 namespace {

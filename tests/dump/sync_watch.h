@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "dump/file.h"
+#include "maintenance/dump/file.h"
 
 namespace ladder::test {
 

@@ -140,7 +140,7 @@ TEST(ForestTest, ASlidingWindowKeepsItsTreeSmallAndAnEmptyTreeIsOneNode) {
   const auto change = [&](uint64_t score, bool insert) {
     const std::string member = std::to_string(score);
     detail::EntryChange entry{id, member, {}, {}};
-    (insert ? entry.after : entry.before) = detail::Place{{score}};
+    (insert ? entry.after : entry.before) = detail::EntryValue{{score}};
     forest.Apply({entry}, {forest.RouteOf(tree, entry)});
   };
   constexpr uint64_t kWindow = 500;

@@ -6,9 +6,9 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "base/error.h"
 #include "cli/import/csv_reader.h"
 #include "cli/import/numbers.h"
-#include "format/error.h"
 #include "fuzz/targets.h"
 
 namespace ladder::fuzz {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "format/error.h"
+#include "base/error.h"
 #include "fuzz/targets.h"
 #include "resp/glob.h"
 #include "resp/numbers.h"

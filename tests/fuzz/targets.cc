@@ -3,14 +3,14 @@
 
 #include <stdexcept>
 
-#include "dump/dump_file.h"
+#include "base/error.h"
+#include "features/replication/records.h"
+#include "features/seasons/calendar.h"
 #include "format/catalog.h"
-#include "format/error.h"
 #include "format/live_records.h"
-#include "format/log_records.h"
 #include "format/score_codec.h"
 #include "format/stored_node.h"
-#include "live/calendar.h"
+#include "maintenance/dump/dump_file.h"
 
 namespace ladder::detail {
 namespace {
@@ -83,11 +83,11 @@ void FuzzLiveValues(std::string_view input) {
   const TreeId tree = ReadShape(in);
   const StoredVote vote = DecodeVote(in.String());
   const std::string key = RecordKey(RecordKind::kDeadline, in.String());
-  const auto [time, subject] = DecodeAgendaKey(key);
+  const auto [time, subject] = DecodeDeadlineKey(key);
   const HiddenEntry hidden = DecodeHidden(tree, in.Rest());
   Insist(DecodeVote(EncodeVote(vote)) == vote &&
-         AgendaKey(RecordKind::kDeadline, time, subject) == key &&
-         DecodeHidden(tree, EncodeHidden(tree, hidden)).place == hidden.place);
+         DeadlineKey(RecordKind::kDeadline, time, subject) == key &&
+         DecodeHidden(tree, EncodeHidden(tree, hidden)).value == hidden.value);
 }
 
 void FuzzLog(std::string_view input) {
@@ -103,10 +103,10 @@ void FuzzLogEntry(std::string_view input) {
 }
 
 std::string RecodeJournal(std::string_view bytes) {
-  JournalRecord record;
-  DecodeJournalRecord(bytes, record);
+  JournalBatch record;
+  DecodeJournalBatch(bytes, record);
   std::string out;
-  PutJournalRecord(out, record);
+  PutJournalBatch(out, record);
   return out;
 }
 
@@ -128,10 +128,10 @@ void FuzzMember(std::string_view input) {
   const std::string_view key = in.String();
   ByteReader rest(key, "a member key");
   const TreeId tree = ReadTreePrefix(rest);
-  const Place place = DecodePlace(tree, in.Rest());
+  const EntryValue place = DecodeEntryValue(tree, in.Rest());
   std::string value;
-  PutPlace(value, tree, place);
-  Insist(TreeKey(tree, rest.Rest()) == key && DecodePlace(tree, value) == place);
+  PutEntryValue(value, tree, place);
+  Insist(TreeKey(tree, rest.Rest()) == key && DecodeEntryValue(tree, value) == place);
 }
 
 void FuzzOrder(std::string_view input) {
@@ -142,7 +142,7 @@ void FuzzOrder(std::string_view input) {
   const Entry entry = DecodeOrderEntry(tree, key, value);
   std::string again;
   PutOrderValue(again, tree, entry);
-  Insist(SortKey(tree, entry.id, entry.place) == key && again == value);
+  Insist(SortKey(tree, entry.id, entry.value) == key && again == value);
 }
 
 template <Ties kTies>
@@ -210,11 +210,12 @@ std::string Counted(std::string_view bytes) {
 
 struct Seeds {
   Seeds() {
-    PutPlace(place_bytes, tree, place);
-    PutJournalRecord(journal, {6,
-                               counters,
-                               {{tree, "ana", std::nullopt, place}, {by_id, "bo", place, Place{}}},
-                               {{"barena", board}, {"m", std::nullopt}}});
+    PutEntryValue(place_bytes, tree, place);
+    PutJournalBatch(journal,
+                    {6,
+                     counters,
+                     {{tree, "ana", std::nullopt, place}, {by_id, "bo", place, EntryValue{}}},
+                     {{"barena", board}, {"m", std::nullopt}}});
     DumpWriter writer(counters, [&](std::string_view frame) {
       dump_frames += static_cast<char>(PeekFrame(frame)->kind);
       dump_frames += Counted(PayloadOf(frame).substr(dump.empty() ? 0 : kFrameChecksumBytes));
@@ -230,7 +231,7 @@ struct Seeds {
   Counters counters{7, 300, 4};
   TreeId tree{2, 2, true};
   TreeId by_id{4, 1, false};
-  Place place{{1200, UINT64_MAX}, 300, Place::kHasMetadata};
+  EntryValue place{{1200, UINT64_MAX}, 300, EntryValue::kHasMetadata};
   std::string board =
       EncodeBoard({1,
                    {.columns = {{"lap", ColumnType::kTime},

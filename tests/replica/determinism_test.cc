@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "api/access.h"
-#include "board/boards.h"
+#include "board/catalog.h"
 #include "board/rebuild.h"
 #include "replica/helpers.h"
 
@@ -220,7 +220,7 @@ TEST_P(Determinism, AnyBudgetGroupingRestartOrRebuildGivesOneStore) {
       const Status rebuilt = detail::Guard([&] {
         detail::ProgressMeter meter(engine.database(), none);
         detail::Rebuild rebuild(engine, "b3", {.ties = Ties::kIdDesc}, 0,
-                                [](detail::Draft& draft) { RequireBoard(draft, "b3"); });
+                                [](detail::WriteTxn& txn) { RequireBoard(txn, "b3"); });
         rebuild.CopyMembers(meter, [](const detail::Entry&) { return true; });
         rebuild.Publish(detail::Rebuild::Members::kSame);
       });
@@ -249,8 +249,8 @@ TEST(LargeEntry, IsResumedWhereACrashLeftIt) {
   const std::string entry = EntryOf({1, 1, 0}, writes);
   // Damage that only the last write meets stops it part of the way.
   const auto set_series = [](const Store& store, std::optional<std::string_view> value) {
-    detail::Access::StateOf(store).engine.committer().Commit(false, [&](detail::Draft& draft) {
-      draft.SetRecord(RecordKey(detail::RecordKind::kSeries, "daily"), value);
+    detail::Access::StateOf(store).engine.committer().Commit(false, [&](detail::WriteTxn& txn) {
+      txn.SetRecord(RecordKey(detail::RecordKind::kSeries, "daily"), value);
     });
   };
   set_series(first.store(), "junk");

@@ -108,8 +108,8 @@ TEST_F(Log, RefusesAGapAnotherHistoryAndDamage) {
 }
 
 TEST_F(Log, DamageInTheStoreIsNoRejection) {
-  detail::Access::StateOf(store()).engine.committer().Commit(false, [](detail::Draft& draft) {
-    draft.SetRecord(RecordKey(detail::RecordKind::kSeries, "daily"), "junk");
+  detail::Access::StateOf(store()).engine.committer().Commit(false, [](detail::WriteTxn& txn) {
+    txn.SetRecord(RecordKey(detail::RecordKind::kSeries, "daily"), "junk");
   });
   Batch batch;
   batch.Submit("daily", "ana", 1);

@@ -1,0 +1,63 @@
+// Returns disk space in the background: the keys of dead trees, and ranges full of tombstones.
+//
+// A garbage record marks a tree as dead. Its keys are deleted only once that record has reached the
+// disk in a checkpoint, because until then a checkpoint or a replay could still write to the tree.
+// That checkpoint also voids every read of the tree that was under way.
+// The record goes last, so a crash at any point leaves work that the next opener finishes.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <set>
+
+#include "base/worker.h"
+#include "engine/cache.h"
+#include "storage/database.h"
+
+namespace ladder::detail {
+
+class GarbageCollector {
+ public:
+  // A tree that is being built is marked as garbage first, in case of a crash. This spares it.
+  class Exemption {
+   public:
+    Exemption(GarbageCollector& collector, TreeId tree);
+    ~Exemption();
+    Exemption(const Exemption&) = delete;
+    Exemption& operator=(const Exemption&) = delete;
+
+   private:
+    GarbageCollector& collector_;
+    TreeId tree_;
+  };
+
+  GarbageCollector(Database& database, Cache& cache) : database_(database), cache_(cache) {}
+
+  // Only after recovery. Until then a garbage record on the disk may be one that a later record of
+  // the journal takes back.
+  void Start();
+  void CollectSoon();
+  // Of Family::kOrder. Dropped if other work is waiting: a range that stays slow is named again.
+  void CompactSoon(KeyRange range);
+
+  // Deletes all that is ready, on this thread.
+  void Collect();
+  // Ends the background work.
+  void Stop();
+
+ private:
+  bool IsReady(TreeId tree, const std::string& garbage_key);
+  void Erase(const FamilyRange& keys);
+
+  Database& database_;
+  Cache& cache_;
+  std::mutex one_collection_;
+  std::mutex mutex_;
+  std::set<TreeId> exempt_;
+  std::atomic<bool> started_ = false;
+  std::atomic<bool> stopping_ = false;
+  Worker collector_{"ladder-gc"};
+  Worker compactor_{"ladder-compact"};
+};
+
+}  // namespace ladder::detail

@@ -1,0 +1,108 @@
+#include "engine/write_txn.h"
+
+#include "format/live_records.h"
+
+namespace ladder::detail {
+
+Status CheckCommitSize(std::size_t operations, std::size_t bytes) {
+  if (operations <= kMaxCommitOperations && bytes <= kMaxCommitBytes) return {};
+  return {Code::kInvalidArgument,
+          "one commit holds at most " +
+              (operations > kMaxCommitOperations
+                   ? std::to_string(kMaxCommitOperations) + " operations"
+                   : std::to_string(kMaxCommitBytes) + " bytes of ids, scores and metadata") +
+              "; split it, or use a Loader"};
+}
+
+std::optional<EntryValue> WriteTxn::Find(TreeId tree, std::string_view id) {
+  return Read([&](PendingView& view) { return view.Find(tree, id); });
+}
+
+std::optional<std::string> WriteTxn::Record(std::string_view key) {
+  return Read([&](PendingView& view) { return std::optional<std::string>(view.Record(key)); });
+}
+
+void WriteTxn::Warm(std::span<const TreeMember> members) {
+  reader_.Read([&](CacheView& view) {
+    view.Warm(members);
+    return true;
+  });
+}
+
+bool WriteTxn::HasRecord(std::string_view key) {
+  return Read([&](PendingView& view) { return view.Record(key).has_value(); });
+}
+
+bool WriteTxn::HasRecordIn(const KeyRange& range) {
+  bool found = false;
+  ScanRecords(range, [&](std::string_view /*key*/, std::string_view /*value*/) {
+    found = true;
+    return false;
+  });
+  return found;
+}
+
+bool WriteTxn::IsBanned(std::string_view space, std::string_view id) {
+  return bans_.MayContain(reader_, space, id) && HasRecord(SpaceKey(RecordKind::kBan, space, id));
+}
+
+uint64_t WriteTxn::Size(TreeId tree) {
+  return Read([&](PendingView& view) { return view.Size(tree); });
+}
+
+void WriteTxn::ScanRecords(const KeyRange& range, const Reader::RecordVisitor& visit) {
+  const Pending::Records& changes = pending_.records();
+  auto change = changes.lower_bound(range.begin);
+  bool going = true;
+  const auto visit_changes_before = [&](std::string_view end) {
+    for (; going && change != changes.end() && (end.empty() || change->first < end); ++change) {
+      if (change->second) going = visit(change->first, *change->second);
+    }
+  };
+  reader_.ScanRecords(range, [&](std::string_view key, std::string_view value) {
+    visit_changes_before(key);
+    if (going && (change == changes.end() || change->first != key)) going = visit(key, value);
+    return going;
+  });
+  visit_changes_before(range.end);
+}
+
+std::optional<std::string> WriteTxn::FirstPossibleKey(const KeyRange& range) {
+  std::optional<std::string> first;
+  const auto change = pending_.records().lower_bound(range.begin);
+  if (change != pending_.records().end() && change->first < range.end) first = change->first;
+  reader_.ScanRecords({range.begin, first.value_or(range.end)},
+                      [&](std::string_view key, std::string_view /*value*/) {
+                        first = key;
+                        return false;
+                      });
+  return first;
+}
+
+void WriteTxn::SetCount(std::string_view key, uint64_t count) {
+  SetRecord(key, count > 0 ? std::optional(EncodeNumber(count)) : std::nullopt);
+}
+
+void WriteTxn::Charge(std::size_t bytes, std::size_t operations) {
+  // An operation such as a drop may bring about far more than it says, and one is never refused.
+  constexpr std::size_t kMostEffect = 16;
+  const std::size_t effect = effect_ / kMostEffect;
+  const Status size = CheckCommitSize(operations_ + operations, std::max(bytes_ + bytes, effect));
+  was_too_large_ |= !size.ok();
+  Check(size);
+  operations_ += operations;
+  bytes_ += bytes;
+}
+
+void WriteTxn::RequireNoRebuilds() {
+  while (const std::optional<std::string> board = rebuilds_.AnyLocked())
+    RequireNotRebuilding(*board);
+}
+
+void WriteTxn::RequireNotRebuilding(std::string_view board) {
+  if (!rebuilds_.IsLocked(board)) return;
+  blocked_by_ = board;
+  Fail(Code::kBusy, "board " + Quote(board) + " is being rebuilt; this commit will start again");
+}
+
+}  // namespace ladder::detail

@@ -1,0 +1,132 @@
+#include "features/replication/apply.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "command/request_ids.h"
+#include "command/resolver.h"
+#include "command/write_codec.h"
+#include "features/replication/writers.h"
+
+namespace ladder::detail {
+namespace {
+
+using WriteResult = Result<std::vector<Change>>;
+
+// Any other failure is this machine's, and another would not have had it.
+bool IsRejection(Code code) {
+  return code == Code::kInvalidArgument || code == Code::kNotFound || code == Code::kConflict ||
+         code == Code::kRequestReused;
+}
+
+// Readers wait while a commit is applied, and a checkpoint cannot split one.
+bool IsFull(const WriteTxn& txn) {
+  constexpr std::size_t kMostBytes = 128 << 10;
+  return txn.held_bytes() > std::min(kMostBytes, txn.tuning().checkpoint_bytes / 8);
+}
+
+// Says whether it got through all that is due.
+bool PassTime(TimedCommit& commit) {
+  while (!IsFull(commit.txn())) {
+    if (!MeetDeadlines(commit) && !ForgetExpiredRequests(commit)) return true;
+  }
+  return false;
+}
+
+WriteResult ResolveLogged(WriteTxn& txn, Resolver& resolver, const DecodedWrite& write) {
+  txn.ResetCharges();
+  WriteResult result = Guard([&] {
+    return txn.Atomically([&] { return resolver.Resolve(write.operations, write.options); });
+  });
+  if (!result.ok() && !IsRejection(result.status().code())) throw Error(result.status());
+  return result;
+}
+
+void RequireSameEntry(uint64_t sequence, uint64_t applied, uint64_t offered) {
+  if (applied == offered) return;
+  Fail(Code::kConflict, "entry " + std::to_string(sequence) +
+                            " of the log is not the one that this store applied: the log was "
+                            "rewound or replaced");
+}
+
+// One commit's share of the entry after `log`'s position. Moves `log` on.
+std::vector<WriteResult> Advance(TimedCommit& commit, LogRecord& log, const LogEntry& entry,
+                                 bool& ignored) {
+  WriteTxn& txn = commit.txn();
+  ignored = MayBeRetry(txn, log, entry.id);
+  const std::size_t writes = ignored ? 0 : entry.writes.size();
+  // Writes leave nothing due, so an entry that is resumed among them finds nothing to do here.
+  const bool caught_up = PassTime(commit);
+  Resolver resolver(commit);
+  std::vector<WriteResult> results;
+  while (caught_up && log.next_writes < writes && !IsFull(txn)) {
+    results.push_back(ResolveLogged(txn, resolver, DecodeWrite(entry.writes[log.next_writes++])));
+  }
+  log.position.partial = !caught_up || log.next_writes < writes;
+  if (!log.position.partial) {
+    ++log.position.sequence;
+    log.fingerprint = log.next_fingerprint;
+    if (!ignored) RememberWriter(txn, log, entry.id);
+  }
+  txn.SetRecord(RecordKey(RecordKind::kLog), EncodeLog(log));
+  return results;
+}
+
+}  // namespace
+
+std::optional<LogRecord> ReadLog(Engine& engine) {
+  return engine.reader().Read([](View& view) {
+    const std::optional<std::string_view> record = view.Record(RecordKey(RecordKind::kLog));
+    return record ? std::optional(DecodeLog(*record)) : std::nullopt;
+  });
+}
+
+AppliedEntry ApplyEntry(Timekeeper& timekeeper, uint64_t sequence, Time time,
+                        std::string_view frame) {
+  std::optional<LogRecord> log = ReadLog(timekeeper.engine());
+  if (!log) Fail(Code::kInvalidArgument, "this store has not joined a log");
+  const uint64_t fingerprint = FingerprintOf(frame, time);
+  if (sequence == log->position.sequence) {
+    RequireSameEntry(sequence, log->fingerprint, fingerprint);
+    return {DecodeLogEntry(frame).id, /*ignored=*/true, {}};
+  }
+  if (sequence != log->position.sequence + 1) {
+    Fail(Code::kConflict, "this store needs entry " + std::to_string(log->position.sequence + 1) +
+                              " of the log next, not entry " + std::to_string(sequence));
+  }
+  if (log->position.partial) RequireSameEntry(sequence, log->next_fingerprint, fingerprint);
+  if (!IsCalendarTime(time)) {
+    Fail(Code::kInvalidArgument, "the entry's time is not in the years 1970 to 9999");
+  }
+  const LogEntry entry = DecodeLogEntry(frame);
+  log->next_fingerprint = fingerprint;
+  log->position.time = std::max(log->position.time, time);
+
+  AppliedEntry applied{entry.id, false, {}};
+  applied.results.resize(std::min<std::size_t>(log->next_writes, entry.writes.size()),
+                         Status(Code::kOutcomeUnknown, "an earlier call applied this write"));
+  while (log->position.sequence < sequence) {
+    // The commit starts again if it meets a rebuild, so nothing is kept until it has landed.
+    LogRecord reached;
+    std::vector<WriteResult> results;
+    const uint64_t number =
+        timekeeper.engine().committer().Commit(/*sync=*/false, [&](WriteTxn& txn) {
+          reached = *log;
+          TimedCommit commit(timekeeper, txn, reached.position.time);
+          results = Advance(commit, reached, entry, applied.ignored);
+        });
+    log = std::move(reached);
+    for (WriteResult& result : results) {
+      if (result.ok()) {
+        for (Change& change : *result) change.commit = number;
+      }
+      applied.results.push_back(std::move(result));
+    }
+  }
+  timekeeper.SetLogTime(log->position.time);
+  return applied;
+}
+
+}  // namespace ladder::detail

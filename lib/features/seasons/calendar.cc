@@ -1,0 +1,98 @@
+#include "features/seasons/calendar.h"
+
+#include <cctz/time_zone.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "board/board_options.h"
+
+namespace ladder::detail {
+namespace {
+
+namespace chrono = std::chrono;
+
+// The first moment at which the zone's clocks show this time or a later one.
+Time MomentOf(const ZoneRules& zone, chrono::seconds local) {
+  std::size_t i = 0;
+  while (i + 1 < zone.size() && local.count() - zone[i].offset >= zone[i + 1].since) ++i;
+  const int64_t moment = local.count() - zone[i].offset;
+  return Time(chrono::seconds(i > 0 ? std::max(moment, zone[i].since) : moment));
+}
+
+Time BoundaryOf(const Schedule& schedule, const ZoneRules& zone, int64_t period) {
+  const int64_t units = period * schedule.every;
+  chrono::sys_days day = chrono::sys_days(schedule.from) + chrono::days(units);
+  if (schedule.unit == Schedule::Unit::kMonths) {
+    const chrono::year_month_day date = schedule.from + chrono::months(units);
+    day = date.ok() ? chrono::sys_days(date)
+                    : chrono::sys_days(date.year() / date.month() / chrono::last);
+  }
+  return MomentOf(zone, day.time_since_epoch() + schedule.time_of_day);
+}
+
+// The library would also take a path, or a name for whatever zone this machine is in.
+bool LooksLikeZoneName(std::string_view name) {
+  constexpr std::string_view kLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  const auto is_allowed = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '/' ||
+           c == '_' || c == '+' || c == '-';
+  };
+  return name.find_first_of(kLetters) == 0 && std::ranges::all_of(name, is_allowed);
+}
+
+}  // namespace
+
+void ValidateSchedule(const Schedule& schedule) {
+  const auto refuse = [](const std::string& why) {
+    Fail(Code::kInvalidArgument, "a schedule " + why);
+  };
+  if (schedule.unit > Schedule::Unit::kMonths) refuse("is manual, in days or in months");
+  const uint32_t most = schedule.unit == Schedule::Unit::kMonths ? 1200 : kLongestWait.count();
+  if (schedule.every < 1 || schedule.every > most) {
+    refuse("has a period of 1 day to 100 years, and `every` is " + std::to_string(schedule.every));
+  }
+  const int year = static_cast<int>(schedule.from.year());
+  if (!schedule.from.ok() || year < 1970 || year > 9999) {
+    refuse("starts on a real date in the years 1970 to 9999");
+  }
+  if (schedule.time_of_day.count() < 0 || schedule.time_of_day >= chrono::days(1)) {
+    refuse("has a time of day from 00:00 to 23:59");
+  }
+  ValidateName(schedule.zone, "a time zone's name");
+}
+
+ZoneRules LoadZone(const std::string& name) {
+  cctz::time_zone zone;
+  if (!LooksLikeZoneName(name) || !cctz::load_time_zone(name, &zone)) {
+    Fail(Code::kInvalidArgument, "this machine knows no time zone " + Quote(name) +
+                                     "; use an IANA name such as America/New_York");
+  }
+  constexpr chrono::sys_days kHorizon = chrono::January / 1 / 2200;
+  ZoneRules rules;
+  cctz::time_zone::civil_transition next;
+  for (chrono::sys_seconds moment; moment < kHorizon; moment = zone.lookup(next.to).trans) {
+    const int64_t offset = zone.lookup(moment).offset;
+    if (rules.empty() || rules.back().offset != offset) {
+      rules.push_back({moment.time_since_epoch().count(), offset});
+    }
+    if (!zone.next_transition(moment, &next) || zone.lookup(next.to).trans <= moment) break;
+  }
+  return rules;
+}
+
+Period PeriodAt(const Schedule& schedule, const ZoneRules& zone, Time now) {
+  if (schedule.unit == Schedule::Unit::kManual) return {now, std::nullopt};
+  const Time::duration elapsed = now - chrono::sys_days(schedule.from);
+  const int64_t units = schedule.unit == Schedule::Unit::kMonths
+                            ? chrono::floor<chrono::months>(elapsed).count()
+                            : chrono::floor<chrono::days>(elapsed).count();
+  // The guess ignores the zone, the time of day and the lengths of months.
+  int64_t period = std::max<int64_t>(0, units / schedule.every);
+  while (period > 0 && BoundaryOf(schedule, zone, period) > now) --period;
+  while (BoundaryOf(schedule, zone, period + 1) <= now) ++period;
+  return {std::min(now, BoundaryOf(schedule, zone, period)),
+          BoundaryOf(schedule, zone, period + 1)};
+}
+
+}  // namespace ladder::detail

@@ -1,0 +1,86 @@
+#include "maintenance/check/stored_tree.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+
+#include "board/score_text.h"
+#include "format/score_codec.h"
+
+namespace ladder::detail {
+namespace {
+
+template <typename Decode>
+std::optional<Entry> UnlessMalformed(const Decode& decode) {
+  try {
+    return decode();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+StoredTree::StoredTree(const Snapshot& snapshot, const BoardRecord& board, TreeId id)
+    : snapshot_(snapshot),
+      board_(board),
+      id_(id),
+      has_doubles_(std::ranges::count(board.options.columns, ColumnType::kDouble, &Column::type) >
+                   0) {}
+
+std::optional<Entry> StoredTree::Member(std::string_view id, std::string_view value) const {
+  return UnlessMalformed([&] {
+    const Entry entry{id, DecodeEntryValue(id_, value)};
+    RequirePossible(entry);
+    return entry;
+  });
+}
+
+std::optional<Entry> StoredTree::OrderEntryAt(const PrefixScan& order) const {
+  return UnlessMalformed([&] { return DecodeOrderEntry(id_, order.key(), order.value()); });
+}
+
+void StoredTree::RequirePossible(const Entry& entry) const {
+  const BoardOptions& options = board_.options;
+  const EntryValue& place = entry.value;
+  const ByteReader check({}, "an entry");
+  if (!holds_members()) {
+    check.Require(entry.id == SortKey(id_, place.score) && place.tie > 0 && place.flags == 0);
+  } else if (place.anonymous()) {
+    check.Require(board_.season && board_.season->state >= SeasonState::kSealed &&
+                  entry.id.size() <= kMaxIdBytes);
+  } else if (!TiesByArrival(options.ties)) {
+    check.Require(MemberOfId(options.ties, entry.id).size() <= kMaxMemberBytes);
+  } else {
+    check.Require(entry.id.size() <= kMaxMemberBytes);
+  }
+  // NaN and -0.0 have words too.
+  if (has_doubles_) {
+    check.Require(EncodeScore(options, DecodeScore(options, place.score)) == place.score);
+  }
+}
+
+std::string StoredTree::Name(std::string_view id) const {
+  if (!holds_members()) return "distinct score " + ScoreText(ScoreOfKey(id_, id));
+  const Result<std::string> member = Guard([&] { return MemberOfId(board_.options.ties, id); });
+  return "member " + Quote(member.ok() ? *member : id);
+}
+
+std::string StoredTree::ScoreText(const ScoreWords& score) const {
+  return FormatScore(board_.options, DecodeScore(board_.options, score));
+}
+
+uint64_t HashOfEntry(const Entry& entry) {
+  const std::array<uint64_t, 3> place = {HashOfScore(entry.value.score), entry.value.tie,
+                                         entry.value.flags};
+  return XXH3_64bits_withSeed(entry.id.data(), entry.id.size(),
+                              XXH3_64bits(place.data(), sizeof(place)));
+}
+
+uint64_t HashOfScore(const ScoreWords& score) { return XXH3_64bits(score.data(), sizeof(score)); }
+
+uint64_t HashOfBytes(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+}  // namespace ladder::detail

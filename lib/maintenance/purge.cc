@@ -1,0 +1,75 @@
+#include "maintenance/purge.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "board/catalog.h"
+#include "board/rebuild.h"
+#include "format/stored_node.h"
+
+namespace ladder::detail {
+namespace {
+
+// Where ids break ties, a boundary may hold the start of one, and it outlasts the member.
+bool NamesFormerMember(const Snapshot& snapshot, TreeId tree, ProgressMeter& progress) {
+  for (Scanner scan =
+           snapshot.Scan(Family::kRecords, PrefixRange(RecordKey(RecordKind::kCountNode, tree)));
+       scan.Valid(); scan.Next()) {
+    for (const StoredChild& child : DecodeNode(tree, scan.value()).children) {
+      progress.Tick();
+      if (child.boundary.size() <= tree.score_bytes()) continue;
+      const std::string start = TreeKey(tree, child.boundary.substr(tree.score_bytes()));
+      if (!snapshot.Scan(Family::kMembers, PrefixRange(start)).Valid()) return true;
+    }
+  }
+  return false;
+}
+
+std::vector<std::pair<std::string, BoardOptions>> BoardsToRebuild(Engine& engine,
+                                                                  ProgressMeter& progress) {
+  std::vector<std::pair<std::string, BoardOptions>> boards;
+  const Snapshot snapshot = engine.TakeSnapshot();
+  progress.Begin("checking boundaries", 0);
+  for (Scanner scan = snapshot.Scan(Family::kRecords, PrefixRange(RecordKey(RecordKind::kBoard)));
+       scan.Valid(); scan.Next()) {
+    progress.Step();
+    const BoardRecord board = DecodeBoard(scan.value());
+    const TreeId tree = board.trees.entries;
+    if (!tree.has_tie_word() && NamesFormerMember(snapshot, tree, progress)) {
+      boards.emplace_back(scan.key().substr(1), board.options);
+    }
+  }
+  return boards;
+}
+
+void RebuildBoundaries(Engine& engine, const std::string& name, const BoardOptions& options,
+                       ProgressMeter& progress) {
+  Rebuild rebuild(engine, name, options, 0, [&](WriteTxn& txn) { RequireBoard(txn, name); });
+  rebuild.CopyMembers(progress, [](const Entry& /*entry*/) { return true; });
+  rebuild.Publish(Rebuild::Members::kSame);
+}
+
+}  // namespace
+
+void PurgeStore(Engine& engine, ProgressMeter& progress) {
+  Database& database = engine.database();
+  database.RequireWritable();
+  // A board that is renamed or replaced meanwhile turns up in the next round.
+  for (bool again = true; std::exchange(again, false);) {
+    for (const auto& board : BoardsToRebuild(engine, progress)) {
+      const Status rebuilt =
+          Guard([&] { RebuildBoundaries(engine, board.first, board.second, progress); });
+      const bool moved = rebuilt.code() == Code::kNotFound || rebuilt.code() == Code::kConflict;
+      if (!moved) Check(rebuilt);
+      again |= moved;
+    }
+  }
+  engine.checkpointer().Force();
+  // A crash may have kept records that an earlier checkpoint covers.
+  database.EraseJournal(0, engine.GetMetrics().checkpointed_commit + 1);
+  engine.collector().Collect();
+  database.Purge([&] { progress.Begin("rewriting files", 0); });
+}
+
+}  // namespace ladder::detail
