@@ -81,7 +81,7 @@ class Replica {
   // After any other failure it never will.
   Result<std::vector<Change>> Write(const Batch& batch, const WriteOptions& write = {}) const;
   // Returns at once. Writes land in the order of the calls, and get kBusy while kMaxCommitBytes of
-  // them are waiting. The future throws nothing, and dropping it cancels nothing.
+  // them are pending. The future throws nothing, and dropping it cancels nothing.
   Result<std::future<Result<std::vector<Change>>>> WriteAsync(const Batch& batch,
                                                               const WriteOptions& write = {}) const;
 
@@ -95,10 +95,10 @@ class Replica {
   Status Close() const;
 
  private:
-  class Parts;
+  class Impl;
   Replica() = default;
 
-  std::shared_ptr<Parts> parts_;
+  std::shared_ptr<Impl> impl_;
 };
 
 }  // namespace ladder

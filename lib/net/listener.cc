@@ -25,12 +25,12 @@ namespace asio = boost::asio;
 using Stream = asio::generic::stream_protocol;
 using Acceptor = asio::basic_socket_acceptor<Stream>;
 
-constexpr auto kTimeToAnswer = std::chrono::seconds(2);
-constexpr auto kPauseAfterFailure = std::chrono::milliseconds(20);
+constexpr auto kShutdownGracePeriod = std::chrono::seconds(2);
+constexpr auto kAcceptRetryDelay = std::chrono::milliseconds(20);
 
-// Runs `listen`, and words its failure.
+// Runs `listen`, and turns its exception into a Status.
 template <typename Listen>
-Status Listening(const std::string& where, const Listen& listen) {
+Status TryListen(const std::string& where, const Listen& listen) {
   int error = 0;
   try {
     listen();
@@ -44,7 +44,7 @@ Status Listening(const std::string& where, const Listen& listen) {
           "cannot listen on " + where + ": " + std::generic_category().message(error)};
 }
 
-void RemoveIfAbandoned(const SocketPath& path) {
+void RemoveIfStale(const SocketPath& path) {
   struct stat file {};
   if (lstat(path.text().c_str(), &file) != 0) return;
   if (!S_ISSOCK(file.st_mode)) throw std::system_error(EEXIST, std::generic_category());
@@ -85,7 +85,7 @@ class Listener::Impl {
   }
 
   void ListenOnPath(SocketPath path, bool owner_only) {
-    RemoveIfAbandoned(path);
+    RemoveIfStale(path);
     Acceptor& acceptor = Open(asio::local::stream_protocol());
     acceptor.bind(asio::local::stream_protocol::endpoint(path.text()));
     path_.emplace(std::move(path));
@@ -96,7 +96,7 @@ class Listener::Impl {
 
   void Start() {
     for (Acceptor& acceptor : acceptors_) Accept(acceptor);
-    accepting_ = std::thread([this] {
+    accept_thread_ = std::thread([this] {
       while (!context_.stopped()) {
         try {
           context_.run();
@@ -108,9 +108,9 @@ class Listener::Impl {
   }
 
   void Stop() {
-    const std::lock_guard one_at_a_time(stop_mutex_);
+    const std::lock_guard stop_lock(stop_mutex_);
     context_.stop();
-    if (accepting_.joinable()) accepting_.join();
+    if (accept_thread_.joinable()) accept_thread_.join();
     if (path_) unlink(path_->text().c_str());
     path_.reset();
     acceptors_.clear();
@@ -118,9 +118,9 @@ class Listener::Impl {
     std::unique_lock lock(mutex_);
     const auto all_ended = [this] { return running_.empty(); };
     for (const Connection& connection : running_) shutdown(connection.socket.get(), SHUT_RD);
-    ended_one_.wait_for(lock, kTimeToAnswer, all_ended);
+    connection_ended_.wait_for(lock, kShutdownGracePeriod, all_ended);
     for (const Connection& connection : running_) shutdown(connection.socket.get(), SHUT_RDWR);
-    ended_one_.wait(lock, all_ended);
+    connection_ended_.wait(lock, all_ended);
     JoinEnded();
   }
 
@@ -140,27 +140,27 @@ class Listener::Impl {
     acceptor.async_accept(
         [this, &acceptor](const boost::system::error_code& error, Stream::socket peer) {
           // Such as no free descriptor, which another try would meet again at once.
-          if (error) std::this_thread::sleep_for(kPauseAfterFailure);
+          if (error) std::this_thread::sleep_for(kAcceptRetryDelay);
           Accept(acceptor);
-          if (!error) Admit(Descriptor(peer.release()));
+          if (!error) StartConnection(Descriptor(peer.release()));
         });
   }
 
-  void Admit(Descriptor socket) {
+  void StartConnection(Descriptor socket) {
     fcntl(socket.get(), F_SETFD, FD_CLOEXEC);
     const std::lock_guard lock(mutex_);
     JoinEnded();
-    if (running_.size() >= service_.max_connections) return TurnAway(socket);
+    if (running_.size() >= service_.max_connections) return Reject(socket);
     const auto connection = running_.insert(running_.end(), {std::move(socket)});
     try {
       connection->thread = std::thread([this, connection] { Serve(connection); });
     } catch (const std::exception&) {
-      TurnAway(connection->socket);
+      Reject(connection->socket);
       running_.erase(connection);
     }
   }
 
-  void TurnAway(const Descriptor& socket) const {
+  void Reject(const Descriptor& socket) const {
     send(socket.get(), service_.too_many.data(), service_.too_many.size(),
          MSG_NOSIGNAL | MSG_DONTWAIT);
   }
@@ -175,7 +175,7 @@ class Listener::Impl {
     JoinEnded();
     connection->socket = Descriptor();
     ended_.splice(ended_.end(), running_, connection);
-    ended_one_.notify_all();
+    connection_ended_.notify_all();
   }
 
   // Needs `mutex_`, which those threads have let go for the last time.
@@ -188,11 +188,11 @@ class Listener::Impl {
   asio::io_context context_{1};
   std::list<Acceptor> acceptors_;
   std::optional<SocketPath> path_;
-  std::thread accepting_;
+  std::thread accept_thread_;
   std::mutex stop_mutex_;
 
   std::mutex mutex_;
-  std::condition_variable ended_one_;
+  std::condition_variable connection_ended_;
   std::list<Connection> running_;
   std::list<Connection> ended_;
 };
@@ -202,14 +202,14 @@ Listener::Listener(Service service) : impl_(std::make_unique<Impl>(std::move(ser
 Listener::~Listener() { Stop(); }
 
 Result<uint16_t> Listener::ListenOnPort(const std::string& address, uint16_t port) {
-  Status status = Listening(address + " port " + std::to_string(port),
+  Status status = TryListen(address + " port " + std::to_string(port),
                             [&] { port = impl_->ListenOnPort(address, port); });
   if (!status.ok()) return status;
   return port;
 }
 
 Status Listener::ListenOnPath(const std::filesystem::path& path, bool owner_only) {
-  return Listening('"' + path.string() + '"',
+  return TryListen('"' + path.string() + '"',
                    [&] { impl_->ListenOnPath(SocketPath(path), owner_only); });
 }
 

@@ -2,7 +2,12 @@ find_package(Threads REQUIRED)
 find_path(NATS_INCLUDE_DIR nats/nats.h REQUIRED)
 find_library(NATS_LIBRARY nats REQUIRED)
 
-add_library(ladder_replica broker.cc metronome.cc outbox.cc replica.cc subscriber.cc)
+add_library(ladder_replica
+  broker_connection.cc
+  idle_tick_timer.cc
+  publisher.cc
+  replica.cc
+  subscriber.cc)
 add_library(ladder::replica ALIAS ladder_replica)
 
 target_include_directories(ladder_replica SYSTEM PRIVATE ${NATS_INCLUDE_DIR})

@@ -16,7 +16,7 @@ using WriteResult = Result<std::vector<Change>>;
 
 // `body` gives a Status or a Result. Only a lack of memory or of threads can throw here.
 template <typename Body>
-std::invoke_result_t<Body> Catching(const Body& body) noexcept {
+std::invoke_result_t<Body> CatchExceptions(const Body& body) noexcept {
   try {
     return body();
   } catch (const std::exception&) {

@@ -10,7 +10,7 @@
 
 namespace ladder {
 
-using replica::Catching;
+using replica::CatchExceptions;
 using replica::Clock;
 using replica::WriteResult;
 
@@ -55,16 +55,16 @@ Status Validate(const ReplicaOptions& options) {
 
 }  // namespace
 
-class Replica::Parts {
+class Replica::Impl {
  public:
-  Parts(ReplicaOptions options, Follower follower)
+  Impl(ReplicaOptions options, Follower follower)
       : options_(std::move(options)),
         store_(follower.store()),
-        outbox_(options_.timeout, store_),
-        subscriber_(options_, std::move(follower), outbox_, metronome_) {}
-  ~Parts() { (void)Close(); }
-  Parts(const Parts&) = delete;
-  Parts& operator=(const Parts&) = delete;
+        publisher_(options_.timeout, store_),
+        subscriber_(options_, std::move(follower), publisher_, tick_timer_) {}
+  ~Impl() { (void)Close(); }
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
 
   const Store& store() const { return store_; }
   replica::Subscriber& subscriber() { return subscriber_; }
@@ -72,21 +72,21 @@ class Replica::Parts {
   Status Start() {
     if (Status status = subscriber_.Open(); !status.ok()) return status;
     threads_[0] = Spawn([this] { subscriber_.Run(); });
-    threads_[1] = Spawn([this] { outbox_.Run(); });
-    threads_[2] = Spawn([this] { KeepTime(); });
+    threads_[1] = Spawn([this] { publisher_.Run(); });
+    threads_[2] = Spawn([this] { RunTimers(); });
     return {};
   }
 
   Result<std::future<WriteResult>> Write(const Batch& batch, const WriteOptions& write) {
     Result<std::string> bytes = EncodeWrite(batch, write);
     if (!bytes.ok()) return bytes.status();
-    return outbox_.Add(*std::move(bytes), write.sync);
+    return publisher_.Add(*std::move(bytes), write.sync);
   }
 
   Status Close() noexcept {
-    return Catching([this] {
-      const std::lock_guard lock(closing_);
-      outbox_.Drain("the replica is closed");
+    return CatchExceptions([this] {
+      const std::lock_guard lock(close_mutex_);
+      publisher_.Drain("the replica is closed");
       subscriber_.Stop({Code::kUnavailable, "it is closed"});
       threads_ = {};
       return store_.Close();
@@ -97,59 +97,59 @@ class Replica::Parts {
   template <typename Body>
   std::jthread Spawn(Body body) {
     return std::jthread([this, body] {
-      const Status status = Catching([&] { return body(), Status(); });
-      if (!status.ok()) (void)Catching([&] { return subscriber_.Stop(status), status; });
+      const Status status = CatchExceptions([&] { return body(), Status(); });
+      if (!status.ok()) (void)CatchExceptions([&] { return subscriber_.Stop(status), status; });
     });
   }
 
   // Apart from the other two, which may be waiting for the network or the disk.
-  void KeepTime() {
-    constexpr std::chrono::milliseconds kLongestSleep{50};
+  void RunTimers() {
+    constexpr std::chrono::milliseconds kMaxSleep{50};
     std::future<WriteResult> tick;
-    while (subscriber_.SleepUntil(std::min(outbox_.Expire(), Clock::now() + kLongestSleep))) {
+    while (subscriber_.SleepUntil(std::min(publisher_.Expire(), Clock::now() + kMaxSleep))) {
       if (tick.valid() && tick.wait_for(Clock::duration()) != std::future_status::ready) continue;
-      if (!metronome_.IsDue(Clock::now())) continue;
+      if (!tick_timer_.IsDue(Clock::now())) continue;
       if (auto sent = Write(Batch(), {}); sent.ok()) tick = *std::move(sent);
     }
   }
 
   const ReplicaOptions options_;
   const Store store_;
-  replica::Metronome metronome_;
-  replica::Outbox outbox_;
+  replica::IdleTickTimer tick_timer_;
+  replica::Publisher publisher_;
   replica::Subscriber subscriber_;
-  std::mutex closing_;
+  std::mutex close_mutex_;
   std::array<std::jthread, 3> threads_;
 };
 
 Result<Replica> Replica::Open(const std::filesystem::path& folder, const ReplicaOptions& options) {
-  return Catching([&]() -> Result<Replica> {
+  return CatchExceptions([&]() -> Result<Replica> {
     if (Status status = Validate(options); !status.ok()) return status;
     Result<Follower> follower = Follower::Open(folder, options.store);
     if (!follower.ok()) return follower.status();
     Replica replica;
-    replica.parts_ = std::make_shared<Parts>(options, *std::move(follower));
-    if (Status status = replica.parts_->Start(); !status.ok()) return status;
+    replica.impl_ = std::make_shared<Impl>(options, *std::move(follower));
+    if (Status status = replica.impl_->Start(); !status.ok()) return status;
     return replica;
   });
 }
 
-const Store& Replica::store() const { return parts_->store(); }
+const Store& Replica::store() const { return impl_->store(); }
 
 Result<std::future<WriteResult>> Replica::WriteAsync(const Batch& batch,
                                                      const WriteOptions& write) const {
-  return Catching([&] { return parts_->Write(batch, write); });
+  return CatchExceptions([&] { return impl_->Write(batch, write); });
 }
 
 WriteResult Replica::Write(const Batch& batch, const WriteOptions& write) const {
-  return Catching([&]() -> WriteResult {
-    Result<std::future<WriteResult>> result = parts_->Write(batch, write);
+  return CatchExceptions([&]() -> WriteResult {
+    Result<std::future<WriteResult>> result = impl_->Write(batch, write);
     return result.ok() ? result->get() : result.status();
   });
 }
 
 Status Replica::CatchUp() const {
-  return Catching([&] {
+  return CatchExceptions([&] {
     while (true) {
       const uint64_t before = GetState().applied;
       Status status = Write(Batch()).status();
@@ -163,10 +163,10 @@ Status Replica::CatchUp() const {
 }
 
 ReplicaState Replica::GetState() const {
-  Result<ReplicaState> state = Catching([&] { return Result(parts_->subscriber().State()); });
+  Result<ReplicaState> state = CatchExceptions([&] { return Result(impl_->subscriber().State()); });
   return state.ok() ? *std::move(state) : ReplicaState{.trouble = std::move(state).status()};
 }
 
-Status Replica::Close() const { return parts_->Close(); }
+Status Replica::Close() const { return impl_->Close(); }
 
 }  // namespace ladder

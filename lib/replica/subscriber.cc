@@ -6,13 +6,16 @@
 namespace ladder::replica {
 namespace {
 
-constexpr std::chrono::milliseconds kPauseBetweenAttempts{100};
+constexpr std::chrono::milliseconds kRetryDelay{100};
 
 }  // namespace
 
-Subscriber::Subscriber(const ReplicaOptions& options, Follower follower, Outbox& outbox,
-                       Metronome& metronome)
-    : options_(options), follower_(std::move(follower)), outbox_(outbox), metronome_(metronome) {}
+Subscriber::Subscriber(const ReplicaOptions& options, Follower follower, Publisher& publisher,
+                       IdleTickTimer& tick_timer)
+    : options_(options),
+      follower_(std::move(follower)),
+      publisher_(publisher),
+      tick_timer_(tick_timer) {}
 
 Status Subscriber::Open() {
   if (Status status = ReadPosition(); !status.ok()) return status;
@@ -25,7 +28,7 @@ Status Subscriber::Open() {
   while (true) {
     Status status = Connect();
     // The position's message comes first, and says whether this is the stream that it was.
-    if (status.ok() && unproven_) status = Follow(*broker_, /*until_proven=*/true);
+    if (status.ok() && unverified_) status = Follow(*broker_, /*until_verified=*/true);
     if (status.ok()) return status;
     Disconnect(status);
     const bool refused = status.code() == Code::kInvalidArgument;
@@ -33,159 +36,160 @@ Status Subscriber::Open() {
     if (Clock::now() >= deadline && status.code() != Code::kConflict) {
       return position_ && !refused ? Status() : status;
     }
-    SleepUntil(Clock::now() + kPauseBetweenAttempts);
+    SleepUntil(Clock::now() + kRetryDelay);
   }
 }
 
 void Subscriber::Run() {
   do {
     Status status = broker_ ? Status() : Connect();
-    if (status.ok()) status = Follow(*broker_, /*until_proven=*/false);
+    if (status.ok()) status = Follow(*broker_, /*until_verified=*/false);
     Disconnect(status);
-  } while (SleepUntil(Clock::now() + kPauseBetweenAttempts));
+  } while (SleepUntil(Clock::now() + kRetryDelay));
 }
 
 Status Subscriber::Connect() {
   const std::vector<std::string>& urls = options_.broker.urls;
-  const Result<std::shared_ptr<Broker>> broker =
-      Broker::Connect(options_, urls[attempts_++ % urls.size()]);
+  const Result<std::shared_ptr<BrokerConnection>> broker =
+      BrokerConnection::Connect(options_, urls[attempts_++ % urls.size()]);
   if (!broker.ok()) return broker.status();
   {
     const std::lock_guard lock(mutex_);
     if (state_.stopped) return state_.trouble;
     broker_ = *broker;
   }
-  const Result<StreamFacts> stream = FindStream(**broker);
+  const Result<StreamInfo> stream = FindStream(**broker);
   if (!stream.ok()) return stream.status();
   if (Status status = CheckBounds(*stream); !status.ok()) return status;
   if (Status status = follower_.Join(stream->log); !status.ok()) {
-    return Fatal({status.code(), "this store cannot follow the stream " + options_.stream + ": " +
-                                     status.message()});
+    return StopWith({status.code(), "this store cannot follow the stream " + options_.stream +
+                                        ": " + status.message()});
   }
   if (Status status = ReadPosition(); !status.ok()) return status;
 
   const uint64_t first = std::max(position_->sequence, stream->first);
   if (Status status = (*broker)->Subscribe(first); !status.ok()) return status;
-  NoteContact(stream->last);
+  RecordContact(stream->last);
   largest_message_ = stream->largest_message;
-  unproven_ = Route{*broker, *stream};
-  if (first > position_->sequence) Prove();
+  unverified_ = PublishTarget{*broker, *stream};
+  if (first > position_->sequence) MarkVerified();
   return {};
 }
 
-Result<StreamFacts> Subscriber::FindStream(Broker& broker) {
-  Result<StreamFacts> stream = broker.Describe();
-  if (stream.status().code() == Code::kConflict) return Fatal(stream.status());
+Result<StreamInfo> Subscriber::FindStream(BrokerConnection& broker) {
+  Result<StreamInfo> stream = broker.Describe();
+  if (stream.status().code() == Code::kConflict) return StopWith(stream.status());
   if (stream.status().code() != Code::kNotFound) return stream;
-  if (HasApplied()) return Suspect("does not exist: it was deleted, or the name is wrong");
+  if (HasApplied()) return ReportMismatch("does not exist: it was deleted, or the name is wrong");
   if (!options_.create_stream) return stream;
   const Result<std::string> log = follower_.NameNewLog();
-  if (!log.ok()) return Fatal(log.status());
+  if (!log.ok()) return StopWith(log.status());
   if (Status status = broker.Create(*log); !status.ok()) return status;
   return broker.Describe();
 }
 
-Status Subscriber::CheckBounds(const StreamFacts& stream) {
+Status Subscriber::CheckBounds(const StreamInfo& stream) {
   const uint64_t applied = position_ ? position_->sequence : 0;
   const std::string name = "the stream " + options_.stream;
   if (HasApplied() && stream.log != position_->log) {
-    return Fatal({Code::kConflict, name + " is not the one that this store has followed: it was "
-                                          "recreated, or the name is wrong"});
+    return StopWith({Code::kConflict, name + " is not the one that this store has followed: it was "
+                                             "recreated, or the name is wrong"});
   }
   if (stream.first > applied + 1) {
-    return Fatal({Code::kConflict, name + " was trimmed: it begins at message " +
-                                       std::to_string(stream.first) + ", and this store needs " +
-                                       std::to_string(applied + 1) +
-                                       "; start from a newer backup or dump"});
+    return StopWith({Code::kConflict, name + " was trimmed: it begins at message " +
+                                          std::to_string(stream.first) + ", and this store needs " +
+                                          std::to_string(applied + 1) +
+                                          "; start from a newer backup or dump"});
   }
   if (stream.last >= applied) return {};
-  return Suspect("was rewound: it ends at message " + std::to_string(stream.last) +
-                 ", and this store has applied " + std::to_string(applied));
+  return ReportMismatch("was rewound: it ends at message " + std::to_string(stream.last) +
+                        ", and this store has applied " + std::to_string(applied));
 }
 
-Status Subscriber::Follow(Broker& broker, bool until_proven) {
+Status Subscriber::Follow(BrokerConnection& broker, bool until_verified) {
   // Whether the last heartbeat found the stream ahead, with nothing delivered since.
-  bool starved = false;
-  while (!until_proven || unproven_) {
+  bool stalled = false;
+  while (!until_verified || unverified_) {
     const Result<Delivery> delivery = broker.Next();
     if (!delivery.ok()) return delivery.status();
     if (!delivery->heartbeat) {
-      starved = false;
+      stalled = false;
       if (Status status = Apply(*delivery); !status.ok()) return status;
       continue;
     }
     // The heartbeat may come from a broker that has been cut off from the stream's leader.
-    const Result<StreamFacts> stream = broker.Describe();
+    const Result<StreamInfo> stream = broker.Describe();
     if (!stream.ok()) return stream.status();
     if (Status status = CheckBounds(*stream); !status.ok()) return status;
     const bool ahead = stream->last > position_->sequence || stream->log != position_->log;
     if (stream->largest_message != largest_message_) {
       return {Code::kUnavailable, "the stream's limit on a message has changed"};
     }
-    if (std::exchange(starved, ahead || unproven_) && starved) {
+    if (std::exchange(stalled, ahead || unverified_) && stalled) {
       if (ahead) return {Code::kUnavailable, "the broker has stopped delivering the stream"};
-      Prove();  // The message at the position was deleted, and this store does not need it.
+      MarkVerified();  // The message at the position was deleted, and this store does not need it.
     }
-    if (!starved) suspicions_ = 0;
-    NoteContact(stream->last);
+    if (!stalled) mismatches_ = 0;
+    RecordContact(stream->last);
   }
   return {};
 }
 
 Status Subscriber::Apply(const Delivery& delivery) {
   const uint64_t next = position_->sequence + 1;
-  if (delivery.sequence != next && !(unproven_ && delivery.sequence + 1 == next)) {
-    return Suspect("has lost message " + std::to_string(next) + ": it delivers " +
-                   std::to_string(delivery.sequence) + " in its place");
+  if (delivery.sequence != next && !(unverified_ && delivery.sequence + 1 == next)) {
+    return ReportMismatch("has lost message " + std::to_string(next) + ": it delivers " +
+                          std::to_string(delivery.sequence) + " in its place");
   }
   Result<AppliedEntry> entry = follower_.Apply(delivery.sequence, delivery.time, delivery.bytes);
   if (!entry.ok()) {
-    return Fatal({entry.status().code(), "applying message " + std::to_string(delivery.sequence) +
-                                             " of the stream " + options_.stream + ": " +
-                                             entry.status().message()});
+    return StopWith({entry.status().code(),
+                     "applying message " + std::to_string(delivery.sequence) + " of the stream " +
+                         options_.stream + ": " + entry.status().message()});
   }
   if (Status status = ReadPosition(); !status.ok()) return status;
   if (delivery.sequence == next) {
-    suspicions_ = 0;
-    if (entry->id.writer == outbox_.writer()) metronome_.Calibrate(position_->time, Clock::now());
+    mismatches_ = 0;
+    if (entry->id.writer == publisher_.writer())
+      tick_timer_.Calibrate(position_->time, Clock::now());
   }
-  NoteContact(delivery.sequence + delivery.pending);
-  if (unproven_) Prove();
-  outbox_.Settle(delivery.sequence, *entry);
+  RecordContact(delivery.sequence + delivery.pending);
+  if (unverified_) MarkVerified();
+  publisher_.Complete(delivery.sequence, *entry);
   return {};
 }
 
 Status Subscriber::ReadPosition() {
   Result<std::optional<LogPosition>> position = follower_.Position();
   const Result<std::optional<Time>> deadline = follower_.NextDeadline();
-  if (!position.ok()) return Fatal(position.status());
-  if (!deadline.ok()) return Fatal(deadline.status());
+  if (!position.ok()) return StopWith(position.status());
+  if (!deadline.ok()) return StopWith(deadline.status());
   position_ = *std::move(position);
-  metronome_.SetDeadline(*deadline);
+  tick_timer_.SetDeadline(*deadline);
   const std::lock_guard lock(mutex_);
   state_.applied = position_ ? position_->sequence : 0;
   return {};
 }
 
-void Subscriber::Prove() {
-  outbox_.Connect(*std::exchange(unproven_, std::nullopt), position_->sequence);
+void Subscriber::MarkVerified() {
+  publisher_.Connect(*std::exchange(unverified_, std::nullopt), position_->sequence);
   const std::lock_guard lock(mutex_);
   following_ = true;
   if (!state_.stopped) state_.trouble = {};
 }
 
-Status Subscriber::Suspect(const std::string& finding) {
+Status Subscriber::ReportMismatch(const std::string& finding) {
   const Status status(Code::kConflict, "the stream " + options_.stream + ' ' + finding);
-  return ++suspicions_ * kPauseBetweenAttempts >= options_.timeout ? Fatal(status) : status;
+  return ++mismatches_ * kRetryDelay >= options_.timeout ? StopWith(status) : status;
 }
 
-Status Subscriber::Fatal(const Status& why) {
+Status Subscriber::StopWith(const Status& why) {
   Stop(why);
   return why;
 }
 
 void Subscriber::Stop(const Status& why) {
-  std::shared_ptr<Broker> broker;
+  std::shared_ptr<BrokerConnection> broker;
   {
     const std::lock_guard lock(mutex_);
     if (std::exchange(state_.stopped, true)) return;
@@ -193,14 +197,14 @@ void Subscriber::Stop(const Status& why) {
     state_.trouble = why;
     broker = broker_;
   }
-  outbox_.Stop("the replica has stopped: " + why.message());
+  publisher_.Stop("the replica has stopped: " + why.message());
   if (broker) broker->Close();
 }
 
 void Subscriber::Disconnect(const Status& why) {
-  unproven_.reset();
-  outbox_.Disconnect(why);
-  std::shared_ptr<Broker> broker;
+  unverified_.reset();
+  publisher_.Disconnect(why);
+  std::shared_ptr<BrokerConnection> broker;
   {
     const std::lock_guard lock(mutex_);
     if (!state_.stopped) state_.trouble = why;
@@ -210,7 +214,7 @@ void Subscriber::Disconnect(const Status& why) {
   if (broker) broker->Close();
 }
 
-void Subscriber::NoteContact(uint64_t last) {
+void Subscriber::RecordContact(uint64_t last) {
   const std::lock_guard lock(mutex_);
   state_.lag = last - std::min(last, state_.applied);
   contact_ = Clock::now();

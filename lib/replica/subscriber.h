@@ -10,10 +10,10 @@
 #include <optional>
 #include <string>
 
-#include "broker.h"
+#include "broker_connection.h"
+#include "idle_tick_timer.h"
 #include "ladder/log.h"
-#include "metronome.h"
-#include "outbox.h"
+#include "publisher.h"
 
 namespace ladder::replica {
 
@@ -21,8 +21,8 @@ namespace ladder::replica {
 class Subscriber {
  public:
   // The references must outlive it.
-  Subscriber(const ReplicaOptions& options, Follower follower, Outbox& outbox,
-             Metronome& metronome);
+  Subscriber(const ReplicaOptions& options, Follower follower, Publisher& publisher,
+             IdleTickTimer& tick_timer);
 
   // Tries for one timeout to reach the stream. Fails if there is no point in going on.
   Status Open();
@@ -38,35 +38,35 @@ class Subscriber {
  private:
   // Each stops the replica itself if its failure is for good.
   Status Connect();
-  Result<StreamFacts> FindStream(Broker& broker);
-  Status CheckBounds(const StreamFacts& stream);
-  Status Follow(Broker& broker, bool until_proven);
+  Result<StreamInfo> FindStream(BrokerConnection& broker);
+  Status CheckBounds(const StreamInfo& stream);
+  Status Follow(BrokerConnection& broker, bool until_verified);
   Status Apply(const Delivery& delivery);
   Status ReadPosition();
 
   // A cluster that is changing its leaders can say for a moment that a stream is gone or shorter.
   // That stops the replica only once it has been said for a whole timeout.
-  Status Suspect(const std::string& finding);
-  Status Fatal(const Status& why);
+  Status ReportMismatch(const std::string& finding);
+  Status StopWith(const Status& why);
   bool HasApplied() const { return position_ && (position_->sequence > 0 || position_->partial); }
-  void Prove();
+  void MarkVerified();
   void Disconnect(const Status& why);
-  void NoteContact(uint64_t last);
+  void RecordContact(uint64_t last);
 
   const ReplicaOptions& options_;
   Follower follower_;
-  Outbox& outbox_;
-  Metronome& metronome_;
+  Publisher& publisher_;
+  IdleTickTimer& tick_timer_;
   std::optional<LogPosition> position_;
   std::size_t attempts_ = 0;
-  std::size_t largest_message_ = 0;  // As the outbox was told.
-  int suspicions_ = 0;               // Since the stream last looked right.
-  // Held back from the outbox until the message at the position has been compared.
-  std::optional<Route> unproven_;
+  std::size_t largest_message_ = 0;  // As the publisher was told.
+  int mismatches_ = 0;               // Since the stream last looked right.
+  // Held back from the publisher until the message at the position has been compared.
+  std::optional<PublishTarget> unverified_;
 
   std::mutex mutex_;  // Guards the rest.
   std::condition_variable stopping_;
-  std::shared_ptr<Broker> broker_;
+  std::shared_ptr<BrokerConnection> broker_;
   bool following_ = false;  // Through that broker.
   ReplicaState state_;
   Clock::time_point contact_ = Clock::now();

@@ -1,4 +1,4 @@
-#include "broker.h"
+#include "broker_connection.h"
 
 #include <algorithm>
 
@@ -7,12 +7,12 @@ namespace {
 
 // An argument through which a C function fills in a smart pointer.
 template <typename Pointer>
-class Into {
+class OutPointer {
  public:
-  explicit Into(Pointer& owner) : owner_(owner) {}
-  ~Into() { owner_.reset(made_); }
-  Into(const Into&) = delete;
-  Into& operator=(const Into&) = delete;
+  explicit OutPointer(Pointer& owner) : owner_(owner) {}
+  ~OutPointer() { owner_.reset(made_); }
+  OutPointer(const OutPointer&) = delete;
+  OutPointer& operator=(const OutPointer&) = delete;
   operator typename Pointer::pointer *() { return &made_; }
 
  private:
@@ -44,7 +44,7 @@ int64_t Nanoseconds(std::chrono::nanoseconds duration) { return duration.count()
 
 }  // namespace
 
-natsStatus Broker::Configure(natsOptions* settings, const std::string& url) const {
+natsStatus BrokerConnection::Configure(natsOptions* settings, const std::string& url) const {
   const BrokerOptions& broker = options_.broker;
   natsStatus status = NATS_OK;
   const auto set = [&](bool wanted, auto setter, auto... values) {
@@ -58,9 +58,9 @@ natsStatus Broker::Configure(natsOptions* settings, const std::string& url) cons
   set(true, natsOptions_SetAllowReconnect, false);
   set(true, natsOptions_SetSendAsap, true);
   // Nothing can interrupt it, so Close waits for it.
-  constexpr std::chrono::milliseconds kLongestConnect{2000};
-  set(true, natsOptions_SetTimeout, std::min(patience(), kLongestConnect).count());
-  set(true, natsOptions_SetWriteDeadline, patience().count());
+  constexpr std::chrono::milliseconds kMaxConnectTime{2000};
+  set(true, natsOptions_SetTimeout, std::min(request_timeout(), kMaxConnectTime).count());
+  set(true, natsOptions_SetWriteDeadline, request_timeout().count());
   set(!broker.user.empty(), natsOptions_SetUserInfo, broker.user.c_str(), broker.password.c_str());
   set(!broker.token.empty(), natsOptions_SetToken, broker.token.c_str());
   set(!broker.credentials_file.empty(), natsOptions_SetUserCredentialsFromFiles,
@@ -74,20 +74,21 @@ natsStatus Broker::Configure(natsOptions* settings, const std::string& url) cons
   return status;
 }
 
-Result<std::shared_ptr<Broker>> Broker::Connect(const ReplicaOptions& options,
-                                                const std::string& url) {
-  auto broker = std::make_shared<Broker>(options);
+Result<std::shared_ptr<BrokerConnection>> BrokerConnection::Connect(const ReplicaOptions& options,
+                                                                    const std::string& url) {
+  auto broker = std::make_shared<BrokerConnection>(options);
   Owned<natsOptions, natsOptions_Destroy> settings;
-  natsStatus status = natsOptions_Create(Into(settings));
+  natsStatus status = natsOptions_Create(OutPointer(settings));
   if (status == NATS_OK) status = broker->Configure(settings.get(), url);
   if (status != NATS_OK) return Failure(Code::kInvalidArgument, "the broker's settings", status);
 
-  status = natsConnection_Connect(Into(broker->connection_), settings.get());
+  status = natsConnection_Connect(OutPointer(broker->connection_), settings.get());
   jsOptions calls;
   jsOptions_Init(&calls);
-  calls.Wait = broker->patience().count();
+  calls.Wait = broker->request_timeout().count();
   if (status == NATS_OK) {
-    status = natsConnection_JetStream(Into(broker->jet_stream_), broker->connection_.get(), &calls);
+    status = natsConnection_JetStream(OutPointer(broker->jet_stream_), broker->connection_.get(),
+                                      &calls);
   }
   if (status == NATS_OK) return broker;
   const std::string action = "connecting to " + AddressIn(url);
@@ -99,15 +100,15 @@ Result<std::shared_ptr<Broker>> Broker::Connect(const ReplicaOptions& options,
   return Failure(refused ? Code::kInvalidArgument : Code::kUnavailable, action, status);
 }
 
-std::string Broker::SubjectOf(std::string_view log) const {
+std::string BrokerConnection::SubjectOf(std::string_view log) const {
   return ("ladder." + options_.stream + '.').append(log);
 }
 
-Result<StreamFacts> Broker::Describe() {
+Result<StreamInfo> BrokerConnection::Describe() {
   Owned<jsStreamInfo, jsStreamInfo_Destroy> info;
   jsErrCode error{};
-  const natsStatus status =
-      js_GetStreamInfo(Into(info), jet_stream_.get(), options_.stream.c_str(), nullptr, &error);
+  const natsStatus status = js_GetStreamInfo(OutPointer(info), jet_stream_.get(),
+                                             options_.stream.c_str(), nullptr, &error);
   if (error == JSStreamNotFoundErr) {
     return Status(Code::kNotFound, "there is no stream named " + options_.stream);
   }
@@ -126,12 +127,12 @@ Result<StreamFacts> Broker::Describe() {
   int64_t largest = natsConnection_GetMaxPayload(connection_.get());
   if (config.MaxMsgSize > 0) largest = std::min<int64_t>(largest, config.MaxMsgSize);
   const jsStreamState& state = info->State;
-  return StreamFacts{std::string(subject.substr(prefix.size())),
-                     state.Msgs > 0 ? state.FirstSeq : state.LastSeq + 1, state.LastSeq,
-                     static_cast<std::size_t>(largest)};
+  return StreamInfo{std::string(subject.substr(prefix.size())),
+                    state.Msgs > 0 ? state.FirstSeq : state.LastSeq + 1, state.LastSeq,
+                    static_cast<std::size_t>(largest)};
 }
 
-Status Broker::Create(const std::string& log) {
+Status BrokerConnection::Create(const std::string& log) {
   const std::string subject = SubjectOf(log);
   const char* subjects = subject.c_str();
   jsStreamConfig config;
@@ -149,16 +150,17 @@ Status Broker::Create(const std::string& log) {
 }
 
 // The library's ordered consumer would resume by itself, wherever the stream then is.
-Status Broker::Subscribe(uint64_t first) {
+Status BrokerConnection::Subscribe(uint64_t first) {
   Owned<natsInbox, natsInbox_Destroy> inbox;
-  natsStatus status = natsInbox_Create(Into(inbox));
+  natsStatus status = natsInbox_Create(OutPointer(inbox));
   if (status == NATS_OK) {
-    status = natsConnection_SubscribeSync(Into(subscription_), connection_.get(), inbox.get());
+    status =
+        natsConnection_SubscribeSync(OutPointer(subscription_), connection_.get(), inbox.get());
   }
   // The broker's flow control keeps well below this, and counts only bytes.
-  constexpr int kMostUnreadBytes = 128 << 20;
+  constexpr int kMaxUnreadBytes = 128 << 20;
   if (status == NATS_OK) {
-    status = natsSubscription_SetPendingLimits(subscription_.get(), -1, kMostUnreadBytes);
+    status = natsSubscription_SetPendingLimits(subscription_.get(), -1, kMaxUnreadBytes);
   }
   jsConsumerConfig config;
   jsConsumerConfig_Init(&config);
@@ -178,38 +180,38 @@ Status Broker::Subscribe(uint64_t first) {
   return status == NATS_OK ? Status() : Failure(Code::kUnavailable, "subscribing", status);
 }
 
-Result<Delivery> Broker::Next() {
+Result<Delivery> BrokerConnection::Next() {
   while (true) {
-    const natsStatus status =
-        natsSubscription_NextMsg(Into(delivered_), subscription_.get(), 3 * heartbeat().count());
+    const natsStatus status = natsSubscription_NextMsg(OutPointer(delivered_), subscription_.get(),
+                                                       3 * heartbeat().count());
     if (status != NATS_OK) return Failure(Code::kUnavailable, "waiting for the stream", status);
     natsMsg* message = delivered_.get();
-    Owned<jsMsgMetaData, jsMsgMetaData_Destroy> about;
-    natsMsg_GetMetaData(Into(about), message);
-    if (about) {
+    Owned<jsMsgMetaData, jsMsgMetaData_Destroy> metadata;
+    natsMsg_GetMetaData(OutPointer(metadata), message);
+    if (metadata) {
       return Delivery{
-          false, about->Sequence.Stream, about->NumPending,
-          Time(std::chrono::floor<Time::duration>(std::chrono::nanoseconds(about->Timestamp))),
+          false, metadata->Sequence.Stream, metadata->NumPending,
+          Time(std::chrono::floor<Time::duration>(std::chrono::nanoseconds(metadata->Timestamp))),
           std::string_view(natsMsg_GetData(message), natsMsg_GetDataLength(message))};
     }
     // Flow control asks for an answer, and a heartbeat repeats a question that got none.
-    const char* question = natsMsg_GetReply(message);
-    if (question == nullptr &&
-        natsMsgHeader_Get(message, "Nats-Consumer-Stalled", &question) != NATS_OK) {
+    const char* reply_to = natsMsg_GetReply(message);
+    if (reply_to == nullptr &&
+        natsMsgHeader_Get(message, "Nats-Consumer-Stalled", &reply_to) != NATS_OK) {
       return Delivery{.heartbeat = true};
     }
-    natsConnection_Publish(connection_.get(), question, nullptr, 0);
+    natsConnection_Publish(connection_.get(), reply_to, nullptr, 0);
   }
 }
 
-uint64_t Broker::Unread() const {
+uint64_t BrokerConnection::Unread() const {
   int messages = 0;
   natsSubscription_GetPending(subscription_.get(), &messages, nullptr);
   return static_cast<uint64_t>(messages);
 }
 
 // It has no Nats-Msg-Id. The stores drop a second copy themselves, however late it comes.
-Status Broker::Publish(const std::string& log, std::string_view message) {
+Status BrokerConnection::Publish(const std::string& log, std::string_view message) {
   if (natsConnection_IsClosed(connection_.get())) {
     return {Code::kUnavailable, "the connection to the broker is lost"};
   }

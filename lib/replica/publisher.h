@@ -13,21 +13,21 @@
 #include <string>
 #include <vector>
 
-#include "broker.h"
+#include "broker_connection.h"
 #include "ladder/log.h"
 
 namespace ladder::replica {
 
 // A connection whose stream has been checked against the store.
-struct Route {
-  std::shared_ptr<Broker> broker;
-  StreamFacts stream;
+struct PublishTarget {
+  std::shared_ptr<BrokerConnection> broker;
+  StreamInfo stream;
 };
 
 // Any thread may call any of these.
-class Outbox {
+class Publisher {
  public:
-  Outbox(std::chrono::milliseconds timeout, Store store);
+  Publisher(std::chrono::milliseconds timeout, Store store);
 
   uint64_t writer() const { return writer_; }
 
@@ -37,11 +37,11 @@ class Outbox {
   // Publishes until Stop.
   void Run();
   // `seen` is the store's position.
-  void Connect(Route route, uint64_t seen);
+  void Connect(PublishTarget target, uint64_t seen);
   // `why` goes into the errors of writes that time out.
   void Disconnect(const Status& why);
   // For each entry of the stream, whoever wrote it.
-  void Settle(uint64_t sequence, AppliedEntry& entry);
+  void Complete(uint64_t sequence, AppliedEntry& entry);
   // Fails the writes whose time is up, and says when to call again.
   Clock::time_point Expire();
 
@@ -51,7 +51,7 @@ class Outbox {
   void Stop(const std::string& why);
 
  private:
-  struct Waiting {
+  struct PendingWrite {
     std::string bytes;
     bool sync = false;
     Clock::time_point deadline;
@@ -61,10 +61,10 @@ class Outbox {
   };
 
   // These hold the mutex. Publish lets go of it while it waits.
-  std::optional<std::string> Pack();
+  std::optional<std::string> BuildEntry();
   void Publish(std::unique_lock<std::mutex>& lock, const std::string& entry);
-  bool IsAwaited() const { return !sent_.empty() && sent_.back().entry == number_; }
-  Waiting TakeFirst(std::deque<Waiting>& writes);
+  bool LastEntryHasWaiters() const { return !sent_.empty() && sent_.back().entry == entry_number_; }
+  PendingWrite TakeFirst(std::deque<PendingWrite>& writes);
   void FailUpTo(Clock::time_point deadline, const std::string& why);
 
   const std::chrono::milliseconds timeout_;
@@ -72,17 +72,17 @@ class Outbox {
   const uint64_t writer_;
 
   std::mutex mutex_;  // Guards the rest.
-  std::condition_variable work_;
+  std::condition_variable work_available_;
   std::condition_variable emptied_;
   // Both oldest first, and all that were sent are older than those that were not.
-  std::deque<Waiting> sent_;
-  std::deque<Waiting> unsent_;
+  std::deque<PendingWrite> sent_;
+  std::deque<PendingWrite> unsent_;
   std::size_t bytes_ = 0;
-  uint64_t number_ = 0;  // Of the last entry made.
-  uint64_t seen_ = 0;
-  std::shared_ptr<const Route> route_;
-  std::string trouble_;
-  std::optional<std::string> refusal_;
+  uint64_t entry_number_ = 0;  // Of the last entry made.
+  uint64_t applied_sequence_ = 0;
+  std::shared_ptr<const PublishTarget> target_;
+  std::string last_error_;
+  std::optional<std::string> closed_reason_;
   bool stopped_ = false;
 };
 

@@ -1,7 +1,7 @@
 // When to append an empty write, so that seasons end and boards expire on a quiet stream.
 //
-// Only the broker's clock counts. This reckons it from the time of the replica's last own entry and
-// a steady clock, so a machine whose date is wrong is neither late nor noisy.
+// Only the broker's clock counts. This estimates it from the time of the replica's last own entry
+// and a steady clock, so a machine whose date is wrong is neither late nor noisy.
 #pragma once
 
 #include <mutex>
@@ -11,7 +11,7 @@
 
 namespace ladder::replica {
 
-class Metronome {
+class IdleTickTimer {
  public:
   void SetDeadline(std::optional<Time> deadline);
   // An entry of this replica has just come back with this time.

@@ -17,13 +17,13 @@
 namespace ladder::replica {
 
 template <auto kDestroy>
-struct Destroyer {
+struct Deleter {
   void operator()(auto* object) const { kDestroy(object); }
 };
 template <typename T, auto kDestroy>
-using Owned = std::unique_ptr<T, Destroyer<kDestroy>>;
+using Owned = std::unique_ptr<T, Deleter<kDestroy>>;
 
-struct StreamFacts {
+struct StreamInfo {
   std::string log;     // The last part of its subject, so a recreated stream has another.
   uint64_t first = 0;  // Of the messages that it has or will have.
   uint64_t last = 0;
@@ -39,16 +39,16 @@ struct Delivery {
 };
 
 // Failures are kUnavailable unless stated. Publish, Unread and Close may run beside others.
-class Broker {
+class BrokerConnection {
  public:
   // Fails with kInvalidArgument for settings that it or the broker refuses. `options` must outlive
   // the connection.
-  static Result<std::shared_ptr<Broker>> Connect(const ReplicaOptions& options,
-                                                 const std::string& url);
-  explicit Broker(const ReplicaOptions& options) : options_(options) {}
+  static Result<std::shared_ptr<BrokerConnection>> Connect(const ReplicaOptions& options,
+                                                           const std::string& url);
+  explicit BrokerConnection(const ReplicaOptions& options) : options_(options) {}
 
   // Fails with kNotFound if there is no such stream, and with kConflict if it is not Ladder's.
-  Result<StreamFacts> Describe();
+  Result<StreamInfo> Describe();
   Status Create(const std::string& log);
 
   Status Subscribe(uint64_t first);
@@ -65,12 +65,14 @@ class Broker {
 
  private:
   // So that a few attempts fit in the caller's timeout.
-  std::chrono::milliseconds patience() const { return options_.timeout / 5; }
-  std::chrono::milliseconds heartbeat() const { return std::max(patience() / 2, kLeastHeartbeat); }
+  std::chrono::milliseconds request_timeout() const { return options_.timeout / 5; }
+  std::chrono::milliseconds heartbeat() const {
+    return std::max(request_timeout() / 2, kMinHeartbeat);
+  }
   std::string SubjectOf(std::string_view log) const;
   natsStatus Configure(natsOptions* settings, const std::string& url) const;
 
-  static constexpr std::chrono::milliseconds kLeastHeartbeat{100};  // The broker's rule.
+  static constexpr std::chrono::milliseconds kMinHeartbeat{100};  // The broker's rule.
 
   const ReplicaOptions& options_;
   Owned<natsConnection, natsConnection_Destroy> connection_;

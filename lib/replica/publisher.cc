@@ -1,4 +1,4 @@
-#include "outbox.h"
+#include "publisher.h"
 
 #include <algorithm>
 #include <random>
@@ -20,56 +20,56 @@ Status NotApplied(const std::string& why) {
 
 }  // namespace
 
-Outbox::Outbox(std::chrono::milliseconds timeout, Store store)
+Publisher::Publisher(std::chrono::milliseconds timeout, Store store)
     : timeout_(timeout), store_(std::move(store)), writer_(NewWriter()) {}
 
-Result<std::future<WriteResult>> Outbox::Add(std::string write, bool sync) {
-  Waiting waiting{std::move(write), sync, {}};
-  std::future<WriteResult> result = waiting.result.get_future();
+Result<std::future<WriteResult>> Publisher::Add(std::string write, bool sync) {
+  PendingWrite pending{std::move(write), sync, {}};
+  std::future<WriteResult> result = pending.result.get_future();
   {
     const std::lock_guard lock(mutex_);
-    if (refusal_) return NotApplied(*refusal_);
-    if (bytes_ > 0 && bytes_ + waiting.bytes.size() > kMaxCommitBytes) {
+    if (closed_reason_) return NotApplied(*closed_reason_);
+    if (bytes_ > 0 && bytes_ + pending.bytes.size() > kMaxCommitBytes) {
       return Status(Code::kBusy, std::to_string(sent_.size() + unsent_.size()) +
                                      " writes are waiting for the stream already");
     }
-    waiting.deadline = Clock::now() + timeout_;
-    bytes_ += unsent_.emplace_back(std::move(waiting)).bytes.size();
+    pending.deadline = Clock::now() + timeout_;
+    bytes_ += unsent_.emplace_back(std::move(pending)).bytes.size();
   }
-  work_.notify_one();
+  work_available_.notify_one();
   return result;
 }
 
-Outbox::Waiting Outbox::TakeFirst(std::deque<Waiting>& writes) {
-  Waiting first = std::move(writes.front());
+Publisher::PendingWrite Publisher::TakeFirst(std::deque<PendingWrite>& writes) {
+  PendingWrite first = std::move(writes.front());
   writes.pop_front();
   bytes_ -= first.bytes.size();
   if (bytes_ == 0) emptied_.notify_all();
   return first;
 }
 
-void Outbox::Run() {
+void Publisher::Run() {
   std::unique_lock lock(mutex_);
   while (true) {
-    work_.wait(lock, [this] { return stopped_ || (route_ && !unsent_.empty()); });
+    work_available_.wait(lock, [this] { return stopped_ || (target_ && !unsent_.empty()); });
     if (stopped_) return;
-    if (const std::optional<std::string> entry = Pack()) Publish(lock, *entry);
+    if (const std::optional<std::string> entry = BuildEntry()) Publish(lock, *entry);
   }
 }
 
-std::optional<std::string> Outbox::Pack() {
+std::optional<std::string> Publisher::BuildEntry() {
   // Larger entries save nothing more, and every replica's next write waits behind them.
-  constexpr std::size_t kAmpleBytes = 256 << 10;
-  const std::size_t largest = route_->stream.largest_message;
+  constexpr std::size_t kEntryTargetBytes = 256 << 10;
+  const std::size_t largest = target_->stream.largest_message;
   std::size_t bytes = kEntryOverheadBytes;
   std::vector<std::string_view> writes;
-  for (const Waiting& write : unsent_) {
+  for (const PendingWrite& write : unsent_) {
     bytes += write.bytes.size() + kWriteOverheadBytes;
-    if (bytes > largest || (bytes > kAmpleBytes && !writes.empty())) break;
+    if (bytes > largest || (bytes > kEntryTargetBytes && !writes.empty())) break;
     writes.push_back(write.bytes);
   }
   Result<std::string> entry =
-      !writes.empty() ? EncodeEntry({writer_, ++number_, seen_}, writes)
+      !writes.empty() ? EncodeEntry({writer_, ++entry_number_, applied_sequence_}, writes)
                       : Status(Code::kInvalidArgument, "this write needs a message of " +
                                                            std::to_string(bytes) +
                                                            " bytes, and the stream takes at most " +
@@ -79,59 +79,60 @@ std::optional<std::string> Outbox::Pack() {
     return std::nullopt;
   }
   for (std::size_t place = 0; place < writes.size(); ++place) {
-    Waiting& write = sent_.emplace_back(std::move(unsent_.front()));
+    PendingWrite& write = sent_.emplace_back(std::move(unsent_.front()));
     unsent_.pop_front();
-    write.entry = number_;
+    write.entry = entry_number_;
     write.place = place;
   }
   return *std::move(entry);
 }
 
-void Outbox::Publish(std::unique_lock<std::mutex>& lock, const std::string& entry) {
-  for (bool may_have_landed = false; IsAwaited();) {
-    if (const std::shared_ptr<const Route> route = route_) {
+void Publisher::Publish(std::unique_lock<std::mutex>& lock, const std::string& entry) {
+  for (bool may_be_stored = false; LastEntryHasWaiters();) {
+    if (const std::shared_ptr<const PublishTarget> target = target_) {
       lock.unlock();
-      const Status status = route->broker->Publish(route->stream.log, entry);
+      const Status status = target->broker->Publish(target->stream.log, entry);
       lock.lock();
-      trouble_ = status.message();
+      last_error_ = status.message();
       if (status.ok()) return;
-      may_have_landed |= status.code() == Code::kOutcomeUnknown;
+      may_be_stored |= status.code() == Code::kOutcomeUnknown;
     }
     // Back in the queue, a write that times out can be told for certain that it has not landed.
-    for (; !may_have_landed && IsAwaited(); sent_.pop_back()) {
+    for (; !may_be_stored && LastEntryHasWaiters(); sent_.pop_back()) {
       unsent_.push_front(std::move(sent_.back()));
     }
-    work_.wait_for(lock, std::min(timeout_ / 20, std::chrono::milliseconds(50)),
-                   [this] { return stopped_; });
+    work_available_.wait_for(lock, std::min(timeout_ / 20, std::chrono::milliseconds(50)),
+                             [this] { return stopped_; });
   }
 }
 
-void Outbox::Connect(Route route, uint64_t seen) {
+void Publisher::Connect(PublishTarget target, uint64_t seen) {
   const std::lock_guard lock(mutex_);
-  seen_ = seen;
-  route_ = std::make_shared<const Route>(std::move(route));
-  trouble_.clear();
-  work_.notify_one();
+  applied_sequence_ = seen;
+  target_ = std::make_shared<const PublishTarget>(std::move(target));
+  last_error_.clear();
+  work_available_.notify_one();
 }
 
-void Outbox::Disconnect(const Status& why) {
+void Publisher::Disconnect(const Status& why) {
   const std::lock_guard lock(mutex_);
-  route_.reset();
-  trouble_ = why.message();
+  target_.reset();
+  last_error_ = why.message();
 }
 
-void Outbox::Settle(uint64_t sequence, AppliedEntry& entry) {
-  std::vector<Waiting> settled;
+void Publisher::Complete(uint64_t sequence, AppliedEntry& entry) {
+  std::vector<PendingWrite> completed;
   {
     const std::lock_guard lock(mutex_);
-    seen_ = sequence;
+    applied_sequence_ = sequence;
     if (entry.id.writer != writer_) return;
     while (!sent_.empty() && sent_.front().entry <= entry.id.number) {
-      settled.push_back(TakeFirst(sent_));
+      completed.push_back(TakeFirst(sent_));
     }
   }
-  const Status synced = std::ranges::any_of(settled, &Waiting::sync) ? store_.Sync() : Status();
-  for (Waiting& write : settled) {
+  const Status synced =
+      std::ranges::any_of(completed, &PendingWrite::sync) ? store_.Sync() : Status();
+  for (PendingWrite& write : completed) {
     if (write.entry < entry.id.number) {
       write.result.set_value(NotApplied("the stream lost it"));
     } else if (entry.ignored) {
@@ -145,7 +146,7 @@ void Outbox::Settle(uint64_t sequence, AppliedEntry& entry) {
   }
 }
 
-void Outbox::FailUpTo(Clock::time_point deadline, const std::string& why) {
+void Publisher::FailUpTo(Clock::time_point deadline, const std::string& why) {
   while (!sent_.empty() && sent_.front().deadline <= deadline) {
     TakeFirst(sent_).result.set_value(
         Status(Code::kOutcomeUnknown, "this write may have landed, or may yet: " + why));
@@ -155,31 +156,31 @@ void Outbox::FailUpTo(Clock::time_point deadline, const std::string& why) {
   }
 }
 
-Clock::time_point Outbox::Expire() {
+Clock::time_point Publisher::Expire() {
   const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();
   const auto oldest = [&] {
-    const std::deque<Waiting>& writes = sent_.empty() ? unsent_ : sent_;
+    const std::deque<PendingWrite>& writes = sent_.empty() ? unsent_ : sent_;
     return writes.empty() ? now + timeout_ : writes.front().deadline;
   };
   if (oldest() <= now) {
     FailUpTo(now, "it timed out after " + std::to_string(timeout_.count()) + " ms" +
-                      (trouble_.empty() ? "" : "; " + trouble_));
+                      (last_error_.empty() ? "" : "; " + last_error_));
   }
   return oldest();
 }
 
-void Outbox::Drain(const std::string& why) {
+void Publisher::Drain(const std::string& why) {
   std::unique_lock lock(mutex_);
-  if (!refusal_) refusal_ = why;
+  if (!closed_reason_) closed_reason_ = why;
   emptied_.wait_for(lock, timeout_, [this] { return bytes_ == 0; });
 }
 
-void Outbox::Stop(const std::string& why) {
+void Publisher::Stop(const std::string& why) {
   const std::lock_guard lock(mutex_);
   stopped_ = true;
-  work_.notify_one();
-  if (!refusal_) refusal_ = why;
+  work_available_.notify_one();
+  if (!closed_reason_) closed_reason_ = why;
   FailUpTo(Clock::time_point::max(), why);
 }
 

@@ -1,19 +1,19 @@
-#include "metronome.h"
+#include "idle_tick_timer.h"
 
 namespace ladder::replica {
 
-void Metronome::SetDeadline(std::optional<Time> deadline) {
+void IdleTickTimer::SetDeadline(std::optional<Time> deadline) {
   const std::lock_guard lock(mutex_);
   deadline_ = deadline;
 }
 
-void Metronome::Calibrate(Time log_time, Clock::time_point now) {
+void IdleTickTimer::Calibrate(Time log_time, Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   log_time_ = log_time;
   calibrated_ = now;
 }
 
-bool Metronome::IsDue(Clock::time_point now) {
+bool IdleTickTimer::IsDue(Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   if (!deadline_) return false;
   if (!log_time_) return true;
