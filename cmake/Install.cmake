@@ -34,7 +34,7 @@ if(library_type STREQUAL "STATIC_LIBRARY")
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libcsv-dev, libutf8proc-dev")
   endif()
   if(TARGET ladder_replica)
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libnats-dev")
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libnats-dev, libssl-dev")
   endif()
 endif()
 file(RELATIVE_PATH pc_to_headers

@@ -19,7 +19,7 @@
 
 namespace ladder {
 
-// Whatever is set goes to the NATS client library as it is.
+// How to reach the NATS servers, and how to log in to them.
 struct BrokerOptions {
   // Such as "nats://10.0.0.5:4222" or "tls://nats.example.com:4222". They are tried in this order,
   // and no others are.
@@ -32,6 +32,8 @@ struct BrokerOptions {
   std::filesystem::path tls_ca_file{};
   std::filesystem::path tls_certificate_file{};
   std::filesystem::path tls_key_file{};
+  // Trust only `tls_ca_file`. Otherwise it adds to the certificates that the system trusts.
+  bool tls_ca_only = false;
 };
 
 struct ReplicaOptions {
@@ -43,6 +45,8 @@ struct ReplicaOptions {
   std::chrono::seconds stream_max_age{0};   // Of a new stream's messages. Zero keeps them all.
   std::chrono::milliseconds timeout{5000};  // For Open and for each write: 500 ms to an hour.
   StoreOptions store{};
+  // Of a new stream, which refuses writes while it is full. Zero sets no limit.
+  uint64_t stream_max_bytes = 0;
 };
 
 struct ReplicaState {
@@ -81,7 +85,7 @@ class Replica {
   // After any other failure it never will.
   Result<std::vector<Change>> Write(const Batch& batch, const WriteOptions& write = {}) const;
   // Returns at once. Writes land in the order of the calls, and get kBusy while kMaxCommitBytes of
-  // them are pending. The future throws nothing, and dropping it cancels nothing.
+  // them are waiting. The future throws nothing, and dropping it cancels nothing.
   Result<std::future<Result<std::vector<Change>>>> WriteAsync(const Batch& batch,
                                                               const WriteOptions& write = {}) const;
 

@@ -131,23 +131,26 @@ class Listener::Impl {
   };
 
   Acceptor& Open(const Stream& protocol) {
-    Acceptor& acceptor = acceptors_.emplace_back(context_, protocol);
-    Checked(fcntl(acceptor.native_handle(), F_SETFD, FD_CLOEXEC));
+    Descriptor socket(Checked(::socket(
+        protocol.family(), protocol.type() | SOCK_CLOEXEC | SOCK_NONBLOCK, protocol.protocol())));
+    Acceptor& acceptor = acceptors_.emplace_back(context_, protocol, socket.get());
+    socket.Release();
     return acceptor;
   }
 
+  // Asio's own calls make sockets without SOCK_CLOEXEC, and a child of the host could inherit one
+  // before a second call has set the flag.
   void Accept(Acceptor& acceptor) {
-    acceptor.async_accept(
-        [this, &acceptor](const boost::system::error_code& error, Stream::socket peer) {
-          // Such as no free descriptor, which another try would meet again at once.
-          if (error) std::this_thread::sleep_for(kAcceptRetryDelay);
-          Accept(acceptor);
-          if (!error) StartConnection(Descriptor(peer.release()));
-        });
+    acceptor.async_wait(Acceptor::wait_read, [this, &acceptor](const boost::system::error_code&) {
+      Descriptor peer(accept4(acceptor.native_handle(), nullptr, nullptr, SOCK_CLOEXEC));
+      // Such as no free descriptor, which another try would meet again at once.
+      if (peer.get() < 0 && errno != EAGAIN) std::this_thread::sleep_for(kAcceptRetryDelay);
+      Accept(acceptor);
+      if (peer.get() >= 0) StartConnection(std::move(peer));
+    });
   }
 
   void StartConnection(Descriptor socket) {
-    fcntl(socket.get(), F_SETFD, FD_CLOEXEC);
     const std::lock_guard lock(mutex_);
     JoinEnded();
     if (running_.size() >= service_.max_connections) return Reject(socket);

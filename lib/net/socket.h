@@ -29,6 +29,8 @@ class Descriptor {
   }
 
   int get() const { return number_; }
+  // For when something else has come to own it.
+  void Release() { number_ = -1; }
 
  private:
   int number_;

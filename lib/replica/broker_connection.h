@@ -16,13 +16,6 @@
 
 namespace ladder::replica {
 
-template <auto kDestroy>
-struct Deleter {
-  void operator()(auto* object) const { kDestroy(object); }
-};
-template <typename T, auto kDestroy>
-using Owned = std::unique_ptr<T, Deleter<kDestroy>>;
-
 struct StreamInfo {
   std::string log;     // The last part of its subject, so a recreated stream has another.
   uint64_t first = 0;  // Of the messages that it has or will have.
@@ -38,7 +31,10 @@ struct Delivery {
   std::string_view bytes{};  // They last until the next delivery.
 };
 
-// Failures are kUnavailable unless stated. Publish, Unread and Close may run beside others.
+// Failures are kUnavailable unless stated. Any call fails with kInvalidArgument once the broker has
+// denied a permission, which also closes the connection.
+//
+// Publish, Unread and Close may run beside others. The calling thread must have SIGPIPE blocked.
 class BrokerConnection {
  public:
   // Fails with kInvalidArgument for settings that it or the broker refuses. `options` must outlive
@@ -49,6 +45,7 @@ class BrokerConnection {
 
   // Fails with kNotFound if there is no such stream, and with kConflict if it is not Ladder's.
   Result<StreamInfo> Describe();
+  // Fails with kInvalidArgument if the account requires another limit on the stream's size.
   Status Create(const std::string& log);
 
   Status Subscribe(uint64_t first);
@@ -57,7 +54,8 @@ class BrokerConnection {
   // After Subscribe: what has arrived and waits for Next, the broker's own messages included.
   uint64_t Unread() const;
 
-  // Fails with kOutcomeUnknown if the stream may have got the message.
+  // Fails with kOutcomeUnknown if the stream may have got the message, and with kInvalidArgument if
+  // the broker has refused it for a reason that lasts. One thread at a time may call it.
   Status Publish(const std::string& log, std::string_view message);
 
   // Makes every call fail, those that are waiting too.
@@ -71,6 +69,11 @@ class BrokerConnection {
   }
   std::string SubjectOf(std::string_view log) const;
   natsStatus Configure(natsOptions* settings, const std::string& url) const;
+  Status Open(const std::string& url);
+  void HideSocketFromChildren();
+  // What the broker has said of a permission that this connection lacks, or ok.
+  Status CheckPermissions() const;
+  Status CallFailure(const std::string& action, natsStatus status) const;
 
   static constexpr std::chrono::milliseconds kMinHeartbeat{100};  // The broker's rule.
 
@@ -79,6 +82,7 @@ class BrokerConnection {
   Owned<jsCtx, jsCtx_Destroy> jet_stream_;
   Owned<natsSubscription, natsSubscription_Destroy> subscription_;
   Owned<natsMsg, natsMsg_Destroy> delivered_;
+  bool last_publish_unanswered_ = false;
 };
 
 }  // namespace ladder::replica

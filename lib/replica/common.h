@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <exception>
+#include <memory>
 #include <type_traits>
 #include <vector>
 
@@ -13,6 +14,14 @@ namespace ladder::replica {
 
 using Clock = std::chrono::steady_clock;
 using WriteResult = Result<std::vector<Change>>;
+
+// Owns an object of a C library.
+template <auto kDestroy>
+struct Deleter {
+  void operator()(auto* object) const { kDestroy(object); }
+};
+template <typename T, auto kDestroy>
+using Owned = std::unique_ptr<T, Deleter<kDestroy>>;
 
 // `body` gives a Status or a Result. Only a lack of memory or of threads can throw here.
 template <typename Body>

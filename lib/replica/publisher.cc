@@ -40,12 +40,12 @@ Result<std::future<WriteResult>> Publisher::Add(std::string write, bool sync) {
   return result;
 }
 
-Publisher::PendingWrite Publisher::TakeFirst(std::deque<PendingWrite>& writes) {
-  PendingWrite first = std::move(writes.front());
-  writes.pop_front();
-  bytes_ -= first.bytes.size();
+Publisher::PendingWrite Publisher::Take(Queue& writes, const Queue::iterator& write) {
+  PendingWrite taken = std::move(*write);
+  writes.erase(write);
+  bytes_ -= taken.bytes.size();
   if (bytes_ == 0) emptied_.notify_all();
-  return first;
+  return taken;
 }
 
 void Publisher::Run() {
@@ -96,6 +96,11 @@ void Publisher::Publish(std::unique_lock<std::mutex>& lock, const std::string& e
       last_error_ = status.message();
       if (status.ok()) return;
       may_be_stored |= status.code() == Code::kOutcomeUnknown;
+      const bool refused = status.code() == Code::kInvalidArgument && !may_be_stored;
+      while (refused && LastEntryHasWaiters()) {
+        Take(sent_, std::prev(sent_.end())).result.set_value(NotApplied(status.message()));
+      }
+      if (refused) return;
     }
     // Back in the queue, a write that times out can be told for certain that it has not landed.
     for (; !may_be_stored && LastEntryHasWaiters(); sent_.pop_back()) {
@@ -160,7 +165,7 @@ Clock::time_point Publisher::Expire() {
   const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();
   const auto oldest = [&] {
-    const std::deque<PendingWrite>& writes = sent_.empty() ? unsent_ : sent_;
+    const Queue& writes = sent_.empty() ? unsent_ : sent_;
     return writes.empty() ? now + timeout_ : writes.front().deadline;
   };
   if (oldest() <= now) {

@@ -60,11 +60,14 @@ class Publisher {
     std::size_t place = 0;
   };
 
+  using Queue = std::deque<PendingWrite>;
+
   // These hold the mutex. Publish lets go of it while it waits.
   std::optional<std::string> BuildEntry();
   void Publish(std::unique_lock<std::mutex>& lock, const std::string& entry);
   bool LastEntryHasWaiters() const { return !sent_.empty() && sent_.back().entry == entry_number_; }
-  PendingWrite TakeFirst(std::deque<PendingWrite>& writes);
+  PendingWrite Take(Queue& writes, const Queue::iterator& write);
+  PendingWrite TakeFirst(Queue& writes) { return Take(writes, writes.begin()); }
   void FailUpTo(Clock::time_point deadline, const std::string& why);
 
   const std::chrono::milliseconds timeout_;
@@ -75,8 +78,8 @@ class Publisher {
   std::condition_variable work_available_;
   std::condition_variable emptied_;
   // Both oldest first, and all that were sent are older than those that were not.
-  std::deque<PendingWrite> sent_;
-  std::deque<PendingWrite> unsent_;
+  Queue sent_;
+  Queue unsent_;
   std::size_t bytes_ = 0;
   uint64_t entry_number_ = 0;  // Of the last entry made.
   uint64_t applied_sequence_ = 0;

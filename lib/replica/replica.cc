@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "process_state.h"
 #include "subscriber.h"
 
 namespace ladder {
@@ -47,6 +48,10 @@ Status Validate(const ReplicaOptions& options) {
   if (options.stream_max_age < 0s || options.stream_max_age > std::chrono::years(100)) {
     return refuse("a stream keeps its messages for up to 100 years, or with 0 for ever");
   }
+  if (options.stream_max_bytes > INT64_MAX) return refuse("a stream holds less than 2^63 bytes");
+  if (options.broker.tls_ca_only && options.broker.tls_ca_file.empty()) {
+    return refuse("trusting only the CA file needs a CA file");
+  }
   if (options.timeout < 500ms || options.timeout > 1h) {
     return refuse("a replica's timeout is 500 ms to an hour");
   }
@@ -70,6 +75,7 @@ class Replica::Impl {
   replica::Subscriber& subscriber() { return subscriber_; }
 
   Status Start() {
+    const replica::SigpipeBlock block;
     if (Status status = subscriber_.Open(); !status.ok()) return status;
     threads_[0] = Spawn([this] { subscriber_.Run(); });
     threads_[1] = Spawn([this] { publisher_.Run(); });
@@ -86,6 +92,7 @@ class Replica::Impl {
   Status Close() noexcept {
     return CatchExceptions([this] {
       const std::lock_guard lock(close_mutex_);
+      const replica::SigpipeBlock block;
       publisher_.Drain("the replica is closed");
       subscriber_.Stop({Code::kUnavailable, "it is closed"});
       threads_ = {};
@@ -106,9 +113,16 @@ class Replica::Impl {
   void RunTimers() {
     constexpr std::chrono::milliseconds kMaxSleep{50};
     std::future<WriteResult> tick;
+    Clock::time_point retry_time;
     while (subscriber_.SleepUntil(std::min(publisher_.Expire(), Clock::now() + kMaxSleep))) {
-      if (tick.valid() && tick.wait_for(Clock::duration()) != std::future_status::ready) continue;
+      if (tick.valid()) {
+        if (tick.wait_for(Clock::duration()) != std::future_status::ready) continue;
+        if (tick.get().ok()) retry_time = {};
+      }
+      // A broker that has refused one tick would refuse the next at once.
+      if (Clock::now() < retry_time) continue;
       if (!tick_timer_.IsDue(Clock::now())) continue;
+      retry_time = Clock::now() + options_.timeout;
       if (auto sent = Write(Batch(), {}); sent.ok()) tick = *std::move(sent);
     }
   }

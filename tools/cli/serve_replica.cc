@@ -24,12 +24,16 @@ std::vector<Parameter> ReplicaParameters() {
       {"--nats", "A broker; give each. NATS_USER, NATS_PASSWORD and NATS_TOKEN are passed on",
        Count::kAny, "URL"},
       {"--nats-credentials", "A file with the user's JWT and seed", Count::kOptional, "FILE"},
-      {"--nats-ca", "The certificates that sign the brokers', as PEM", Count::kOptional, "FILE"},
+      {"--nats-ca", "Certificates to trust besides the system's, as PEM", Count::kOptional, "FILE"},
+      {"--nats-ca-only", "Trust --nats-ca alone, and not the system's certificates",
+       Count::kOptional},
       {"--nats-certificate", "This client's certificate, as PEM", Count::kOptional, "FILE"},
       {"--nats-key", "That certificate's key, as PEM", Count::kOptional, "FILE"},
       {"--stream-copies", "Brokers that hold a new stream (default: 3)", Count::kOptional, "N"},
       {"--stream-max-age", "How long a new stream keeps messages (default: for ever)",
        Count::kOptional, "DURATION"},
+      {"--stream-max-bytes", "The size at which a new stream refuses writes (default: none)",
+       Count::kOptional, "N"},
       {"--timeout", "How long a write waits for the stream (default: 5s)", Count::kOptional,
        "DURATION"}};
 }
@@ -50,7 +54,8 @@ Result<ReplicaOptions> ReadReplicaFlags(const Arguments& arguments) {
                                     .credentials_file = arguments.Text("--nats-credentials"),
                                     .tls_ca_file = arguments.Text("--nats-ca"),
                                     .tls_certificate_file = arguments.Text("--nats-certificate"),
-                                    .tls_key_file = arguments.Text("--nats-key")},
+                                    .tls_key_file = arguments.Text("--nats-key"),
+                                    .tls_ca_only = arguments.Has("--nats-ca-only")},
                          .stream = arguments.Text("--stream")};
   // An unset variable in a script must not turn TLS off.
   for (const std::string flag :
@@ -58,13 +63,15 @@ Result<ReplicaOptions> ReadReplicaFlags(const Arguments& arguments) {
     if (arguments.Has(flag) && arguments.Text(flag).empty()) return Invalid(flag + " is empty");
   }
   const Result<uint64_t> copies = arguments.WholeNumber("--stream-copies", options.stream_copies);
+  const Result<uint64_t> bytes = arguments.WholeNumber("--stream-max-bytes", 0);
   const auto age = ReadDuration(arguments, "--stream-max-age", options.stream_max_age);
   const auto timeout = ReadDuration(arguments, "--timeout", options.timeout);
-  for (const Status& status : {copies.status(), age.status(), timeout.status()}) {
+  for (const Status& status : {copies.status(), bytes.status(), age.status(), timeout.status()}) {
     if (!status.ok()) return status;
   }
   options.stream_copies = static_cast<int>(std::min<uint64_t>(*copies, INT32_MAX));
   options.stream_max_age = std::chrono::ceil<std::chrono::seconds>(*age);
+  options.stream_max_bytes = *bytes;
   options.timeout = *timeout;
   return options;
 }
