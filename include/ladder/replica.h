@@ -8,6 +8,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <future>
 #include <memory>
 #include <string>
@@ -84,6 +85,14 @@ class Replica {
   // After kOutcomeUnknown the write may have landed, or may yet: repeat it only with a request id.
   // After any other failure it never will.
   Result<std::vector<Change>> Write(const Batch& batch, const WriteOptions& write = {}) const;
+  // As Write, for a caller that may stop waiting. The write times out at `deadline` if that comes
+  // before its usual timeout. Just before the write is sent, another thread calls `cancelled`, if
+  // set, and on true the write fails with kCancelled. That function must not block or use the
+  // replica.
+  Result<std::vector<Change>> WriteUntil(const Batch& batch,
+                                         std::chrono::steady_clock::time_point deadline,
+                                         const std::function<bool()>& cancelled = {},
+                                         const WriteOptions& write = {}) const;
   // Returns at once. Writes land in the order of the calls, and get kBusy while kMaxCommitBytes of
   // them are waiting. The future throws nothing, and dropping it cancels nothing.
   Result<std::future<Result<std::vector<Change>>>> WriteAsync(const Batch& batch,

@@ -46,6 +46,17 @@ struct ServerOptions {
   std::function<Result<std::vector<Change>>(const Batch&)> write{};
   // More fields for the Replication section of INFO, each a name and a value without line breaks.
   std::function<std::vector<std::pair<std::string, std::string>>()> replication_info{};
+
+  // Used in place of `write` if it is set, for a writer that may keep a client waiting, such as
+  // Replica::WriteUntil. It should return by `deadline`, and not send a write once `disconnected`
+  // returns true. Any thread may call `disconnected` until this function returns.
+  std::function<Result<std::vector<Change>>(const Batch&,
+                                            std::chrono::steady_clock::time_point deadline,
+                                            const std::function<bool()>& disconnected)>
+      write_until{};
+  // From a command's first write to that deadline. Keep it below the clients' own timeouts, because
+  // a client that gives up may send the command again.
+  std::chrono::milliseconds write_timeout{1500};
 };
 
 // Serves the store's boards as Redis sorted sets.

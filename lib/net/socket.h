@@ -2,6 +2,10 @@
 #pragma once
 
 #include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -76,6 +80,22 @@ inline void SendAll(int socket, std::string_view bytes) {
     if (sent < 0 && errno == EINTR) continue;
     bytes.remove_prefix(Checked(static_cast<int>(sent)));
   }
+}
+
+// Over TCP, a peer that has only ended its output looks the same as one that has closed. POLLRDHUP
+// would not do, because it also reports a shutdown on this side.
+inline bool PeerHasClosed(int socket) {
+  tcp_info tcp{};
+  socklen_t size = sizeof(tcp);
+  if (getsockopt(socket, IPPROTO_TCP, TCP_INFO, &tcp, &size) == 0)
+    return tcp.tcpi_state != TCP_ESTABLISHED;
+  pollfd watched = {.fd = socket};
+  return poll(&watched, 1, 0) > 0;
+}
+
+inline std::size_t UnreadBytes(int socket) {
+  int bytes = 0;
+  return ioctl(socket, FIONREAD, &bytes) == 0 ? bytes : 0;
 }
 
 // At least one byte. The end of the stream is a failure.

@@ -23,8 +23,38 @@ Status NotApplied(const std::string& why) {
 Publisher::Publisher(std::chrono::milliseconds timeout, Store store)
     : timeout_(timeout), store_(std::move(store)), writer_(NewWriter()) {}
 
+bool Publisher::Caller::HasCancelled() const noexcept {
+  try {
+    return cancelled && cancelled();
+  } catch (...) {
+    return true;
+  }
+}
+
 Result<std::future<WriteResult>> Publisher::Add(std::string write, bool sync) {
-  PendingWrite pending{std::move(write), sync, {}};
+  return Enqueue({std::move(write), sync});
+}
+
+WriteResult Publisher::AddAndWait(std::string write, bool sync, Clock::time_point deadline,
+                                  const std::function<bool()>& cancelled) {
+  const Clock::time_point start = Clock::now();
+  if (deadline <= start) return NotApplied("its deadline has passed");
+  const Caller caller{cancelled};
+  Result<std::future<WriteResult>> result = Enqueue({std::move(write), sync, &caller});
+  if (!result.ok()) return result.status();
+  if (deadline < start + timeout_ && result->wait_until(deadline) == std::future_status::timeout) {
+    const std::lock_guard lock(mutex_);
+    for (Queue* writes : {&sent_, &unsent_}) {
+      const auto own = std::ranges::find(*writes, &caller, &PendingWrite::caller);
+      if (own == writes->end()) continue;
+      own->caller = nullptr;  // In case there is no memory for the error.
+      Fail(*writes, own, TimeoutReason(deadline - start));
+    }
+  }
+  return result->get();
+}
+
+Result<std::future<WriteResult>> Publisher::Enqueue(PendingWrite pending) {
   std::future<WriteResult> result = pending.result.get_future();
   {
     const std::lock_guard lock(mutex_);
@@ -62,12 +92,21 @@ std::optional<std::string> Publisher::BuildEntry() {
   constexpr std::size_t kEntryTargetBytes = 256 << 10;
   const std::size_t largest = target_->stream.largest_message;
   std::size_t bytes = kEntryOverheadBytes;
-  std::vector<std::string_view> writes;
-  for (const PendingWrite& write : unsent_) {
-    bytes += write.bytes.size() + kWriteOverheadBytes;
-    if (bytes > largest || (bytes > kEntryTargetBytes && !writes.empty())) break;
-    writes.push_back(write.bytes);
+  std::size_t count = 0;
+  while (count < unsent_.size()) {
+    const auto write = unsent_.begin() + count;
+    if (write->caller != nullptr && write->caller->HasCancelled()) {
+      const Status status = NotApplied("its client had gone before it was sent");
+      Take(unsent_, write).result.set_value(Status(Code::kCancelled, status.message()));
+      continue;
+    }
+    bytes += write->bytes.size() + kWriteOverheadBytes;
+    if (bytes > largest || (bytes > kEntryTargetBytes && count > 0)) break;
+    ++count;
   }
+  if (unsent_.empty()) return std::nullopt;
+  std::vector<std::string_view> writes(count);
+  for (std::size_t place = 0; place < count; ++place) writes[place] = unsent_[place].bytes;
   Result<std::string> entry =
       !writes.empty() ? EncodeEntry({writer_, ++entry_number_, applied_sequence_}, writes)
                       : Status(Code::kInvalidArgument, "this write needs a message of " +
@@ -151,13 +190,23 @@ void Publisher::Complete(uint64_t sequence, AppliedEntry& entry) {
   }
 }
 
+void Publisher::Fail(Queue& writes, const Queue::iterator& write, const std::string& why) {
+  Status status = &writes == &sent_ ? Status(Code::kOutcomeUnknown,
+                                             "this write may have landed, or may yet: " + why)
+                                    : NotApplied(why);
+  Take(writes, write).result.set_value(std::move(status));
+}
+
+std::string Publisher::TimeoutReason(Clock::duration waited) const {
+  return "it timed out after " +
+         std::to_string(std::chrono::ceil<std::chrono::milliseconds>(waited).count()) + " ms" +
+         (last_error_.empty() ? "" : "; " + last_error_);
+}
+
 void Publisher::FailUpTo(Clock::time_point deadline, const std::string& why) {
-  while (!sent_.empty() && sent_.front().deadline <= deadline) {
-    TakeFirst(sent_).result.set_value(
-        Status(Code::kOutcomeUnknown, "this write may have landed, or may yet: " + why));
-  }
-  while (!unsent_.empty() && unsent_.front().deadline <= deadline) {
-    TakeFirst(unsent_).result.set_value(NotApplied(why));
+  for (Queue* writes : {&sent_, &unsent_}) {
+    while (!writes->empty() && writes->front().deadline <= deadline)
+      Fail(*writes, writes->begin(), why);
   }
 }
 
@@ -168,10 +217,7 @@ Clock::time_point Publisher::Expire() {
     const Queue& writes = sent_.empty() ? unsent_ : sent_;
     return writes.empty() ? now + timeout_ : writes.front().deadline;
   };
-  if (oldest() <= now) {
-    FailUpTo(now, "it timed out after " + std::to_string(timeout_.count()) + " ms" +
-                      (last_error_.empty() ? "" : "; " + last_error_));
-  }
+  if (oldest() <= now) FailUpTo(now, TimeoutReason(timeout_));
   return oldest();
 }
 

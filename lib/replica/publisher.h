@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <future>
 #include <memory>
 #include <mutex>
@@ -33,6 +34,9 @@ class Publisher {
 
   // `write` is from EncodeWrite.
   Result<std::future<WriteResult>> Add(std::string write, bool sync);
+  // Adds a write and waits for its result, as Replica::WriteUntil describes.
+  WriteResult AddAndWait(std::string write, bool sync, Clock::time_point deadline,
+                         const std::function<bool()>& cancelled);
 
   // Publishes until Stop.
   void Run();
@@ -51,10 +55,17 @@ class Publisher {
   void Stop(const std::string& why);
 
  private:
+  // A thread in AddAndWait. It does not return while its write is in a queue.
+  struct Caller {
+    const std::function<bool()>& cancelled;
+    bool HasCancelled() const noexcept;
+  };
+
   struct PendingWrite {
     std::string bytes;
     bool sync = false;
-    Clock::time_point deadline;
+    const Caller* caller = nullptr;
+    Clock::time_point deadline{};
     std::promise<WriteResult> result{};
     uint64_t entry = 0;  // Once it is sent: the entry's number, and its place there.
     std::size_t place = 0;
@@ -62,12 +73,16 @@ class Publisher {
 
   using Queue = std::deque<PendingWrite>;
 
+  Result<std::future<WriteResult>> Enqueue(PendingWrite pending);
+
   // These hold the mutex. Publish lets go of it while it waits.
   std::optional<std::string> BuildEntry();
   void Publish(std::unique_lock<std::mutex>& lock, const std::string& entry);
   bool LastEntryHasWaiters() const { return !sent_.empty() && sent_.back().entry == entry_number_; }
   PendingWrite Take(Queue& writes, const Queue::iterator& write);
   PendingWrite TakeFirst(Queue& writes) { return Take(writes, writes.begin()); }
+  void Fail(Queue& writes, const Queue::iterator& write, const std::string& why);
+  std::string TimeoutReason(Clock::duration waited) const;
   void FailUpTo(Clock::time_point deadline, const std::string& why);
 
   const std::chrono::milliseconds timeout_;

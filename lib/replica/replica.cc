@@ -72,6 +72,7 @@ class Replica::Impl {
   Impl& operator=(const Impl&) = delete;
 
   const Store& store() const { return store_; }
+  replica::Publisher& publisher() { return publisher_; }
   replica::Subscriber& subscriber() { return subscriber_; }
 
   Status Start() {
@@ -156,9 +157,16 @@ Result<std::future<WriteResult>> Replica::WriteAsync(const Batch& batch,
 }
 
 WriteResult Replica::Write(const Batch& batch, const WriteOptions& write) const {
+  return WriteUntil(batch, Clock::time_point::max(), {}, write);
+}
+
+WriteResult Replica::WriteUntil(const Batch& batch, Clock::time_point deadline,
+                                const std::function<bool()>& cancelled,
+                                const WriteOptions& write) const {
   return CatchExceptions([&]() -> WriteResult {
-    Result<std::future<WriteResult>> result = impl_->Write(batch, write);
-    return result.ok() ? result->get() : result.status();
+    Result<std::string> bytes = EncodeWrite(batch, write);
+    if (!bytes.ok()) return bytes.status();
+    return impl_->publisher().AddAndWait(*std::move(bytes), write.sync, deadline, cancelled);
   });
 }
 

@@ -9,6 +9,7 @@
 
 #include "net/socket.h"
 #include "resp/executor.h"
+#include "resp/write_forwarder.h"
 
 namespace ladder::resp {
 namespace {
@@ -30,7 +31,8 @@ class Connection {
       : socket_(socket),
         shared_(shared),
         replies_(shared.options.max_unread_bytes),
-        executor_(shared, replies_),
+        forwarder_(socket, shared.options),
+        executor_(shared, forwarder_.options(), replies_),
         input_(kInputBytes) {}
 
   void Serve() {
@@ -81,8 +83,10 @@ class Connection {
     do {
       received = recv(socket_, input_.data() + end_, input_.size() - end_, 0);
     } while (received < 0 && errno == EINTR);
-    end_ += std::max<ssize_t>(received, 0);
-    return received > 0;
+    if (received <= 0) return false;
+    end_ += received;
+    forwarder_.OnReceived(received);
+    return true;
   }
 
   // The buffer grows only with what has arrived, and so the parser's limit bounds it.
@@ -126,6 +130,7 @@ class Connection {
   bool RunParsed() {
     std::size_t left_unsent = replies_.unsent().size();
     for (std::span<const Words> rest = requests_; !rest.empty() && !Ending();) {
+      forwarder_.BeginRequest();
       rest = rest.subspan(executor_.Run(rest));
       const std::size_t limit =
           executor_.client().authenticated ? shared_.options.max_unread_bytes : 0;
@@ -164,6 +169,7 @@ class Connection {
   Shared& shared_;
   const Clock::time_point opened_ = Clock::now();
   Replies replies_;
+  WriteForwarder forwarder_;
   Executor executor_;
   RequestParser parser_;
 

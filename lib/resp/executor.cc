@@ -42,10 +42,10 @@ std::string CannotForward(const Command& command) {
 
 }  // namespace
 
-Executor::Executor(Shared& shared, Replies& replies)
+Executor::Executor(Shared& shared, const ServerOptions& writing, Replies& replies)
     : shared_(shared),
       replies_(replies),
-      keys_(shared.store, shared.options),
+      keys_(shared.store, writing),
       client_{.id = shared.clients.Add(), .authenticated = shared.options.password.empty()} {}
 
 RequestLimits Executor::limits() const {

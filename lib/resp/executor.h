@@ -13,7 +13,8 @@ namespace ladder::resp {
 
 class Executor {
  public:
-  Executor(Shared& shared, Replies& replies);
+  // `writing` says where this connection's writes go, and must outlive the executor.
+  Executor(Shared& shared, const ServerOptions& writing, Replies& replies);
   Executor(const Executor&) = delete;
   Executor& operator=(const Executor&) = delete;
   ~Executor() { shared_.clients.Remove(client_.id); }

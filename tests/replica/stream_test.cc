@@ -209,6 +209,28 @@ TEST_F(Stream, WithoutABrokerReadsGoOnAndWritesSayWhetherTheyMayHaveLanded) {
   EXPECT_EQ(PointsOf(a.store(), "ana"), 2);
 }
 
+TEST_F(Stream, WriteUntilWithdrawsOnlyWhatWasNotSent) {
+  options_.timeout = 1min;
+  const Replica a = Open("a");
+  const auto in = [](auto duration) { return std::chrono::steady_clock::now() + duration; };
+  EXPECT_TRUE(Failed(a.WriteUntil(Increment("bo"), in(0s)).status(), Code::kUnavailable, "passed"));
+  for (const auto cancelled : {+[] { return true; }, +[]() -> bool { throw std::bad_cast(); }}) {
+    EXPECT_TRUE(Failed(a.WriteUntil(Increment("bo"), in(1min), cancelled).status(),
+                       Code::kCancelled, "has not landed"));
+  }
+  FreezeBroker();
+  EXPECT_TRUE(
+      Failed(a.WriteUntil(Increment("ana"), in(1s)).status(), Code::kOutcomeUnknown, "may have"));
+  auto before = Must(a.WriteAsync(Increment("ana")));
+  EXPECT_TRUE(Failed(a.WriteUntil(Increment("bo"), in(50ms)).status(), Code::kUnavailable,
+                     "has not landed"));
+  auto after = Must(a.WriteAsync(Increment("ana")));
+  kill(cluster_.pid(0), SIGCONT);
+  EXPECT_EQ(Must(before.get()).back().new_score, Score(2));
+  EXPECT_EQ(Must(after.get()).back().new_score, Score(3));
+  EXPECT_EQ(PointsOf(a.store(), "bo"), 0);
+}
+
 TEST_F(Stream, TrimmingStopsOnlyAReplicaThatIsBehind) {
   Must(Open("behind").Write(Increment("ana")));
   Must(Open("current").Write(Increment("ana")));

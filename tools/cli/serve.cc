@@ -116,6 +116,10 @@ Result<Exit> ServeReplica(const Arguments& arguments, resp::ServerOptions server
                           Session& session) {
   Result<ReplicaOptions> options = ReadReplicaFlags(arguments);
   if (!options.ok()) return options.status();
+  const Result<std::chrono::milliseconds> write_timeout = ReadWriteTimeout(arguments, *options);
+  if (!write_timeout.ok()) return write_timeout.status();
+  server.write_timeout = *write_timeout;
+  options->timeout = std::max(options->timeout, *write_timeout);
   options->store = session.store_options();
   session.environment().defer_interrupts();
   const Result<Replica> replica = Replica::Open(arguments.Text("STORE"), *options);
@@ -125,13 +129,16 @@ Result<Exit> ServeReplica(const Arguments& arguments, resp::ServerOptions server
     const Status closed = replica->Close();
     return closed.ok() ? Result<Exit>(Exit::kDone) : closed;
   }
-  server.write = [&](const Batch& batch) { return replica->Write(batch); };
+  server.write_until = [&](const Batch& batch, auto deadline, const auto& disconnected) {
+    return replica->WriteUntil(batch, deadline, disconnected);
+  };
   server.replication_info = [&]() -> std::vector<std::pair<std::string, std::string>> {
     const ReplicaState state = replica->GetState();
     return {{"stream_link_status", state.trouble.ok() ? "up" : "down"},
             {"stream_applied", std::to_string(state.applied)},
             {"stream_lag", std::to_string(state.lag)},
-            {"stream_last_contact_ms", std::to_string(state.since_contact.count())}};
+            {"stream_last_contact_ms", std::to_string(state.since_contact.count())},
+            {"stream_link_error", Escape(state.trouble.message())}};
   };
   bool following = true;
   const Status served = Serve(replica->store(), server, session, [&] {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/schedule_flags.h"
+#include "ladder/resp.h"
 
 namespace ladder::cli {
 namespace {
@@ -34,8 +35,10 @@ std::vector<Parameter> ReplicaParameters() {
        Count::kOptional, "DURATION"},
       {"--stream-max-bytes", "The size at which a new stream refuses writes (default: none)",
        Count::kOptional, "N"},
-      {"--timeout", "How long a write waits for the stream (default: 5s)", Count::kOptional,
-       "DURATION"}};
+      {"--timeout", "How long to wait for the stream (default: 5s)", Count::kOptional, "DURATION"},
+      {"--write-timeout-ms",
+       "How long a client's write waits (default: --timeout if given, or 1500)", Count::kOptional,
+       "N"}};
 }
 
 bool AsksForReplica(const Arguments& arguments) {
@@ -74,6 +77,17 @@ Result<ReplicaOptions> ReadReplicaFlags(const Arguments& arguments) {
   options.stream_max_bytes = *bytes;
   options.timeout = *timeout;
   return options;
+}
+
+Result<std::chrono::milliseconds> ReadWriteTimeout(const Arguments& arguments,
+                                                   const ReplicaOptions& options) {
+  if (!arguments.Has("--write-timeout-ms")) {
+    return arguments.Has("--timeout") ? options.timeout : resp::ServerOptions().write_timeout;
+  }
+  const Result<uint64_t> count = arguments.WholeNumber("--write-timeout-ms", 0);
+  if (!count.ok()) return count.status();
+  if (*count < 1 || *count > 3'600'000) return Invalid("--write-timeout-ms must be 1 to 3600000");
+  return std::chrono::milliseconds(*count);
 }
 
 }  // namespace ladder::cli

@@ -1,6 +1,7 @@
 // serve's flags for following a NATS stream.
 #pragma once
 
+#include <chrono>
 #include <vector>
 
 #include "cli/command.h"
@@ -11,5 +12,8 @@ namespace ladder::cli {
 std::vector<Parameter> ReplicaParameters();
 bool AsksForReplica(const Arguments& arguments);
 Result<ReplicaOptions> ReadReplicaFlags(const Arguments& arguments);
+// How long a Redis client's write waits. `options` are from ReadReplicaFlags.
+Result<std::chrono::milliseconds> ReadWriteTimeout(const Arguments& arguments,
+                                                   const ReplicaOptions& options);
 
 }  // namespace ladder::cli

@@ -1,0 +1,170 @@
+// Redis clients of a replica whose broker is away.
+#include <ladder/resp.h>
+
+#include <atomic>
+#include <csignal>
+#include <memory>
+#include <optional>
+#include <thread>
+
+#include "ladder_binary.h"
+#include "replica/cluster.h"
+#include "replica/fake_broker.h"
+#include "replica/helpers.h"
+#include "resp/wire.h"
+
+namespace ladder::test {
+namespace {
+
+using namespace std::chrono_literals;
+using bench::Await;
+using bench::Cluster;
+
+class ServedReplica : public testing::Test {
+ protected:
+  // A server in this process, on a port and on a Unix socket.
+  void Serve(std::chrono::milliseconds write_timeout) {
+    ReplicaOptions options = broker_.OptionsFor("scores");
+    options.timeout = 1min;
+    replica_ = Must(Replica::Open(folder_ / "a", options));
+    const auto write = [this](const Batch& batch, auto deadline, const auto& disconnected) {
+      ++begun_;
+      auto result = replica_->WriteUntil(batch, deadline, disconnected);
+      ++ended_;
+      return result;
+    };
+    server_ = Must(resp::Server::Start(
+        replica_->store(),
+        {.port = 0, .socket = socket_, .write_until = write, .write_timeout = write_timeout}));
+  }
+  void StopBroker() {
+    broker_.Stop(0, SIGTERM);
+    Await("the replica to notice", [&] { return !replica_->GetState().trouble.ok(); });
+  }
+
+  std::unique_ptr<bench::Process> StartCommand(std::vector<std::string> flags) {
+    flags.insert(flags.begin(),
+                 {LADDER_BINARY, "serve", folder_ / "a", "--socket", socket_, "--stream", "scores",
+                  "--stream-copies", "1", "--nats", Cluster::Url(0)});
+    auto process = std::make_unique<bench::Process>(flags, folder_ / "serve.log");
+    process->WaitUntil([&] { return exists(socket_); });
+    return process;
+  }
+
+  static testing::AssertionResult Says(const std::string& reply, std::string_view words) {
+    return testing::AssertionResult(reply.find(words) != std::string::npos) << reply;
+  }
+
+  ScratchFolder folder_;
+  const std::filesystem::path socket_ = folder_ / "ladder.sock";
+  Cluster broker_{folder_ / "brokers", 1};
+  std::atomic<int> begun_ = 0;
+  std::atomic<int> ended_ = 0;
+  std::optional<Replica> replica_;
+  std::optional<resp::Server> server_;
+};
+
+TEST_F(ServedReplica, AWriteThatWasUnsentWhenItsClientLeftIsNeverApplied) {
+  Serve(1min);
+  StopBroker();
+  const std::string increment = Encode(Split("ZINCRBY arena 1 ana"));
+  // The second write is still in its connection's buffer when the client leaves.
+  const std::string pipeline = increment + Encode({"PING"}) + increment;
+  {
+    const Wire by_port(server_->port());
+    const Wire by_socket(socket_);
+    by_port.SendBytes(increment);
+    by_socket.SendBytes(pipeline);
+    Await("both writes to wait", [&] { return begun_ == 2; });
+  }
+  Wire retry(server_->port());
+  retry.SendBytes(increment);
+  broker_.Start(0);
+  EXPECT_EQ(retry.Receive().Brief(), "1");
+  Await("every write to end", [&] { return ended_ == 4; });
+  EXPECT_EQ(retry("ZINCRBY arena 0 ana"), "1");
+}
+
+TEST_F(ServedReplica, EndingOnlyItsOutputDisconnectsATcpClient) {
+  Serve(1min);
+  StopBroker();
+  Wire by_port(server_->port());
+  Wire by_socket(socket_);
+  for (const Wire* wire : {&by_port, &by_socket}) {
+    wire->SendBytes(Encode(Split("ZINCRBY arena 1 ana")));
+    shutdown(wire->socket(), SHUT_WR);
+  }
+  broker_.Start(0);
+  EXPECT_TRUE(Says(by_port.Receive().Brief(), "has not landed and will not: its client had gone"));
+  EXPECT_EQ(by_socket.Receive().Brief(), "1");
+}
+
+TEST_F(ServedReplica, StoppingTheServerDoesNotCancelAWaitingWrite) {
+  Serve(1min);
+  StopBroker();
+  Wire wire(server_->port());
+  wire.SendBytes(Encode(Split("ZINCRBY arena 1 ana")));
+  Await("the write to wait", [&] { return begun_ == 1; });
+  const std::jthread stopper([&] { server_->Stop(); });
+  Await("the server to stop listening", [&] { return !exists(socket_); });
+  broker_.Start(0);
+  Await("the write to end", [&] { return ended_ == 1; });
+  EXPECT_EQ(Must(replica_->store().ListBoards()).size(), 1U);
+}
+
+TEST_F(ServedReplica, APipelineWaitsForOneTimeout) {
+  Serve(1s);
+  StopBroker();
+  Wire wire(socket_);
+  // More than the server reads at once. The reads keep the writes from sharing a commit.
+  std::vector<Request> requests;
+  for (int i = 0; i < 1000; ++i)
+    requests.insert(requests.end(), {Split("ZINCRBY arena 1 ana"), {"PING"}});
+  const std::vector<Reply> replies = wire.Pipeline(requests);
+  EXPECT_TRUE(Says(replies[0].text, "has not landed and will not: it timed out"));
+  for (std::size_t i = 2; i < replies.size(); i += 2)
+    ASSERT_TRUE(Says(replies[i].text, "has not landed"));
+  EXPECT_EQ(begun_, 1);
+
+  broker_.Start(0);
+  Must(replica_->CatchUp());
+  EXPECT_EQ(wire("ZINCRBY arena 1 ana"), "1");
+}
+
+TEST_F(ServedReplica, TheCommandAnswersBeforeClientsGiveUpUnlessToldOtherwise) {
+  for (const auto& [flags, milliseconds] : std::vector<std::pair<std::vector<std::string>, int>>{
+           {{}, 1500},
+           {{"--timeout", "3s"}, 3000},
+           {{"--timeout", "3s", "--write-timeout-ms", "200"}, 200}}) {
+    const auto server = StartCommand(flags);
+    Wire wire(socket_);
+    broker_.Stop(0, SIGTERM);
+    Await("INFO to say why", [&] {
+      return static_cast<bool>(Says(wire("INFO replication"), "stream_link_error:connecting to"));
+    });
+    EXPECT_TRUE(Says(wire("INFO replication"), "stream_link_status:down"));
+    const std::string reply = wire("ZINCRBY arena 1 ana");
+    constexpr std::string_view kWords = "has not landed and will not: it timed out after ";
+    ASSERT_TRUE(Says(reply, kWords));
+    // The limit that was applied, less what had passed when the replica got the write.
+    EXPECT_NEAR(std::stoi(reply.substr(reply.find(kWords) + kWords.size())), milliseconds, 150);
+    server->Stop(SIGTERM);
+    broker_.Start(0);
+  }
+}
+
+TEST_F(ServedReplica, SigtermEndsTheCommandDuringASilentHandshake) {
+  std::atomic<bool> greeted = false;
+  const FakeBroker silent([&](int socket) {
+    net::SendAll(socket, FakeBroker::kTlsGreeting);
+    greeted = true;
+  });
+  const auto server = StartCommand({"--nats", silent.url()});
+  broker_.Stop(0, SIGKILL);
+  Await("a handshake", [&] { return greeted.load(); });
+  kill(server->pid(), SIGTERM);
+  EXPECT_NO_THROW(server->Wait());
+}
+
+}  // namespace
+}  // namespace ladder::test
