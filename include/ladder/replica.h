@@ -48,6 +48,8 @@ struct ReplicaOptions {
   StoreOptions store{};
   // Of a new stream, which refuses writes while it is full. Zero sets no limit.
   uint64_t stream_max_bytes = 0;
+  // Open calls it after each failed attempt to reach the stream, and on true fails with kCancelled.
+  std::function<bool()> cancel_open{};
 };
 
 struct ReplicaState {

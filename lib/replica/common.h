@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <type_traits>
 #include <vector>
@@ -22,6 +23,15 @@ struct Deleter {
 };
 template <typename T, auto kDestroy>
 using Owned = std::unique_ptr<T, Deleter<kDestroy>>;
+
+// Asks a function of the host, which may be empty. An exception counts as a yes.
+inline bool IsCancelled(const std::function<bool()>& cancelled) noexcept {
+  try {
+    return cancelled && cancelled();
+  } catch (...) {
+    return true;
+  }
+}
 
 // `body` gives a Status or a Result. Only a lack of memory or of threads can throw here.
 template <typename Body>

@@ -23,14 +23,6 @@ Status NotApplied(const std::string& why) {
 Publisher::Publisher(std::chrono::milliseconds timeout, Store store)
     : timeout_(timeout), store_(std::move(store)), writer_(NewWriter()) {}
 
-bool Publisher::Caller::HasCancelled() const noexcept {
-  try {
-    return cancelled && cancelled();
-  } catch (...) {
-    return true;
-  }
-}
-
 Result<std::future<WriteResult>> Publisher::Add(std::string write, bool sync) {
   return Enqueue({std::move(write), sync});
 }
@@ -95,7 +87,7 @@ std::optional<std::string> Publisher::BuildEntry() {
   std::size_t count = 0;
   while (count < unsent_.size()) {
     const auto write = unsent_.begin() + count;
-    if (write->caller != nullptr && write->caller->HasCancelled()) {
+    if (write->caller != nullptr && IsCancelled(write->caller->cancelled)) {
       const Status status = NotApplied("its client had gone before it was sent");
       Take(unsent_, write).result.set_value(Status(Code::kCancelled, status.message()));
       continue;

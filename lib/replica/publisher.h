@@ -58,7 +58,6 @@ class Publisher {
   // A thread in AddAndWait. It does not return while its write is in a queue.
   struct Caller {
     const std::function<bool()>& cancelled;
-    bool HasCancelled() const noexcept;
   };
 
   struct PendingWrite {

@@ -33,6 +33,8 @@ Status Subscriber::Open() {
     Disconnect(status);
     const bool refused = status.code() == Code::kInvalidArgument;
     if (State().stopped || (refused && ++refusals == options_.broker.urls.size())) return status;
+    if (IsCancelled(options_.cancel_open))
+      return {Code::kCancelled, "opening the replica was cancelled"};
     if (Clock::now() >= deadline && status.code() != Code::kConflict) {
       return position_ && !refused ? Status() : status;
     }

@@ -56,12 +56,11 @@ class BrokerSettings : public testing::Test {
     std::ofstream(folder_ / "user.conf")
         << "authorization { users: [{user: game, password: secret, permissions: {" << permissions
         << "}}] }\n";
-    if (broker_) return CheckedKill(SIGHUP);
+    if (broker_) return static_cast<void>(kill(broker_->pid(0), SIGHUP));
     StartBroker("include \"../user.conf\"");
     options_.broker.user = "game";
     options_.broker.password = "secret";
   }
-  void CheckedKill(int signal) { ASSERT_EQ(kill(broker_->pid(0), signal), 0); }
 
   void ChangeStream(const std::function<void(jsStreamConfig&)>& change) {
     const bench::NatsClient client(Cluster::Url(0));
@@ -214,6 +213,34 @@ TEST_F(BrokerSettings, AFullOrSealedStreamDefinitelyRefuses) {
   ChangeStream([](jsStreamConfig& config) { config.Sealed = true; });
   EXPECT_TRUE(Failed(a.Write(Increment("ana")).status(), Code::kUnavailable, "is sealed"));
   EXPECT_EQ(PointsOf(a.store(), "ana"), 2);
+}
+
+TEST_F(BrokerSettings, ARefusedTickIsNotRepeatedAtOnce) {
+  StartBroker("");
+  options_.timeout = 1min;
+  const Replica a = Must(TryOpen());
+  Must(a.Write(Increment("ana")));
+  ChangeStream([](jsStreamConfig& config) {
+    config.MaxMsgs = 2;
+    config.Discard = js_DiscardNew;
+  });
+  const bench::NatsClient client(Cluster::Url(0));
+  natsSubscription* made = nullptr;
+  bench::CheckNats(natsConnection_SubscribeSync(&made, client.connection(), "ladder.>"), "watch");
+  const std::shared_ptr<natsSubscription> published(made, natsSubscription_Destroy);
+  bench::CheckNats(natsConnection_Flush(client.connection()), "flush");
+  const auto count = [&] {
+    int messages = 0;
+    natsSubscription_GetPending(made, &messages, nullptr);
+    return messages;
+  };
+  Batch batch;
+  batch.ExpireBoard("arena",
+                    std::chrono::ceil<Time::duration>(std::chrono::system_clock::now()) + 2s);
+  Must(a.Write(batch));
+  Await("a tick", [&] { return count() >= 2; });
+  std::this_thread::sleep_for(300ms);
+  EXPECT_EQ(count(), 2);
 }
 
 TEST_F(BrokerSettings, AnAccountMayRequireALimitOnTheStreamsSize) {

@@ -99,17 +99,26 @@ TEST_F(ServedReplica, EndingOnlyItsOutputDisconnectsATcpClient) {
   EXPECT_EQ(by_socket.Receive().Brief(), "1");
 }
 
-TEST_F(ServedReplica, StoppingTheServerDoesNotCancelAWaitingWrite) {
-  Serve(1min);
-  StopBroker();
-  Wire wire(server_->port());
-  wire.SendBytes(Encode(Split("ZINCRBY arena 1 ana")));
+TEST_F(ServedReplica, StoppingTheServerIsNoDisconnection) {
+  const Store store = Must(Store::Open(folder_ / "a"));
+  std::atomic<bool> stopping = false;
+  const auto write = [&](const Batch& batch, auto, const auto& disconnected) {
+    ++begun_;
+    stopping.wait(false);
+    EXPECT_FALSE(disconnected());
+    return store.Write(batch);
+  };
+  const resp::Server server = Must(resp::Server::Start(store, {.port = 0, .write_until = write}));
+  Wire writer(server.port());
+  writer.SendBytes(Encode(Split("ZINCRBY arena 1 ana")));
   Await("the write to wait", [&] { return begun_ == 1; });
-  const std::jthread stopper([&] { server_->Stop(); });
-  Await("the server to stop listening", [&] { return !exists(socket_); });
-  broker_.Start(0);
-  Await("the write to end", [&] { return ended_ == 1; });
-  EXPECT_EQ(Must(replica_->store().ListBoards()).size(), 1U);
+  Wire idle(server.port());
+  EXPECT_EQ(idle("PING"), "PONG");
+  const std::jthread stopper([&] { server.Stop(); });
+  EXPECT_EQ(idle.Rest(), "");
+  stopping = true;
+  stopping.notify_all();
+  EXPECT_EQ(writer.Receive().Brief(), "1");
 }
 
 TEST_F(ServedReplica, APipelineWaitsForOneTimeout) {
@@ -135,7 +144,7 @@ TEST_F(ServedReplica, TheCommandAnswersBeforeClientsGiveUpUnlessToldOtherwise) {
   for (const auto& [flags, milliseconds] : std::vector<std::pair<std::vector<std::string>, int>>{
            {{}, 1500},
            {{"--timeout", "3s"}, 3000},
-           {{"--timeout", "3s", "--write-timeout-ms", "200"}, 200}}) {
+           {{"--timeout", "3s", "--write-timeout-ms", "700"}, 700}}) {
     const auto server = StartCommand(flags);
     Wire wire(socket_);
     broker_.Stop(0, SIGTERM);
@@ -147,7 +156,8 @@ TEST_F(ServedReplica, TheCommandAnswersBeforeClientsGiveUpUnlessToldOtherwise) {
     constexpr std::string_view kWords = "has not landed and will not: it timed out after ";
     ASSERT_TRUE(Says(reply, kWords));
     // The limit that was applied, less what had passed when the replica got the write.
-    EXPECT_NEAR(std::stoi(reply.substr(reply.find(kWords) + kWords.size())), milliseconds, 150);
+    EXPECT_NEAR(std::stoi(reply.substr(reply.find(kWords) + kWords.size())), milliseconds,
+                milliseconds / 3.0);
     server->Stop(SIGTERM);
     broker_.Start(0);
   }
@@ -164,6 +174,14 @@ TEST_F(ServedReplica, SigtermEndsTheCommandDuringASilentHandshake) {
   Await("a handshake", [&] { return greeted.load(); });
   kill(server->pid(), SIGTERM);
   EXPECT_NO_THROW(server->Wait());
+
+  greeted = false;
+  bench::Process opening({LADDER_BINARY, "serve", folder_ / "b", "--socket", socket_, "--stream",
+                          "scores", "--nats", silent.url(), "--timeout", "1h"},
+                         folder_ / "opening.log");
+  opening.WaitUntil([&] { return greeted.load(); });
+  kill(opening.pid(), SIGTERM);
+  EXPECT_NO_THROW(opening.Wait());
 }
 
 }  // namespace

@@ -121,8 +121,10 @@ Result<Exit> ServeReplica(const Arguments& arguments, resp::ServerOptions server
   server.write_timeout = *write_timeout;
   options->timeout = std::max(options->timeout, *write_timeout);
   options->store = session.store_options();
+  options->cancel_open = [&] { return session.environment().interrupted(); };
   session.environment().defer_interrupts();
   const Result<Replica> replica = Replica::Open(arguments.Text("STORE"), *options);
+  if (replica.status().code() == Code::kCancelled) return Exit::kDone;
   if (!replica.ok()) return replica.status();
   CatchUp(*replica, session);
   if (session.environment().interrupted()) {
