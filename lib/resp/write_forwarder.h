@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -14,8 +15,9 @@ namespace ladder::resp {
 
 class WriteForwarder {
  public:
-  WriteForwarder(int socket, const ServerOptions& server)
-      : socket_(socket), server_(server), options_{.write = server.write} {
+  WriteForwarder(int socket, const ServerOptions& server) : socket_(socket), server_(server) {
+    // By reference, because the host's function may have state.
+    if (server.write) options_.write = std::cref(server.write);
     if (server.write_until) options_.write = [this](const Batch& batch) { return Write(batch); };
   }
   WriteForwarder(const WriteForwarder&) = delete;
