@@ -262,19 +262,12 @@ TEST_F(BrokerSettings, TheHostKeepsItsSigpipeHandlerAndGetsNoSignal) {
   const auto handler = +[](int) { ++sigpipes_caught; };
   const auto before = std::signal(SIGPIPE, handler);
   StartTlsBroker();
-  options_.timeout = 2s;
+  // It runs in the threads that write to the broker, and stands in for a write to a broken socket.
+  options_.cancel_open = [] { return std::raise(SIGPIPE) != 0; };
+  options_.broker.urls.insert(options_.broker.urls.begin(), Cluster::Url(1));
   const Replica a = Must(TryOpen());
-  for (int round = 0; round < 3; ++round) {
-    Await("a write", [&] { return a.Write(Increment("ana")).ok(); });
-    const std::jthread writer([&](const std::stop_token& stop) {
-      while (!stop.stop_requested()) {
-        static_cast<void>(a.WriteAsync(LargeIncrement()));
-        std::this_thread::sleep_for(1ms);
-      }
-    });
-    broker_->Stop(0, SIGKILL);
-    broker_->Start(0);
-  }
+  Must(a.WriteUntil(Increment("ana"), std::chrono::steady_clock::time_point::max(),
+                    options_.cancel_open));
   Must(a.Close());
   EXPECT_EQ(sigpipes_caught, 0);
   std::raise(SIGPIPE);
