@@ -8,6 +8,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <future>
 #include <memory>
 #include <string>
@@ -19,7 +20,7 @@
 
 namespace ladder {
 
-// Whatever is set goes to the NATS client library as it is.
+// How to reach the NATS servers, and how to log in to them.
 struct BrokerOptions {
   // Such as "nats://10.0.0.5:4222" or "tls://nats.example.com:4222". They are tried in this order,
   // and no others are.
@@ -32,6 +33,8 @@ struct BrokerOptions {
   std::filesystem::path tls_ca_file{};
   std::filesystem::path tls_certificate_file{};
   std::filesystem::path tls_key_file{};
+  // Trust only `tls_ca_file`. Otherwise it adds to the certificates that the system trusts.
+  bool tls_ca_only = false;
 };
 
 struct ReplicaOptions {
@@ -43,6 +46,10 @@ struct ReplicaOptions {
   std::chrono::seconds stream_max_age{0};   // Of a new stream's messages. Zero keeps them all.
   std::chrono::milliseconds timeout{5000};  // For Open and for each write: 500 ms to an hour.
   StoreOptions store{};
+  // Of a new stream, which refuses writes while it is full. Zero sets no limit.
+  uint64_t stream_max_bytes = 0;
+  // Open calls it after each failed attempt to reach the stream, and on true fails with kCancelled.
+  std::function<bool()> cancel_open{};
 };
 
 struct ReplicaState {
@@ -80,6 +87,14 @@ class Replica {
   // After kOutcomeUnknown the write may have landed, or may yet: repeat it only with a request id.
   // After any other failure it never will.
   Result<std::vector<Change>> Write(const Batch& batch, const WriteOptions& write = {}) const;
+  // As Write, for a caller that may stop waiting. The write times out at `deadline` if that comes
+  // before its usual timeout. Just before the write is sent, another thread calls `cancelled`, if
+  // set, and on true the write fails with kCancelled. That function must not block or use the
+  // replica.
+  Result<std::vector<Change>> WriteUntil(const Batch& batch,
+                                         std::chrono::steady_clock::time_point deadline,
+                                         const std::function<bool()>& cancelled = {},
+                                         const WriteOptions& write = {}) const;
   // Returns at once. Writes land in the order of the calls, and get kBusy while kMaxCommitBytes of
   // them are waiting. The future throws nothing, and dropping it cancels nothing.
   Result<std::future<Result<std::vector<Change>>>> WriteAsync(const Batch& batch,
@@ -95,10 +110,10 @@ class Replica {
   Status Close() const;
 
  private:
-  class Parts;
+  class Impl;
   Replica() = default;
 
-  std::shared_ptr<Parts> parts_;
+  std::shared_ptr<Impl> impl_;
 };
 
 }  // namespace ladder

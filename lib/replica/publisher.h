@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <future>
 #include <memory>
 #include <mutex>
@@ -13,35 +14,38 @@
 #include <string>
 #include <vector>
 
-#include "broker.h"
+#include "broker_connection.h"
 #include "ladder/log.h"
 
 namespace ladder::replica {
 
 // A connection whose stream has been checked against the store.
-struct Route {
-  std::shared_ptr<Broker> broker;
-  StreamFacts stream;
+struct PublishTarget {
+  std::shared_ptr<BrokerConnection> broker;
+  StreamInfo stream;
 };
 
 // Any thread may call any of these.
-class Outbox {
+class Publisher {
  public:
-  Outbox(std::chrono::milliseconds timeout, Store store);
+  Publisher(std::chrono::milliseconds timeout, Store store);
 
   uint64_t writer() const { return writer_; }
 
   // `write` is from EncodeWrite.
   Result<std::future<WriteResult>> Add(std::string write, bool sync);
+  // Adds a write and waits for its result, as Replica::WriteUntil describes.
+  WriteResult AddAndWait(std::string write, bool sync, Clock::time_point deadline,
+                         const std::function<bool()>& cancelled);
 
   // Publishes until Stop.
   void Run();
   // `seen` is the store's position.
-  void Connect(Route route, uint64_t seen);
+  void Connect(PublishTarget target, uint64_t seen);
   // `why` goes into the errors of writes that time out.
   void Disconnect(const Status& why);
   // For each entry of the stream, whoever wrote it.
-  void Settle(uint64_t sequence, AppliedEntry& entry);
+  void Complete(uint64_t sequence, AppliedEntry& entry);
   // Fails the writes whose time is up, and says when to call again.
   Clock::time_point Expire();
 
@@ -51,20 +55,33 @@ class Outbox {
   void Stop(const std::string& why);
 
  private:
-  struct Waiting {
+  // A thread in AddAndWait. It does not return while its write is in a queue.
+  struct Caller {
+    const std::function<bool()>& cancelled;
+  };
+
+  struct PendingWrite {
     std::string bytes;
     bool sync = false;
-    Clock::time_point deadline;
+    const Caller* caller = nullptr;
+    Clock::time_point deadline{};
     std::promise<WriteResult> result{};
     uint64_t entry = 0;  // Once it is sent: the entry's number, and its place there.
     std::size_t place = 0;
   };
 
+  using Queue = std::deque<PendingWrite>;
+
+  Result<std::future<WriteResult>> Enqueue(PendingWrite pending);
+
   // These hold the mutex. Publish lets go of it while it waits.
-  std::optional<std::string> Pack();
+  std::optional<std::string> BuildEntry();
   void Publish(std::unique_lock<std::mutex>& lock, const std::string& entry);
-  bool IsAwaited() const { return !sent_.empty() && sent_.back().entry == number_; }
-  Waiting TakeFirst(std::deque<Waiting>& writes);
+  bool LastEntryHasWaiters() const { return !sent_.empty() && sent_.back().entry == entry_number_; }
+  PendingWrite Take(Queue& writes, const Queue::iterator& write);
+  PendingWrite TakeFirst(Queue& writes) { return Take(writes, writes.begin()); }
+  void Fail(Queue& writes, const Queue::iterator& write, const std::string& why);
+  std::string TimeoutReason(Clock::duration waited) const;
   void FailUpTo(Clock::time_point deadline, const std::string& why);
 
   const std::chrono::milliseconds timeout_;
@@ -72,17 +89,17 @@ class Outbox {
   const uint64_t writer_;
 
   std::mutex mutex_;  // Guards the rest.
-  std::condition_variable work_;
+  std::condition_variable work_available_;
   std::condition_variable emptied_;
   // Both oldest first, and all that were sent are older than those that were not.
-  std::deque<Waiting> sent_;
-  std::deque<Waiting> unsent_;
+  Queue sent_;
+  Queue unsent_;
   std::size_t bytes_ = 0;
-  uint64_t number_ = 0;  // Of the last entry made.
-  uint64_t seen_ = 0;
-  std::shared_ptr<const Route> route_;
-  std::string trouble_;
-  std::optional<std::string> refusal_;
+  uint64_t entry_number_ = 0;  // Of the last entry made.
+  uint64_t applied_sequence_ = 0;
+  std::shared_ptr<const PublishTarget> target_;
+  std::string last_error_;
+  std::optional<std::string> closed_reason_;
   bool stopped_ = false;
 };
 
