@@ -28,8 +28,8 @@ install(FILES ${PROJECT_BINARY_DIR}/ladder-config.cmake
 # A static library leaves its dependencies for the program to link.
 if(library_type STREQUAL "STATIC_LIBRARY")
   set(pc_requires "rocksdb")
-  set(pc_libraries "-lboost_serialization -lcctz -pthread")
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "librocksdb-dev, libboost-serialization-dev, libcctz-dev, tzdata")
+  set(pc_libraries "-lboost_serialization -pthread")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "librocksdb-dev, libboost-serialization-dev, tzdata")
   if(TARGET ladder_resp)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libcsv-dev, libutf8proc-dev")
   endif()

@@ -6,8 +6,6 @@ endif()
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS serialization)
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_path(CCTZ_INCLUDE_DIR cctz/time_zone.h REQUIRED)
-find_library(CCTZ_LIBRARY cctz REQUIRED)
 
 add_library(ladder
   api/async_queue.cc
@@ -100,6 +98,7 @@ add_library(ladder
   live/requests.cc
   live/resolver.cc
   live/series.cc
+  live/time_zone.cc
   live/timekeeper.cc
   log/apply.cc
   log/digest.cc
@@ -131,9 +130,9 @@ target_include_directories(ladder
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(ladder SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${CCTZ_INCLUDE_DIR})
+target_include_directories(ladder SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(ladder
-  PRIVATE RocksDB::rocksdb-shared Boost::serialization Threads::Threads ${CCTZ_LIBRARY})
+  PRIVATE RocksDB::rocksdb-shared Boost::serialization Threads::Threads)
 # Position-independent, so that it can go into a game engine's plug-in, and yet inlined as if not.
 target_compile_options(ladder PRIVATE -fno-semantic-interposition)
 set_target_properties(ladder PROPERTIES

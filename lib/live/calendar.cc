@@ -1,7 +1,5 @@
 #include "live/calendar.h"
 
-#include <cctz/time_zone.h>
-
 #include <algorithm>
 
 #include "board/board_options.h"
@@ -31,16 +29,6 @@ Time BoundaryOf(const Schedule& schedule, const ZoneRules& zone, int64_t period)
   return MomentOf(zone, day.time_since_epoch() + schedule.time_of_day);
 }
 
-// The library would also take a path, or a name for whatever zone this machine is in.
-bool LooksLikeZoneName(std::string_view name) {
-  constexpr std::string_view kLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-  const auto is_allowed = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '/' ||
-           c == '_' || c == '+' || c == '-';
-  };
-  return name.find_first_of(kLetters) == 0 && std::ranges::all_of(name, is_allowed);
-}
-
 }  // namespace
 
 void ValidateSchedule(const Schedule& schedule) {
@@ -60,25 +48,6 @@ void ValidateSchedule(const Schedule& schedule) {
     refuse("has a time of day from 00:00 to 23:59");
   }
   ValidateName(schedule.zone, "a time zone's name");
-}
-
-ZoneRules LoadZone(const std::string& name) {
-  cctz::time_zone zone;
-  if (!LooksLikeZoneName(name) || !cctz::load_time_zone(name, &zone)) {
-    Fail(Code::kInvalidArgument, "this machine knows no time zone " + Quote(name) +
-                                     "; use an IANA name such as America/New_York");
-  }
-  constexpr chrono::sys_days kHorizon = chrono::January / 1 / 2200;
-  ZoneRules rules;
-  cctz::time_zone::civil_transition next;
-  for (chrono::sys_seconds moment; moment < kHorizon; moment = zone.lookup(next.to).trans) {
-    const int64_t offset = zone.lookup(moment).offset;
-    if (rules.empty() || rules.back().offset != offset) {
-      rules.push_back({moment.time_since_epoch().count(), offset});
-    }
-    if (!zone.next_transition(moment, &next) || zone.lookup(next.to).trans <= moment) break;
-  }
-  return rules;
 }
 
 Period PeriodAt(const Schedule& schedule, const ZoneRules& zone, Time now) {

@@ -2,7 +2,7 @@ find_package(Boost CONFIG REQUIRED COMPONENTS serialization)
 
 set(resp_readers glob.cc numbers.cc request_parser.cc)
 list(TRANSFORM resp_readers PREPEND ${PROJECT_SOURCE_DIR}/lib/resp/)
-set(targets resp_target.cc targets.cc ${resp_readers})
+set(targets resp_target.cc targets.cc zone_target.cc ${resp_readers})
 
 ladder_add_test(fuzz_test SOURCES seeded_test.cc ${targets} LIBRARIES Boost::headers)
 if(LADDER_BUILD_TOOLS)
@@ -19,7 +19,7 @@ if(LADDER_SANITIZE MATCHES fuzzer AND LADDER_BUILD_TOOLS)
   # The decoders alone, without the engine or RocksDB.
   get_target_property(decoders ladder SOURCES)
   list(FILTER decoders INCLUDE REGEX
-    "^(format/|dump/dump_file|api/values|api/score_text|board/board_options|live/calendar)")
+    "^(format/|dump/dump_file|api/values|api/score_text|board/board_options|live/calendar|live/time_zone)")
   list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/lib/)
   set(parsers command.cc output.cc text.cc import/csv_reader.cc import/numbers.cc)
   list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/tools/cli/)
@@ -29,6 +29,6 @@ if(LADDER_SANITIZE MATCHES fuzzer AND LADDER_BUILD_TOOLS)
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests
     ${PROJECT_SOURCE_DIR}/tools ${XXHASH_INCLUDE_DIR})
   target_link_libraries(ladder-fuzz PRIVATE
-    ladder_fuzz_main Boost::serialization ${CCTZ_LIBRARY} ${LIBCSV_LIBRARY} ${UTF8PROC_LIBRARY})
+    ladder_fuzz_main Boost::serialization ${LIBCSV_LIBRARY} ${UTF8PROC_LIBRARY})
   target_link_options(ladder-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

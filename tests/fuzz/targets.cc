@@ -300,6 +300,7 @@ namespace ladder::fuzz {
 const std::vector<Target>& Targets() {
   static const std::vector<Target> targets = [] {
     std::vector<Target> all = detail::MakeTargets();
+    all.push_back(ZoneFileTarget());
 #ifdef LADDER_FUZZ_IMPORT
     for (Target& target : ImportTargets()) all.push_back(std::move(target));
 #endif

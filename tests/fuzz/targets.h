@@ -19,6 +19,8 @@ const std::vector<Target>& Targets();
 // Those of the command, which are among the above if it is built.
 std::vector<Target> ImportTargets();
 
+Target ZoneFileTarget();
+
 void FuzzRespRequests(std::string_view input);
 
 // Whether the decoder accepts the input. Throws for any fault, a refusal with a wrong code
