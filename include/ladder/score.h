@@ -166,8 +166,9 @@ inline constexpr std::string_view kDefaultIdSpace = "players";
 
 // Fixed when a board is created.
 struct BoardOptions {
-  std::vector<Column> columns = {Column{}};  // 1 to kMaxColumns, compared in order.
-  Op op = Op::kSet;                          // For a submit that names none.
+  // 1 to kMaxColumns, compared in order. A list in braces here would crash g++ 12 in templates.
+  std::vector<Column> columns = std::vector<Column>(1);
+  Op op = Op::kSet;  // For a submit that names none.
   Ties ties = Ties::kFirst;
   bool dense = false;  // Also keep dense ranks (1, 2, 2, 3), at up to three times the write cost.
   // Keeps only this many members: one more pushes the last one off for good. Zero means no cap.

@@ -17,9 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kHeadName = "LADDER";
 constexpr const char* kNextHeadName = "LADDER.new";
-constexpr const char* kFileSystemsOwn = "lost+found";
 constexpr uint64_t kLongestHead = 4096;
 
 [[noreturn]] void FailOnPath(const char* doing, const fs::path& path, std::error_code error) {
@@ -68,7 +66,7 @@ std::string ResolveFolder(const fs::path& path, Folder::Access access, rocksdb::
 std::vector<std::string> ListFolder(rocksdb::Env* env, const std::string& path) {
   std::vector<std::string> names;
   CheckRocks(env->GetChildren(path, &names), "list the store's folder");
-  std::erase(names, kFileSystemsOwn);
+  std::erase(names, kLostAndFound);
   return names;
 }
 

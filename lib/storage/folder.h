@@ -14,6 +14,9 @@ class Env;
 
 namespace ladder::detail {
 
+inline constexpr const char* kHeadName = "LADDER";
+// A new file system has this folder at its top, and still counts as empty.
+inline constexpr const char* kLostAndFound = "lost+found";
 inline constexpr const char* kScratchPrefix = "scratch-";
 
 class Folder {

@@ -2,8 +2,12 @@
 
 #include <rocksdb/file_system.h>
 
+#include <algorithm>
+#include <array>
+#include <cerrno>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 #include "storage/rocks.h"
@@ -77,6 +81,15 @@ bool IsScratchPath(std::string_view path) {
   return path.substr(path.rfind('/') + 1).starts_with(kScratchPrefix);
 }
 
+// File systems refuse hard links with several errors, of which RocksDB knows only ENOTSUP and
+// EXDEV. Its status keeps just the text of the others.
+bool MeansNoLinks(const IOStatus& status) {
+  return !status.ok() &&
+         std::ranges::any_of(std::array{EPERM, EACCES, ENOSYS, EMLINK}, [&](int error) {
+           return status.ToString().ends_with(std::generic_category().message(error));
+         });
+}
+
 class GuardedFileSystem : public rocksdb::FileSystemWrapper {
  public:
   GuardedFileSystem(const rocksdb::Env& base, Latches latches)
@@ -108,7 +121,9 @@ class GuardedFileSystem : public rocksdb::FileSystemWrapper {
   IOStatus LinkFile(const std::string& from, const std::string& to, const IOOptions& options,
                     IODebugContext* debug) override {
     if (latches_.any.tripped()) return IOStatus::IOError(latches_.any.cause().message());
-    return target()->LinkFile(from, to, options, debug);
+    IOStatus status = target()->LinkFile(from, to, options, debug);
+    // On this answer an ingest copies the file.
+    return MeansNoLinks(status) ? IOStatus::NotSupported("hard links") : status;
   }
 
   IOStatus DeleteFile(const std::string& path, const IOOptions& options,

@@ -57,7 +57,9 @@ struct Arena::Block {
 
   std::size_t size() const { return tag & ~(kFree | kAfterFree | kFirst | kMovable); }
   bool IsGap() const { return (tag & kFree) != 0 && size() <= kLargestGap; }
+  bool IsClosableGap() { return IsGap() && (Next()->tag & kMovable) != 0; }
   char* bytes() { return reinterpret_cast<char*>(this); }
+  void* memory() { return bytes() + kTagBytes; }
   Block* At(std::size_t offset) { return reinterpret_cast<Block*>(bytes() + offset); }
   Block* Next() { return At(size()); }
   uint64_t& SizeBefore() { return *reinterpret_cast<uint64_t*>(bytes() - kTagBytes); }
@@ -84,12 +86,11 @@ void* Arena::Allocate(std::size_t bytes) {
     Link(block->Next());
   }
   used_bytes_ += block->size();
-  return block->bytes() + kTagBytes;
+  return block->memory();
 }
 
 void Arena::Free(void* memory) {
   Block* block = Block::Of(memory);
-  block->tag &= ~Block::kMovable;
   used_bytes_ -= block->size();
   MarkFreed(block + 1, block->size() - kSmallestBlock, true);
   if ((block->Next()->tag & Block::kFree) != 0) {
@@ -102,6 +103,8 @@ void Arena::Free(void* memory) {
     previous->tag += block->size();
     block = previous;
   }
+  // Not sooner: Unlink must find a gap as closable as Link did.
+  block->tag &= ~Block::kMovable;
   const std::size_t chunk = block->size() + kTagBytes;
   const bool whole_chunk = (block->tag & Block::kFirst) != 0 && block->Next()->size() == 0;
   // Without room to spare elsewhere, the next allocation would only map it again.
@@ -134,14 +137,13 @@ void* Arena::SlideDown(void* memory) {
   // What is left behind is freed like any block, so that it merges with a gap after it.
   moved->Next()->tag = gap;
   used_bytes_ += gap;
-  Free(moved->Next()->bytes() + kTagBytes);
-  return moved->bytes() + kTagBytes;
+  Free(moved->Next()->memory());
+  return moved->memory();
 }
 
 void* Arena::MovableAfterGap(void* memory) {
   Block* gap = Block::Of(memory)->Next();
-  if (!gap->IsGap() || (gap->Next()->tag & Block::kMovable) == 0) return nullptr;
-  return gap->Next()->bytes() + kTagBytes;
+  return gap->IsClosableGap() ? gap->Next()->memory() : nullptr;
 }
 
 Arena::Block* Arena::FindFree(std::size_t size) const {
@@ -175,7 +177,7 @@ Arena::Block* Arena::MapChunk(std::size_t size) {
 void Arena::Link(Block* block) {
   const std::size_t size_class = SizeClass(block->size());
   block->tag |= Block::kFree;
-  if (block->IsGap()) gap_bytes_ += block->size();
+  if (block->IsClosableGap()) closable_gap_bytes_ += block->size();
   block->Next()->tag |= Block::kAfterFree;
   block->Next()->SizeBefore() = block->size();
   block->previous_free = nullptr;
@@ -187,7 +189,7 @@ void Arena::Link(Block* block) {
 
 void Arena::Unlink(Block* block) {
   const std::size_t size_class = SizeClass(block->size());
-  if (block->IsGap()) gap_bytes_ -= block->size();
+  if (block->IsClosableGap()) closable_gap_bytes_ -= block->size();
   block->tag &= ~Block::kFree;
   block->Next()->tag &= ~Block::kAfterFree;
   if (block->next_free != nullptr) block->next_free->previous_free = block->previous_free;

@@ -26,7 +26,8 @@ class Arena final : public std::pmr::memory_resource {
   // Small gaps add up when small blocks give way to large ones. They are closed by sliding blocks
   // over them, which the blocks' owner does, since it knows what points to them.
   void* AllocateMovable(std::size_t bytes);
-  bool IsFragmented() const { return gap_bytes_ > mapped_bytes_ / 12 + 2 * kLargestGap; }
+  // Counts only the gaps that have a movable block after them, so that packing comes to an end.
+  bool IsFragmented() const { return closable_gap_bytes_ > mapped_bytes_ / 12 + 2 * kLargestGap; }
   // Moves a movable block over the gap before it, and returns where it is now. Null without a gap.
   void* SlideDown(void* memory);
   // The movable block past the gap that follows this one. Null if there is no such pair.
@@ -59,7 +60,7 @@ class Arena final : public std::pmr::memory_resource {
   std::map<void*, std::size_t> chunks_;
   std::size_t used_bytes_ = 0;
   std::size_t mapped_bytes_ = 0;
-  std::size_t gap_bytes_ = 0;
+  std::size_t closable_gap_bytes_ = 0;
 };
 
 }  // namespace ladder::detail

@@ -246,6 +246,7 @@ void LeafCache::Pack(std::size_t effort) {
     auto* moved = static_cast<Leaf*>(leaf != nullptr ? arena_.SlideDown(leaf) : nullptr);
     if (moved == nullptr) continue;
     Branch::Of(*moved).child().leaf = leaf = moved;
+    ++leaves_moved_;
     if (const auto* next = static_cast<Leaf*>(Arena::MovableAfterGap(moved))) {
       packing_hand_ = next->id();
     }

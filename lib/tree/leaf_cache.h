@@ -61,6 +61,7 @@ class LeafCache {
   }
   std::pmr::memory_resource& memory() { return arena_; }
   uint64_t evictions() const { return evictions_; }
+  uint64_t leaves_moved() const { return leaves_moved_; }
 
  private:
   uint32_t NewId();
@@ -85,6 +86,7 @@ class LeafCache {
   std::size_t hand_ = 0;
   std::size_t packing_hand_ = 0;
   uint64_t evictions_ = 0;
+  uint64_t leaves_moved_ = 0;
 };
 
 }  // namespace ladder::detail

@@ -131,6 +131,8 @@ TEST_F(StoreTest, AnswersStayRightWhileTheCacheIsPacked) {
   for (int i = 0; i < 60'000; i += 20) {
     ASSERT_EQ(Must(board_.Find(Player(scattered(i))))->position, scattered(i) + 1U);
   }
+  const auto moved = [](detail::CacheContents& all) { return all.forest.leaves().leaves_moved(); };
+  EXPECT_GT(detail::Access::StateOf(store_).engine.cache().Inspect(moved), 100U);
 }
 
 TEST_F(StoreTest, ColdWritesAndSharedRanksOfTiesReadNoSegment) {

@@ -14,9 +14,16 @@ if(DPKG_SHLIBDEPS AND LADDER_BUILD_TOOLS)
   ladder_add_package_test(DebHasItsFilesAndDependencies deb)
 endif()
 
+find_program(GXX_12 g++-12)
+if(GXX_12)
+  add_test(NAME Package.Gcc12CompilesOptionsInTemplates
+           COMMAND ${GXX_12} -std=c++20 -I${PROJECT_SOURCE_DIR}/include -S -o /dev/null
+                   ${CMAKE_CURRENT_SOURCE_DIR}/options_in_templates.cc)
+endif()
+
 # Never built here. It shows clang-tidy how to read the files.
 add_library(ladder_package_consumer OBJECT EXCLUDE_FROM_ALL
-  consumer/main.cc consumer/replica.cc consumer/server.cc)
+  consumer/main.cc consumer/replica.cc consumer/server.cc options_in_templates.cc)
 set_source_files_properties(consumer/main.cc consumer/replica.cc consumer/server.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(ladder_package_consumer PRIVATE ladder::ladder)

@@ -1,5 +1,6 @@
 #include "cli/redis/source.h"
 
+#include <hiredis/hiredis.h>
 #include <netdb.h>
 #include <poll.h>
 
@@ -9,6 +10,7 @@
 #include <memory>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "cli/command.h"
 #include "cli/text.h"
@@ -19,6 +21,7 @@ namespace {
 constexpr int kConnectSeconds = 10;
 constexpr int kReplySeconds = 60;
 constexpr std::size_t kLongestReplyPart = 1 << 20;
+constexpr const char* kNotRedis = "does not answer as Redis does";
 
 std::string PercentDecoded(std::string_view text) {
   std::string bytes;
@@ -108,7 +111,22 @@ Result<RedisAddress> ParseRedisUrl(std::string_view url) {
 
 RedisSource::RedisSource(const RedisAddress& address, std::function<bool()> interrupted)
     : name_(address.socket.empty() ? address.host + ':' + address.port : address.socket),
-      interrupted_(std::move(interrupted)) {
+      interrupted_(std::move(interrupted)),
+      reader_(nullptr, redisReaderFree) {
+  // Set by name and with `auto`, because the fields and their types differ between versions.
+  static redisReplyObjectFunctions functions = [] {
+    redisReplyObjectFunctions all{};
+    all.createString = [](auto* task, char* text, auto size) {
+      return AddPart(task, 0, {text, size});
+    };
+    all.createArray = [](auto* task, auto length) { return AddPart(task, length, {}); };
+    all.createInteger = [](auto* task, auto number) { return AddPart(task, number, {}); };
+    all.createNil = [](auto* task) { return AddPart(task, -1, {}); };
+    return all;
+  }();
+  reader_.reset(redisReaderCreateWithFunctions(&functions));
+  if (!reader_) throw std::bad_alloc();
+  reader_->privdata = &parts_;
   try {
     socket_ =
         address.socket.empty() ? ConnectToHost(address) : net::SocketPath(address.socket).Connect();
@@ -118,21 +136,21 @@ RedisSource::RedisSource(const RedisAddress& address, std::function<bool()> inte
   if (!address.password.empty()) {
     address.user.empty() ? Send({"AUTH", address.password})
                          : Send({"AUTH", address.user, address.password});
-    Line('+');
+    Next(REDIS_REPLY_STATUS);
   }
   if (address.database.find_first_not_of('0') != std::string::npos) {
     Send({"SELECT", address.database});
-    Line('+');
+    Next(REDIS_REPLY_STATUS);
   }
 }
 
 uint64_t RedisSource::Size(const std::string& key) {
   Send({"TYPE", key});
-  const std::string type = Line('+');
+  const std::string type = Next(REDIS_REPLY_STATUS).text;
   if (type == "none") Fail("has no key " + Quote(key) + "; --key names another");
   if (type != "zset") Fail("has a " + type + " at " + Quote(key) + ", not a sorted set");
   Send({"ZCARD", key});
-  return Number(':');
+  return Next(REDIS_REPLY_INTEGER).number;
 }
 
 void RedisSource::Scan(
@@ -141,30 +159,47 @@ void RedisSource::Scan(
   std::string cursor = "0";
   do {
     Send({"ZSCAN", key, cursor, "COUNT", "1000"});
-    if (Number('*') != 2) Fail("does not answer as Redis does");
-    cursor = Bulk();
-    for (uint64_t pairs = Number('*') / 2; pairs > 0; --pairs) {
-      const std::string member = Bulk();
-      visit(member, Bulk());
+    if (Next(REDIS_REPLY_ARRAY).number != 2) Fail(kNotRedis);
+    cursor = Next(REDIS_REPLY_STRING).text;
+    for (int64_t pairs = Next(REDIS_REPLY_ARRAY).number / 2; pairs > 0; --pairs) {
+      const Part member = Next(REDIS_REPLY_STRING);
+      visit(member.text, Next(REDIS_REPLY_STRING).text);
     }
   } while (cursor != "0");
 }
 
-void RedisSource::Send(const std::vector<std::string>& words) {
-  std::string request = '*' + std::to_string(words.size()) + "\r\n";
-  for (const std::string& word : words) {
-    request += '$' + std::to_string(word.size()) + "\r\n" + word + "\r\n";
-  }
+// To hiredis, null means that memory ran out, and anything else is success.
+void* RedisSource::AddPart(const redisReadTask* task, int64_t number,
+                           std::string_view text) noexcept {
   try {
-    net::SendAll(socket_.get(), request);
+    static_cast<std::deque<Part>*>(task->privdata)
+        ->push_back({task->type, number, std::string(text)});
+    return task->privdata;
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+void RedisSource::Send(std::initializer_list<std::string_view> words) {
+  std::vector<const char*> starts;
+  std::vector<std::size_t> sizes;
+  for (const std::string_view word : words) {
+    starts.push_back(word.data());
+    sizes.push_back(word.size());
+  }
+  char* request = nullptr;
+  const auto size =
+      redisFormatCommandArgv(&request, static_cast<int>(words.size()), starts.data(), sizes.data());
+  if (size < 0) throw std::bad_alloc();
+  const std::unique_ptr<char, void (*)(char*)> owner(request, redisFreeCommand);
+  try {
+    net::SendAll(socket_.get(), {request, static_cast<std::size_t>(size)});
   } catch (const std::system_error&) {
     Fail("closed the connection");
   }
 }
 
 void RedisSource::ReceiveMore() {
-  received_.erase(0, std::exchange(taken_, 0));
-  if (received_.size() > kLongestReplyPart + 2) Fail("does not answer as Redis does");
   pollfd watched = {.fd = socket_.get(), .events = POLLIN};
   for (int tenths = 0; poll(&watched, 1, 100) <= 0; ++tenths) {
     if (interrupted_()) throw std::runtime_error("interrupted");
@@ -172,38 +207,32 @@ void RedisSource::ReceiveMore() {
   }
   std::array<char, 16 << 10> chunk;
   try {
-    received_.append(chunk.data(), net::ReceiveSome(socket_.get(), chunk.data(), chunk.size()));
+    redisReaderFeed(reader_.get(), chunk.data(),
+                    net::ReceiveSome(socket_.get(), chunk.data(), chunk.size()));
   } catch (const std::system_error&) {
     Fail("closed the connection");
   }
 }
 
-std::string RedisSource::Line(char type) {
-  std::size_t end = 0;
-  while ((end = received_.find("\r\n", taken_)) == std::string::npos) ReceiveMore();
-  const std::string line = received_.substr(taken_, end - taken_);
-  taken_ = end + 2;
-  if (line.starts_with("-NOAUTH")) Fail("needs a password: set REDISCLI_AUTH");
-  if (line.starts_with('-')) Fail("says: " + line.substr(1, 200));
-  if (!line.starts_with(type)) Fail("does not answer as Redis does");
-  return line.substr(1);
-}
-
-uint64_t RedisSource::Number(char type) {
-  const std::string text = Line(type);
-  uint64_t number = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || stop != text.data() + text.size()) {
-    Fail("does not answer as Redis does");
+RedisSource::Part RedisSource::Next(int type) {
+  const char* too_long = type == REDIS_REPLY_STRING ? "has a member of more than 1 MiB" : kNotRedis;
+  while (parts_.empty()) {
+    void* whole_reply = nullptr;
+    if (redisReaderGetReply(reader_.get(), &whole_reply) != REDIS_OK) Fail(kNotRedis);
+    if (!parts_.empty()) break;
+    constexpr std::size_t kFramingBytes = 32;
+    if (reader_->len - reader_->pos > kLongestReplyPart + kFramingBytes) Fail(too_long);
+    ReceiveMore();
   }
-  return number;
-}
-
-std::string RedisSource::Bulk() {
-  const uint64_t size = Number('$');
-  if (size > kLongestReplyPart) Fail("has a member of " + Counted(size, "byte"));
-  while (received_.size() - taken_ < size + 2) ReceiveMore();
-  return received_.substr(std::exchange(taken_, taken_ + size + 2), size);
+  Part part = std::move(parts_.front());
+  parts_.pop_front();
+  if (part.type == REDIS_REPLY_ERROR) {
+    if (part.text.starts_with("NOAUTH")) Fail("needs a password: set REDISCLI_AUTH");
+    Fail("says: " + part.text.substr(0, 200));
+  }
+  if (part.type != type || part.number < 0) Fail(kNotRedis);
+  if (part.text.size() > kLongestReplyPart) Fail(too_long);
+  return part;
 }
 
 void RedisSource::Fail(const std::string& what) const {

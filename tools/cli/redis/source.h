@@ -1,16 +1,23 @@
-// Reads one sorted set from a running Redis. It links no Redis client library, because this code
-// also goes into game servers, which may well have their own.
+// Reads one sorted set from a running Redis. The only code that names hiredis.
+//
+// hiredis speaks the protocol, but does not get the socket. This code also runs inside game
+// servers, where hiredis would raise SIGPIPE, leak the socket to child processes and wait
+// uninterruptibly.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
+#include <initializer_list>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "ladder/status.h"
 #include "net/socket.h"
+
+struct redisReader;
+struct redisReadTask;
 
 namespace ladder::cli {
 
@@ -33,6 +40,8 @@ class RedisSource {
  public:
   // `interrupted` is polled while it waits for a reply.
   RedisSource(const RedisAddress& address, std::function<bool()> interrupted);
+  RedisSource(const RedisSource&) = delete;
+  RedisSource& operator=(const RedisSource&) = delete;
 
   // Fails unless the key is a sorted set.
   uint64_t Size(const std::string& key);
@@ -41,19 +50,26 @@ class RedisSource {
             const std::function<void(std::string_view member, std::string_view score)>& visit);
 
  private:
-  void Send(const std::vector<std::string>& words);
+  // One value of a reply. An array is its length, and its items follow. Taking them as they arrive
+  // bounds the memory that a reply can use.
+  struct Part {
+    int type = 0;
+    int64_t number = 0;
+    std::string text;
+  };
+
+  static void* AddPart(const redisReadTask* task, int64_t number, std::string_view text) noexcept;
+  void Send(std::initializer_list<std::string_view> words);
   void ReceiveMore();
-  // The rest of the next line, which must start with `type`.
-  std::string Line(char type);
-  uint64_t Number(char type);
-  std::string Bulk();
+  // Fails unless it has this hiredis type.
+  Part Next(int type);
   [[noreturn]] void Fail(const std::string& what) const;
 
   std::string name_;
   std::function<bool()> interrupted_;
   net::Descriptor socket_;
-  std::string received_;
-  std::size_t taken_ = 0;
+  std::unique_ptr<redisReader, void (*)(redisReader*)> reader_;
+  std::deque<Part> parts_;
 };
 
 }  // namespace ladder::cli
