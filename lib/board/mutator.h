@@ -26,7 +26,7 @@ struct MemberSlot {
   bool hidden = false;
   std::string hidden_metadata;
 
-  std::optional<EntryValue> visible() const { return hidden ? std::nullopt : place; }
+  std::optional<EntryValue> visible() const { return hidden ? std::nullopt : value; }
 };
 
 // A call that throws may leave some of its changes in the draft.

@@ -59,8 +59,8 @@ class Leaf {
   }
   EntryValue ValueAt(std::size_t i) const {
     EntryValue value;
-    CopyValue(i, place);
-    return place;
+    CopyValue(i, value);
+    return value;
   }
   // Into a place that is all zeros.
   void CopyValue(std::size_t i, EntryValue& place) const {
