@@ -11,7 +11,7 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS serialization)
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-set(patterns base format storage tree engine board command live features maintenance api)
+set(patterns base format storage tree engine board command features maintenance api)
 list(TRANSFORM patterns APPEND "/*.cc")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 add_library(ladder ${sources})

@@ -76,12 +76,17 @@ struct BoardSummary {
 
 // The reads of a board. Each call sees one consistent state, which includes every write that was
 // acknowledged before it, and costs O(log n + rows). A read of what is in memory never waits for
-// the disk, neither its own nor another thread's. A call that would return more than kMaxRows rows
-// is refused. After the board is dropped, every call fails with kNotFound.
+// the disk, neither its own nor another thread's, unless a long write (see Store) is changing this
+// board. A call that would return more than kMaxRows rows is refused. After the board is dropped,
+// every call fails with kNotFound.
 class BoardView {
  public:
   const std::string& name() const;
+  // As when the handle was opened. Summary gives the cap as it is now.
   const BoardOptions& options() const;
+
+  // The same board, for reads that leave Standing::metadata empty and so need not load it.
+  BoardView WithoutMetadata() const;
 
   // A score as text: its columns as FormatValue writes them, with commas between.
   std::string FormatScore(const Score& score) const;
@@ -132,7 +137,9 @@ class BoardView {
   std::shared_ptr<detail::StoreState> store_;
   std::shared_ptr<detail::BoardCell> cell_;
   std::shared_ptr<detail::TransactionLink> transaction_;
+  std::shared_ptr<const detail::SnapshotCell> snapshot_;
   bool nonblocking_ = false;
+  bool with_metadata_ = true;
 };
 
 // Each write here is one commit, costs O(log n), and is durable as WriteOptions describes when it
@@ -153,8 +160,7 @@ class Board : public BoardView {
                              const WriteOptions& write = {}) const;
 
   // Each is atomic and sets Change::count. Positions count from 1, or back from -1 for the last,
-  // and both ends are included. Past kMaxCommitOperations rows they rebuild the board, in time
-  // O(members), while its readers go on and its writers wait; that takes no request id. Hidden
+  // and both ends are included. They take any number of rows, as a long write (see Store). Hidden
   // members have no position, and stay.
   Result<Change> RemovePositions(int64_t first, int64_t last, const WriteOptions& write = {}) const;
   Result<Change> RemoveInRange(const ScoreRange& range, const WriteOptions& write = {}) const;

@@ -72,6 +72,11 @@ class Loader {
   // O(rows log rows + members); its readers go on meanwhile and its writers wait.
   Result<LoadReport> Finish();
 
+  // The one call that any thread may make at any time. Unless the rows are published already, Add
+  // and
+  // Finish then fail with kCancelled, a running Finish soon, and the board stays as it was.
+  void Cancel() const;
+
  private:
   friend struct detail::Access;
   Loader() = default;

@@ -49,7 +49,7 @@ struct Schedule {
   friend bool operator==(const Schedule&, const Schedule&) = default;
 };
 
-// Fixed when a series is created.
+// Store::ChangeSeries can change `grace` and `keep`. The rest is fixed when a series is created.
 struct SeriesOptions {
   BoardOptions board{};
   Schedule schedule{};
@@ -61,6 +61,13 @@ struct SeriesOptions {
   bool drop_unpaid = false;
 
   friend bool operator==(const SeriesOptions&, const SeriesOptions&) = default;
+};
+
+// What is left out stays as it is.
+struct SeriesChange {
+  std::optional<uint32_t> keep{};
+  bool keep_all = false;                             // Not together with `keep`.
+  std::optional<std::chrono::milliseconds> grace{};  // For the seasons that end from now on.
 };
 
 struct SeriesSummary {
@@ -100,9 +107,13 @@ struct Tier {
 
 struct PayoutRow : Standing {
   std::string tier;  // Empty if it is in none.
-  // The same at every delivery of this row, in every copy of the store, and unlike that of
-  // any other row in any store.
+  // The same at every delivery of this member's row of this season, in every copy of the store,
+  // even
+  // one that was restored and sealed again. It is unlike that of any other row in any store. A row
+  // that is erased during the payout comes again as anonymous, with another key.
   std::string key;
+  // The member has been hidden since the seal. Its row keeps its rank, so the host decides.
+  bool hidden = false;
 };
 
 // A durable walk over a sealed season. A row is delivered until it is acknowledged, so after a

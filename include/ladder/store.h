@@ -12,9 +12,11 @@
 #include <vector>
 
 #include "ladder/board.h"
+#include "ladder/health.h"
 #include "ladder/loader.h"
 #include "ladder/score.h"
 #include "ladder/seasons.h"
+#include "ladder/snapshot.h"
 #include "ladder/status.h"
 #include "ladder/write.h"
 
@@ -37,6 +39,7 @@ struct StoreOptions {
   // For seasons, expiry and request ids; the system's clock if unset. It has to give a time from
   // 1970 to 9999. Any thread may call it, and it must not use the store.
   std::function<Time()> clock{};
+  LogFunction log{};
 };
 
 // All that a store holds on one id.
@@ -81,12 +84,18 @@ struct Metrics {
 // until the process begins to exit.
 //
 // After a write fails on the disk, the store refuses further writes with kUnavailable and goes on
-// answering reads, except those of a whole board or store, such as Scan. Close and reopen it to
-// recover.
+// answering reads, Scan, Verify and Dump among them. Close and reopen it to recover.
+//
+// A range removal, moderation, SetCap and ChangeSeries can each have a great deal to do. One that
+// is alone in its write, outside a transaction, then runs as a long write: many short commits,
+// between which other writes go on. It is still atomic. Writers of its boards wait, readers see
+// those boards as they were before it, and after a crash the next Open finishes it. One runs at a
+// time.
 class Store {
  public:
-  // Takes about the same time at any size. Fails with kBusy if the store is open elsewhere, in this
-  // process or another, and with kConflict if the folder holds something else.
+  // Takes about the same time at any size, plus the rest of an interrupted long write. Fails with
+  // kBusy if the store is open elsewhere, in this process or another, and with kConflict if the
+  // folder holds something else.
   static Result<Store> Open(const std::filesystem::path& folder, const StoreOptions& options = {});
 
   // Creates the board, or checks that it has these options: kConflict names a difference.
@@ -99,6 +108,10 @@ class Store {
   // One quick commit at any size. The disk comes back in the background, at the latest on Close.
   Status DropBoard(std::string_view name, const WriteOptions& write = {}) const;
 
+  // Zero means no cap. Removes the worst rows past the new cap, and sets Change::count. Not for
+  // seasons or polls.
+  Result<Change> SetCap(std::string_view board, uint64_t cap, const WriteOptions& write = {}) const;
+
   // The same for series, whose names are distinct from those of boards. Opening one with its
   // options also renews the store's copy of the time zone's rules from this machine's.
   Result<Series> OpenSeries(std::string_view name, const SeriesOptions& options) const;
@@ -107,10 +120,16 @@ class Store {
   // With all its seasons. The ended ones go first, each in a commit of its own.
   Status DropSeries(std::string_view name, const WriteOptions& write = {}) const;
 
-  // Moderation. Each is one commit over all the boards of an id space. It costs a lookup for each
-  // board that the id is on and for each board of more than 4,096 members or votes, and a write and
-  // 1 KiB of memory for each vote that the id has cast. It waits for any board that is being
-  // rebuilt.
+  // Drops the seasons that are no longer kept, and sets Change::count. Handles that are open go on
+  // working, though their options() stay as they were.
+  Result<Change> ChangeSeries(std::string_view name, const SeriesChange& change,
+                              const WriteOptions& write = {}) const;
+
+  // Moderation. Each is atomic over all the boards of an id space. It costs a lookup for each board
+  // that the id is on and for each board of more than 4,096 members or votes, and a write for each
+  // vote that the id has cast. Hide and Unhide do not wait for a Loader, and Erase waits only for
+  // the load of a board that the id is on.
+  //
   //
   // On every board but sealed seasons, now and later, a hidden member is in no read, rank or count,
   // and its votes do not count. Its writes still apply, unseen.
@@ -123,9 +142,14 @@ class Store {
   Result<Change> PurgeVotes(std::string_view voter, std::string_view id_space = kDefaultIdSpace,
                             const WriteOptions& write = {}) const;
   // Forgets the id everywhere, and that it was hidden. In a sealed season its row stays, anonymous,
-  // and its votes stay in the tallies. Purge, in maintenance.h, then clears it from the files.
+  // and its votes stay in the tallies. Purge, in maintenance.h, then clears it from the files. The
+  // outcome is kSkipped if this id space knows no such id.
   Result<Change> Erase(std::string_view member, std::string_view id_space = kDefaultIdSpace,
                        const WriteOptions& write = {}) const;
+  // The same, but an id that is hidden stays so. The store then still holds the id, in its ban.
+  Result<Change> EraseKeepingBan(std::string_view member,
+                                 std::string_view id_space = kDefaultIdSpace,
+                                 const WriteOptions& write = {}) const;
   // These two hold up no writer. The ids come in byte order, from the first that is `from` or
   // later.
   Result<bool> IsHidden(std::string_view member, std::string_view id_space = kDefaultIdSpace) const;
@@ -145,14 +169,24 @@ class Store {
   // Empties `batch` if it is queued, and leaves it as it was if it is refused.
   Result<PendingWrite> WriteAsync(Batch&& batch, const WriteOptions& write = {}) const;
 
+  // The same, and calls `on_done` once if the batch is queued.
+  Result<PendingWrite> WriteAsync(const Batch& batch, const WriteOptions& write,
+                                  WriteCallback on_done) const;
+  Result<PendingWrite> WriteAsync(Batch&& batch, const WriteOptions& write,
+                                  WriteCallback on_done) const;
+
   // A serializable read-modify-write. Runs `body` on this thread while other writers wait, so keep
   // it short. If it returns ok its writes commit; otherwise none do and its status is returned.
-  // `body` writes only through the Transaction. If it writes to a board that a Loader is
-  // rebuilding, that call fails with kBusy, and `body` runs again once the load is over.
+  // `body` writes only through the Transaction. Its reads through other handles see every earlier
+  // commit, and none of its own writes. If it needs a board that a Loader or a long write is
+  // changing, that call fails with kBusy, and `body` runs again afterwards.
   Status Transact(const std::function<Status(Transaction&)>& body,
                   const WriteOptions& write = {}) const;
   // The same for a `body` that only reads, so it also works on a replica and on a read-only store.
   Status Examine(const std::function<Status(Transaction&)>& body) const;
+
+  // Holds every write acknowledged so far. It waits for a long write, and forces a checkpoint.
+  Result<StoreSnapshot> TakeSnapshot() const;
 
   // Starts a load into the board, which Finish creates if it is missing. `options` are checked as
   // OpenBoard checks them.
@@ -165,6 +199,8 @@ class Store {
   // Absolute, and without links.
   std::filesystem::path folder() const;
   Metrics GetMetrics() const;
+  // It waits for nothing.
+  HealthReport Health() const;
   // By StoreOptions::clock.
   Result<Time> Now() const;
 

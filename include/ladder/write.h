@@ -5,12 +5,14 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "ladder/operations.h"
 #include "ladder/score.h"
 #include "ladder/status.h"
 
@@ -20,6 +22,7 @@ class Board;
 class BoardView;
 class Series;
 struct BoardSummary;
+struct SeriesChange;
 struct SeriesOptions;
 struct Tier;
 
@@ -29,6 +32,7 @@ struct AsyncWrite;
 struct BoardCell;
 struct Operation;
 struct SeriesCell;
+struct SnapshotCell;
 struct StoreState;
 struct TransactionLink;
 }  // namespace detail
@@ -135,11 +139,13 @@ class Batch {
             const VoteOptions& options = {});
   void Retract(Target poll, std::string_view voter, std::string_view member);
 
-  // A precondition: the batch fails with kConflict unless, at this point in it, the member has
-  // exactly this score (nullopt: is not on the board). It yields no Change. A hidden member
-  // passes with its hidden score. It passes with nullopt too, as reads show it, and then the
-  // batch's submits to it are skipped, so that they do not replace a score that the caller never
-  // saw.
+  // A precondition. At this point in the batch, the member must have exactly this score, or for
+  // nullopt must not be on the board. Otherwise the batch fails with kConflict. It yields no
+  // Change.
+  //
+  // A hidden member has a score that reads do not show, so two answers are accepted for it: its
+  // real score, and nullopt. After nullopt, the batch's submits to that member are skipped.
+  // Otherwise they would replace a score that the caller has never seen.
   void Require(Target board, std::string_view member, const std::optional<Score>& score);
 
   // As in Store. Creating what exists checks its options, and dropping what does not is skipped.
@@ -151,10 +157,14 @@ class Batch {
   void Unhide(std::string_view member, std::string_view id_space = kDefaultIdSpace);
   void PurgeVotes(std::string_view voter, std::string_view id_space = kDefaultIdSpace);
   void Erase(std::string_view member, std::string_view id_space = kDefaultIdSpace);
+  void EraseKeepingBan(std::string_view member, std::string_view id_space = kDefaultIdSpace);
+  void SetCap(std::string_view board, uint64_t cap);
+  void ChangeSeries(std::string_view name, const SeriesChange& change);
 
   // Neither is for seasons. The new name must be free, and handles stay with the old one.
   void RenameBoard(std::string_view name, std::string_view new_name);
-  // Drops the board at that time (nullopt: never). Skipped if there is no such board.
+  // Drops the board at that time (nullopt: never), which is before the year 10000. Skipped if there
+  // is no such board.
   void ExpireBoard(std::string_view name, std::optional<Time> when);
 
   // As in Series and Payout.
@@ -162,6 +172,9 @@ class Batch {
   void SealSeason(std::string_view series, uint64_t season);
   void StartPayout(std::string_view series, uint64_t season, const std::vector<Tier>& tiers);
   void AcknowledgePayout(std::string_view series, uint64_t season, uint64_t position);
+
+  // One of NamedOperations().
+  void Add(std::string_view operation, const Arguments& arguments = {});
 
   // Operations and preconditions.
   std::size_t size() const;
@@ -213,12 +226,19 @@ class Transaction {
   std::shared_ptr<detail::TransactionLink> link_;
 };
 
+// Gets what Store::Write would have returned. The store calls these on one thread of its own, in
+// the order in which the writes were queued, and each write keeps its place in the queue until its
+// turn. It may use the store, but not close it. What it throws is counted in Store::Health.
+using WriteCallback = std::function<void(const Result<std::vector<Change>>&)>;
+
 // A write that Store::WriteAsync has queued. Dropping the handle does not cancel it.
 class PendingWrite {
  public:
   // Never blocks. Until it is true, the write is not acknowledged and a crash may lose it.
   bool Ready() const;
-  // What Store::Write would have returned. Blocks unless Ready(), or fails within a transaction.
+  // What Store::Write would have returned. Blocks unless Ready(). Where that would never end, it
+  // fails with kInvalidArgument instead: within a transaction, and in a function of a load that the
+  // queue is waiting for.
   Result<std::vector<Change>> Wait() const;
 
  private:

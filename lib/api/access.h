@@ -3,53 +3,43 @@
 
 #include <filesystem>
 #include <memory>
-#include <mutex>
 #include <thread>
 #include <utility>
 
 #include "api/async_queue.h"
 #include "api/fetcher.h"
-#include "board/timekeeper.h"
-#include "command/command.h"
-#include "engine/engine.h"
+#include "board/store_core.h"
+#include "command/resolver.h"
 #include "ladder/ladder.h"
 
 namespace ladder::detail {
 
-// Background threads never own this, so the last handle can always wait for them.
+// The store's own threads never own this, so the last handle can always wait for them.
 struct StoreState {
   StoreState(const std::filesystem::path& folder, const StoreOptions& options, const Tuning& tuning,
-             bool follower)
-      : engine(folder, tuning),
-        timekeeper(engine, options.clock, follower),
-        writes(*this, options.async_queue_operations) {}
+             bool follower);
   ~StoreState() { (void)Close(); }
   StoreState(const StoreState&) = delete;
   StoreState& operator=(const StoreState&) = delete;
 
   // Later calls give the first one's result.
   Status Close();
+  // Such a thread runs the host's callbacks too, and cannot wait for itself to end.
+  bool OwnsThisThread();
 
-  // Fails with kUnavailable, and says why.
-  void RequireDirectWrites() {
-    if (timekeeper.is_follower()) {
-      Fail(Code::kUnavailable, "this store is a replica: write through its log, or detach it");
-    }
-    engine.database().RequireWritable();
-  }
-  // Comes before every write that a caller asks for.
-  void BeginWrite() {
-    RequireDirectWrites();
-    timekeeper.CatchUp();
-  }
-  std::vector<Change> Write(const Batch& batch, const WriteOptions& write);
-
-  Engine engine;
-  Timekeeper timekeeper;
+  StoreCore core;
   AsyncQueue writes;
   Fetcher fetcher;
-  std::mutex close_mutex;
-  std::optional<Status> closed;
+
+  Mutex close_mutex{LockRank::kClose};
+  std::optional<Status> closed LADDER_GUARDED_BY(close_mutex);
+};
+
+struct SnapshotCell {
+  std::shared_ptr<StoreState> store;
+  Snapshot snapshot;
+  uint64_t commit = 0;
+  Time time;
 };
 
 // Marks a call that hands control back to the host, from where Close would wait for itself.
@@ -61,7 +51,7 @@ class CallbackScope {
   CallbackScope(const CallbackScope&) = delete;
   CallbackScope& operator=(const CallbackScope&) = delete;
 
-  static bool IsInside(const StoreState& store);
+  static bool IsInside(StoreState& store);
 
  private:
   static const CallbackScope*& Innermost();
@@ -73,13 +63,13 @@ class CallbackScope {
 // Outlives its transaction, so that a view kept by mistake fails instead of dangling.
 struct TransactionLink {
   // Fails with kInvalidArgument outside the transaction, or for a board of another store.
-  WriteTxn& TxnFor(const BoardCell& board) const;
-  TimedCommit& Commit() const;
+  StoreTxn& TxnFor(const BoardCell& board) const;
+  StoreTxn& Txn() const;
   void RequireWrites() const;
 
   const std::thread::id thread = std::this_thread::get_id();
   std::shared_ptr<StoreState> store;
-  TimedCommit* commit = nullptr;
+  StoreTxn* txn = nullptr;
   bool only_reads = false;
 };
 
@@ -91,15 +81,18 @@ T& Held(const std::shared_ptr<T>& pointer) {
   return *pointer;
 }
 
+std::vector<Change> WriteBatch(StoreState& store, const Batch& batch, const WriteOptions& write,
+                               const WriteChecks& checks = {});
+
 // Commits the one operation that `fill` adds to a batch.
 template <typename Fill>
 Result<Change> WriteOne(const std::shared_ptr<StoreState>& store, const WriteOptions& write,
-                        const Fill& fill) {
+                        const Fill& fill, const WriteChecks& checks = {}) {
   return Guard([&] {
     StoreState& state = Held(store);
     Batch batch;
     fill(batch);
-    return state.Write(batch, write).front();
+    return WriteBatch(state, batch, write, checks).front();
   });
 }
 
@@ -123,6 +116,12 @@ struct Access {
     view.transaction_ = std::move(link);
     return view;
   }
+  static BoardView ViewIn(std::shared_ptr<const SnapshotCell> snapshot,
+                          std::shared_ptr<BoardCell> board) {
+    auto view = Make<BoardView>(snapshot->store, std::move(board));
+    view.snapshot_ = std::move(snapshot);
+    return view;
+  }
   // Runs one of BoardQuery's functions in the way that this view asks for.
   template <auto kFunction, typename... Arguments>
   static auto Query(const BoardView& view, const Arguments&... arguments);
@@ -132,12 +131,13 @@ struct Access {
     return batch.operations_;
   }
   static std::size_t BytesOf(const Batch& batch) { return batch.bytes_; }
-  template <typename Fill>
-  static void Append(Batch& batch, Operation::Kind kind, const Target& target,
-                     std::string_view member, std::size_t other_bytes, Fill fill);
+  // `make(Operation&)` gives the command, and may fill in the operation's own fields.
+  template <typename Make>
+  static void Append(Batch& batch, const Target& target, std::string_view member,
+                     std::size_t other_bytes, const Make& make);
 
   static Status RunTransaction(const std::function<Status(Transaction&)>& body,
-                               const std::shared_ptr<StoreState>& store, WriteTxn& txn,
+                               const std::shared_ptr<StoreState>& store, StoreTxn& txn,
                                bool only_reads);
   static PendingWrite MakePendingWrite(std::shared_ptr<AsyncWrite> write) {
     PendingWrite pending;

@@ -2,20 +2,24 @@
 #pragma once
 
 #include <atomic>
-#include <cstddef>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <vector>
 
-#include "base/worker.h"
+#include "board/store_core.h"
 #include "ladder/write.h"
 
 namespace ladder::detail {
 
+struct StoreState;
+
 struct AsyncWrite {
   Batch batch;
   WriteOptions options;
+  WriteCallback on_done;
+  std::weak_ptr<StoreState> store;
+  std::size_t places = 0;  // What it takes of the queue's two limits.
+  std::size_t bytes = 0;
 
   std::atomic<bool> ready = false;  // Publishes the two below.
   Status status;
@@ -24,27 +28,34 @@ struct AsyncWrite {
 
 class AsyncQueue {
  public:
-  AsyncQueue(StoreState& store, std::size_t most_operations)
-      : store_(store), most_operations_(most_operations) {}
+  AsyncQueue(StoreCore& core, std::size_t most_operations);
 
   // Fails with kBusy when full. An empty queue takes any batch, so that none is refused for ever.
   // It empties the batch only if it takes it.
-  std::shared_ptr<AsyncWrite> Push(Batch& batch, const WriteOptions& options);
-  // Commits what is queued and refuses the rest.
+  void Push(const std::shared_ptr<AsyncWrite>& write, Batch& batch);
+  // Whether the queue cannot go on until this thread has released a lock.
+  bool IsHeldUpHere() { return core_.committer().locks().IsHeldUpHere(committer_); }
+  // Commits what is queued, calls back, and refuses the rest.
   void Close();
 
  private:
-  void Drain();
-  void Commit(std::span<const std::shared_ptr<AsyncWrite>> writes);
+  using Writes = std::span<const std::shared_ptr<AsyncWrite>>;
 
-  StoreState& store_;
+  void Drain();
+  void CommitTogether(Writes writes);
+  void Finish(const std::shared_ptr<AsyncWrite>& write);
+  void Release(const AsyncWrite& write);
+
+  StoreCore& core_;
   const std::size_t most_operations_;
-  std::mutex mutex_;  // Never held during a commit.
-  std::vector<std::shared_ptr<AsyncWrite>> waiting_;
-  std::size_t operations_ = 0;  // Of the writes that are not ready.
-  std::size_t bytes_ = 0;
-  bool closed_ = false;
-  Worker worker_{"ladder-write"};
+
+  Mutex mutex_{LockRank::kQueue};
+  std::vector<std::shared_ptr<AsyncWrite>> waiting_ LADDER_GUARDED_BY(mutex_);
+  std::size_t operations_ LADDER_GUARDED_BY(mutex_) = 0;
+  std::size_t bytes_ LADDER_GUARDED_BY(mutex_) = 0;
+  bool closed_ LADDER_GUARDED_BY(mutex_) = false;
+  Worker notifier_;  // Apart, so that a callback can wait for a later write.
+  Worker committer_;
 };
 
 }  // namespace ladder::detail

@@ -1,67 +1,61 @@
+#include <algorithm>
 #include <random>
 #include <utility>
 
 #include "api/access.h"
-#include "board/board_options.h"
-#include "board/board_writer.h"
-#include "command/command.h"
-#include "features/seasons/calendar.h"
-#include "features/seasons/payouts.h"
-#include "features/seasons/series.h"
-#include "format/score_codec.h"
+#include "command/board_commands.h"
+#include "command/entry_commands.h"
+#include "command/remove_rows.h"
+#include "command/set_cap.h"
+#include "features/expiry/expiry.h"
+#include "features/moderation/moderator.h"
+#include "features/polls/polls.h"
+#include "features/registry.h"
+#include "features/seasons/change_series.h"
+#include "features/seasons/seasons.h"
+#include "features/seasons/time_zone.h"
 
 namespace ladder {
 
 using detail::Access;
+using detail::MakeCommand;
 using detail::Operation;
-using detail::OperationDetails;
 
 // Checks the limits before copying anything, and remembers the first refusal for Store::Write.
-template <typename Fill>
-void Access::Append(Batch& batch, Operation::Kind kind, const Target& target,
-                    std::string_view member, std::size_t other_bytes, Fill fill) {
+template <typename Make>
+void Access::Append(Batch& batch, const Target& target, std::string_view member,
+                    std::size_t other_bytes, const Make& make) {
   if (!batch.refusal_.ok()) return;
   batch.refusal_ = Guard([&] {
     ValidateMember(member);
-    const std::size_t bytes =
-        target.board_ != nullptr
-            ? OperationBytes(Held(target.board_->cell_).options, member, other_bytes)
-            : member.size() + other_bytes + target.name_.size();
     Operation& operation = batch.operations_.emplace_back();
-    operation.kind = kind;
     operation.member = member;
-    if (target.board_ == nullptr || kind > Operation::Kind::kRequire) {
-      operation.details = std::make_shared<OperationDetails>();
-    }
+    operation.command = make(operation);
     if (target.board_ != nullptr) {
+      batch.bytes_ += OperationBytes(Held(target.board_->cell_).options, member, other_bytes);
       operation.board = target.board_->cell_;
     } else if (target.series_ != nullptr) {
-      operation.details->name = Held(target.series_->cell_).name;
-      operation.details->series = target.series_->cell_;
+      Held(target.series_->cell_);
+      operation.target = target.series_->cell_;
     } else {
-      ValidateName(target.name_, kind >= Operation::Kind::kHide ? "an id space's name" : "a name");
-      operation.details->name = target.name_;
+      const bool is_space = operation.command->info.subject == CommandInfo::Subject::kIdSpace;
+      ValidateName(target.name_, is_space ? "an id space's name" : "a name");
+      operation.target = std::make_shared<NamedTarget>(NamedTarget{std::string(target.name_)});
     }
-    fill(operation);
-    batch.bytes_ += bytes;
+    if (!operation.board) batch.bytes_ += member.size() + other_bytes + target.name_.size();
+    operation.command->Validate(operation);
     Check(CheckCommitSize(batch.operations_.size(), batch.bytes_));
   });
 }
 
 namespace {
 
-void NothingMore(Operation& /*operation*/) {}
-
-auto SetSeason(uint64_t season) {
-  return [season](Operation& operation) { operation.details->season = season; };
-}
-
-auto SetVote(std::string_view voter, int32_t weight) {
-  return [voter, weight](Operation& operation) {
-    detail::ValidateMember(voter);
-    operation.details->other = voter;
-    operation.details->weight = weight;
-  };
+// For a command whose fields are few and small.
+template <typename Command, typename... Fields>
+void AddCommand(Batch& batch, const Target& target, std::string_view member,
+                const Fields&... fields) {
+  Access::Append(batch, target, member, 0,
+                 [&](Operation& /*operation*/) { return MakeCommand(Command{fields...}); });
 }
 
 }  // namespace
@@ -84,129 +78,176 @@ Batch& Batch::operator=(Batch&& other) noexcept {
 void Batch::Submit(Target board, std::string_view member, const Score& score,
                    const SubmitOptions& options) {
   const std::string_view metadata = options.metadata ? *options.metadata : std::string_view();
-  Access::Append(*this, Operation::Kind::kSubmit, board, member, metadata.size(),
-                 [&](Operation& operation) {
-                   detail::ValidateMetadata(metadata);
-                   operation.score = score;
-                   operation.options = options;
-                 });
+  Access::Append(*this, board, member, metadata.size(), [&](Operation& operation) {
+    detail::ValidateMetadata(metadata);
+    operation.score = score;
+    operation.options = options;
+    return MakeCommand(detail::SubmitCommand());
+  });
 }
 
 void Batch::Remove(Target board, std::string_view member, const RemoveOptions& options) {
-  Access::Append(*this, Operation::Kind::kRemove, board, member, 0,
-                 [&](Operation& operation) { operation.options.ranks = options.ranks; });
+  Access::Append(*this, board, member, 0, [&](Operation& operation) {
+    operation.options.ranks = options.ranks;
+    return MakeCommand(detail::RemoveCommand());
+  });
 }
 
 void Batch::SetMetadata(Target board, std::string_view member, std::string_view metadata) {
-  Access::Append(*this, Operation::Kind::kSetMetadata, board, member, metadata.size(),
-                 [&](Operation& operation) {
-                   detail::ValidateMetadata(metadata);
-                   operation.options.metadata = metadata;
-                 });
+  Access::Append(*this, board, member, metadata.size(), [&](Operation& operation) {
+    detail::ValidateMetadata(metadata);
+    operation.options.metadata = metadata;
+    return MakeCommand(detail::SetMetadataCommand());
+  });
+}
+
+void Batch::Require(Target board, std::string_view member, const std::optional<Score>& score) {
+  Access::Append(*this, board, member, 0, [&](Operation& operation) {
+    operation.score = score;
+    return MakeCommand(detail::RequireCommand());
+  });
 }
 
 void Batch::RemovePositions(Target board, int64_t first, int64_t last) {
-  Access::Append(*this, Operation::Kind::kRemoveRows, board, {}, 0, [&](Operation& operation) {
-    operation.details->value = detail::RowSelection(detail::PositionRange{first, last});
-  });
+  AddCommand<detail::RemoveRowsCommand>(*this, board, {}, false,
+                                        detail::PositionRange{first, last});
 }
 
 void Batch::RemoveInRange(Target board, const ScoreRange& range) {
-  Access::Append(*this, Operation::Kind::kRemoveRows, board, {}, 0, [&](Operation& operation) {
-    operation.details->value = detail::RowSelection(range);
-  });
+  AddCommand<detail::RemoveRowsCommand>(*this, board, {}, true, detail::PositionRange(), range);
 }
 
 void Batch::Vote(Target poll, std::string_view voter, std::string_view member,
                  const VoteOptions& options) {
-  Access::Append(*this, Operation::Kind::kVote, poll, member, voter.size(),
-                 SetVote(voter, options.weight));
+  Access::Append(*this, poll, member, voter.size(), [&](Operation& /*operation*/) {
+    detail::ValidateMember(voter);
+    return MakeCommand(detail::VoteCommand{std::string(voter), options.weight});
+  });
 }
 
 void Batch::Retract(Target poll, std::string_view voter, std::string_view member) {
-  Access::Append(*this, Operation::Kind::kRetract, poll, member, voter.size(), SetVote(voter, 0));
-}
-
-void Batch::Require(Target board, std::string_view member, const std::optional<Score>& score) {
-  Access::Append(*this, Operation::Kind::kRequire, board, member, 0,
-                 [&](Operation& operation) { operation.score = score; });
+  Access::Append(*this, poll, member, voter.size(), [&](Operation& /*operation*/) {
+    detail::ValidateMember(voter);
+    return MakeCommand(detail::RetractCommand{std::string(voter)});
+  });
 }
 
 void Batch::CreateBoard(std::string_view name, const BoardOptions& options) {
-  Access::Append(*this, Operation::Kind::kCreateBoard, name, {}, 0, [&](Operation& operation) {
-    detail::ValidateBoardOptions(options);
-    operation.details->value = options;
-  });
+  AddCommand<detail::CreateBoardCommand>(*this, name, {}, options);
 }
 
 void Batch::DropBoard(std::string_view name) {
-  Access::Append(*this, Operation::Kind::kDropBoard, name, {}, 0, NothingMore);
-}
-
-void Batch::CreateSeries(std::string_view name, const SeriesOptions& options) {
-  Access::Append(*this, Operation::Kind::kCreateSeries, name, {}, 0, [&](Operation& operation) {
-    detail::ValidateSeries(name, options);
-    operation.details->value = detail::SeriesDefinition{
-        options, detail::EncodeZone(detail::LoadZone(options.schedule.zone)),
-        uint64_t{std::random_device()()} << 32 | std::random_device()()};
-  });
-}
-
-void Batch::DropSeries(std::string_view name) {
-  Access::Append(*this, Operation::Kind::kDropSeries, name, {}, 0, NothingMore);
-}
-
-void Batch::Hide(std::string_view member, std::string_view id_space) {
-  Access::Append(*this, Operation::Kind::kHide, id_space, member, 0, NothingMore);
-}
-
-void Batch::Unhide(std::string_view member, std::string_view id_space) {
-  Access::Append(*this, Operation::Kind::kUnhide, id_space, member, 0, NothingMore);
-}
-
-void Batch::PurgeVotes(std::string_view voter, std::string_view id_space) {
-  Access::Append(*this, Operation::Kind::kPurgeVotes, id_space, voter, 0, NothingMore);
-}
-
-void Batch::Erase(std::string_view member, std::string_view id_space) {
-  Access::Append(*this, Operation::Kind::kErase, id_space, member, 0, NothingMore);
+  AddCommand<detail::DropBoardCommand>(*this, name, {});
 }
 
 void Batch::RenameBoard(std::string_view name, std::string_view new_name) {
-  Access::Append(*this, Operation::Kind::kRenameBoard, name, {}, new_name.size(),
-                 [&](Operation& operation) {
-                   detail::ValidateBoardName(new_name);
-                   operation.details->other = new_name;
-                 });
+  Access::Append(*this, name, {}, new_name.size(), [&](Operation& /*operation*/) {
+    detail::ValidateBoardName(new_name);
+    return MakeCommand(detail::RenameBoardCommand{std::string(new_name)});
+  });
 }
 
 void Batch::ExpireBoard(std::string_view name, std::optional<Time> when) {
-  Access::Append(*this, Operation::Kind::kExpireBoard, name, {}, 0,
-                 [&](Operation& operation) { operation.details->time = when; });
+  AddCommand<detail::ExpireBoardCommand>(*this, name, {}, when);
+}
+
+void Batch::SetCap(std::string_view board, uint64_t cap) {
+  AddCommand<detail::SetCapCommand>(*this, board, {}, cap);
+}
+
+void Batch::CreateSeries(std::string_view name, const SeriesOptions& options) {
+  Access::Append(*this, name, {}, 0, [&](Operation& /*operation*/) {
+    detail::ValidateSeries(name, options);
+    return MakeCommand(detail::CreateSeriesCommand{
+        {options, detail::EncodeZone(detail::LoadZone(options.schedule.zone)),
+         uint64_t{std::random_device()()} << 32 | std::random_device()()}});
+  });
+}
+
+void Batch::ChangeSeries(std::string_view name, const SeriesChange& change) {
+  AddCommand<detail::ChangeSeriesCommand>(*this, name, {}, change);
+}
+
+void Batch::DropSeries(std::string_view name) {
+  AddCommand<detail::DropSeriesCommand>(*this, name, {});
 }
 
 void Batch::CloseSeason(std::string_view series, uint64_t season) {
-  Access::Append(*this, Operation::Kind::kCloseSeason, series, {}, 0, SetSeason(season));
+  AddCommand<detail::CloseSeasonCommand>(*this, series, {}, season);
 }
 
 void Batch::SealSeason(std::string_view series, uint64_t season) {
-  Access::Append(*this, Operation::Kind::kSealSeason, series, {}, 0, SetSeason(season));
+  AddCommand<detail::SealSeasonCommand>(*this, series, {}, season);
 }
 
 void Batch::StartPayout(std::string_view series, uint64_t season, const std::vector<Tier>& tiers) {
-  Access::Append(*this, Operation::Kind::kStartPayout, series, {}, 0, [&](Operation& operation) {
+  Access::Append(*this, series, {}, 0, [&](Operation& /*operation*/) {
     detail::ValidateTiers(tiers);
-    operation.details->season = season;
-    operation.details->value = tiers;
+    return MakeCommand(detail::StartPayoutCommand{season, tiers});
   });
 }
 
 void Batch::AcknowledgePayout(std::string_view series, uint64_t season, uint64_t position) {
-  Access::Append(*this, Operation::Kind::kAcknowledgePayout, series, {}, 0,
-                 [&](Operation& operation) {
-                   operation.details->season = season;
-                   operation.details->position = position;
-                 });
+  AddCommand<detail::AcknowledgePayoutCommand>(*this, series, {}, season, position);
+}
+
+void Batch::Hide(std::string_view member, std::string_view id_space) {
+  AddCommand<detail::HideCommand>(*this, id_space, member);
+}
+
+void Batch::Unhide(std::string_view member, std::string_view id_space) {
+  AddCommand<detail::UnhideCommand>(*this, id_space, member);
+}
+
+void Batch::PurgeVotes(std::string_view voter, std::string_view id_space) {
+  AddCommand<detail::PurgeVotesCommand>(*this, id_space, voter);
+}
+
+void Batch::Erase(std::string_view member, std::string_view id_space) {
+  AddCommand<detail::EraseCommand>(*this, id_space, member);
+}
+
+void Batch::EraseKeepingBan(std::string_view member, std::string_view id_space) {
+  AddCommand<detail::EraseKeepingBanCommand>(*this, id_space, member);
+}
+
+void Batch::Add(std::string_view operation, const Arguments& arguments) {
+  if (!refusal_.ok()) return;
+  detail::Address address;
+  std::shared_ptr<detail::Command> command;
+  refusal_ = detail::Guard([&] {
+    const detail::CommandTable commands = detail::AllCommands();
+    const auto type = std::ranges::find_if(commands, [&](const detail::CommandType& known) {
+      return known.parse != nullptr && known.info->name == operation;
+    });
+    if (type == commands.end())
+      detail::Fail(Code::kInvalidArgument,
+                   "there is no operation named " + detail::Quote(operation));
+    detail::Parameters parameters(&arguments);
+    command = type->parse(parameters, address);
+    parameters.RequireNoOthers();
+  });
+  Access::Append(*this, address.name, address.member, 0,
+                 [&](Operation& /*operation*/) { return command; });
+}
+
+std::span<const OperationInfo> NamedOperations() {
+  const auto list = detail::Guard([] {
+    // Never destroyed, because other static objects may refer to it.
+    static const auto* const operations = [] {
+      auto all = std::make_unique<std::vector<OperationInfo>>();
+      for (const detail::CommandType& type : detail::AllCommands()) {
+        if (type.parse == nullptr) continue;
+        detail::Parameters parameters(nullptr);
+        detail::Address unused;
+        type.parse(parameters, unused);
+        all->push_back({type.info->name, type.info->help, parameters.asked()});
+      }
+      return all.release();
+    }();
+    return std::span(*operations);
+  });
+  return list.ok() ? *list : std::span<const OperationInfo>();
 }
 
 std::size_t Batch::size() const { return operations_.size(); }

@@ -7,7 +7,6 @@
 #include "board/board_writer.h"
 #include "board/catalog.h"
 #include "board/score_text.h"
-#include "board/wide_removal.h"
 
 namespace ladder {
 
@@ -16,7 +15,7 @@ using detail::BoardQuery;
 using detail::BoardWriter;
 using detail::Guard;
 using detail::Held;
-using detail::WriteTxn;
+using detail::StoreTxn;
 
 namespace detail {
 
@@ -43,55 +42,41 @@ class Kept<std::vector<Standing>*> {
 
 }  // namespace detail
 
-namespace {
-
-// Spares a write without a request id the cost of a batch.
-template <typename Write>
-Result<Change> CommitOne(const std::shared_ptr<detail::StoreState>& store, bool sync,
-                         const Write& write) {
-  return Guard([&] {
-    Held(store).BeginWrite();
-    Change change;
-    const uint64_t commit =
-        store->engine.committer().Commit(sync, [&](WriteTxn& txn) { change = write(txn); });
-    change.commit = commit;
-    return change;
-  });
-}
-
-Result<Change> RemoveAnyNumber(const std::shared_ptr<detail::StoreState>& store,
-                               const std::shared_ptr<detail::BoardCell>& board,
-                               const detail::RowSelection& rows, bool sync) {
-  bool too_many = false;
-  Result<Change> change = CommitOne(store, sync, [&](WriteTxn& txn) {
-    const Result<Change> removed = Guard([&] { return BoardWriter(txn, *board).RemoveRows(rows); });
-    too_many = txn.was_too_large();
-    detail::Check(removed.status());
-    return *removed;
-  });
-  if (!too_many) return change;
-  return Guard([&] { return RemoveByRebuilding(store->engine, *board, rows); });
-}
-
-}  // namespace
-
 template <auto kFunction, typename... Arguments>
 auto Access::Query(const BoardView& view, const Arguments&... arguments) {
   return Guard([&] {
     const BoardCell& board = Held(view.cell_);
     const auto query = [&](View& state) {
-      return (BoardQuery(state, board).*kFunction)(arguments...);
+      return (BoardQuery(state, board, view.with_metadata_).*kFunction)(arguments...);
     };
-    if (view.transaction_) return view.transaction_->TxnFor(board).Read(query);
-    if (view.store_->timekeeper.HasPassed(board.expiry.load(std::memory_order_relaxed)))
+    StoreCore& core = view.store_->core;
+    if (view.snapshot_) {
+      core.database().RequireOpen();
+      SnapshotView state(view.snapshot_->snapshot);
+      return query(state);
+    }
+    if (view.transaction_) {
+      StoreTxn& txn = view.transaction_->TxnFor(board);
+      RequireExists(board, txn.StateOf(board).trees);
+      return core.fence().Read(board.id, query,
+                               [&](const auto& fenced) { return txn.Read(fenced); });
+    }
+    if (core.timekeeper().HasPassed(board.expiry.load(std::memory_order_relaxed)))
       FailDropped(board);
-    Reader& reader = view.store_->engine.reader();
-    if (!view.nonblocking_) return reader.Read(query);
-    if (auto answer = reader.TryRead(query)) return std::move(*answer);
+    if (!view.nonblocking_) return core.Read(board, query);
+
+    auto answer = core.reader().TryRead([&](View& state) {
+      if (core.fence().Around(board.id))
+        Fail(Code::kNotInMemory, "a long write is changing this board");
+      return query(state);
+    });
+    if (answer) return std::move(*answer);
     view.store_->fetcher.Fetch(
-        board.id, [&reader, cell = view.cell_, ... kept = Kept<Arguments>(arguments)] {
-          reader.Read(
-              [&](View& state) { return (BoardQuery(state, *cell).*kFunction)(kept.get()...); });
+        board.id, [&core, cell = view.cell_, with_metadata = view.with_metadata_,
+                   ... kept = Kept<Arguments>(arguments)] {
+          core.reader().Read([&](View& state) {
+            return (BoardQuery(state, *cell, with_metadata).*kFunction)(kept.get()...);
+          });
         });
     Fail(Code::kNotInMemory, "this is not in memory yet; it is being fetched");
   });
@@ -107,6 +92,12 @@ const BoardOptions& BoardView::options() const {
   return cell_ ? cell_->options : kNone;
 }
 
+BoardView BoardView::WithoutMetadata() const {
+  BoardView view = *this;
+  view.with_metadata_ = false;
+  return view;
+}
+
 std::string BoardView::FormatScore(const Score& score) const {
   return detail::FormatScore(options(), score);
 }
@@ -118,8 +109,9 @@ Result<Score> BoardView::ParseScore(std::string_view text) const {
 Result<uint64_t> BoardView::Size() const { return Access::Query<&BoardQuery::Size>(*this); }
 
 Result<BoardSummary> BoardView::Summary() const {
-  if (store_ && !nonblocking_ && !transaction_) {
-    const Status caught_up = Guard([&] { store_->timekeeper.TryCatchUp(); });
+  if (store_ && !nonblocking_ && !transaction_ && !snapshot_) {
+    const Status caught_up = Guard(
+        [&] { store_->core.timekeeper().CatchUpOn([&](StoreTxn& txn) { txn.StateOf(*cell_); }); });
     if (!caught_up.ok()) return caught_up;
   }
   return Access::Query<&BoardQuery::Summary>(*this);
@@ -191,8 +183,14 @@ Result<Change> Board::Submit(std::string_view member, const Score& score,
     return WriteOne(store_, write,
                     [&](Batch& batch) { batch.Submit(*this, member, score, options); });
   }
-  return CommitOne(store_, write.sync, [&](WriteTxn& txn) {
-    return BoardWriter(txn, *cell_).Submit(member, score, options);
+  // What SubmitCommand does, without the cost of a batch.
+  return Guard([&] {
+    Change change;
+    const uint64_t commit = Held(store_).core.Write({.sync = write.sync}, [&](StoreTxn& txn) {
+      change = BoardWriter(txn, *cell_).Submit(member, score, options);
+    });
+    change.commit = commit;
+    return change;
   });
 }
 
@@ -208,13 +206,10 @@ Result<Change> Board::SetMetadata(std::string_view member, std::string_view meta
 
 Result<Change> Board::RemovePositions(int64_t first, int64_t last,
                                       const WriteOptions& write) const {
-  if (write.request_id.empty())
-    return RemoveAnyNumber(store_, cell_, detail::PositionRange{first, last}, write.sync);
   return WriteOne(store_, write, [&](Batch& batch) { batch.RemovePositions(*this, first, last); });
 }
 
 Result<Change> Board::RemoveInRange(const ScoreRange& range, const WriteOptions& write) const {
-  if (write.request_id.empty()) return RemoveAnyNumber(store_, cell_, range, write.sync);
   return WriteOne(store_, write, [&](Batch& batch) { batch.RemoveInRange(*this, range); });
 }
 
@@ -237,7 +232,8 @@ BoardView Board::Nonblocking() const {
 Status Board::Scan(const std::function<bool(const Standing&)>& visit) const {
   return Guard([&] {
     const detail::CallbackScope scope(Held(store_));
-    detail::ScanBoard(store_->engine, *cell_,
+    if (store_->core.timekeeper().HasPassed(cell_->expiry)) FailDropped(*cell_);
+    detail::ScanBoard(store_->core.TakeSnapshot(), *cell_,
                       [&](const Standing& standing) { return detail::CallHost(visit, standing); });
   });
 }

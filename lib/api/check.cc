@@ -1,4 +1,5 @@
 #include "api/access.h"
+#include "features/registry.h"
 #include "ladder/maintenance.h"
 #include "maintenance/check/audit.h"
 #include "maintenance/check/inspect.h"
@@ -9,24 +10,24 @@
 namespace ladder {
 namespace {
 
-using detail::Engine;
 using detail::ProgressMeter;
+using detail::StoreCore;
 
 template <typename Work>
 auto Maintain(const Store& store, const ProgressFunction& progress, const Work& work) {
   return detail::Guard([&] {
     detail::StoreState& state = detail::Access::StateOf(store);
     const detail::CallbackScope scope(state);
-    ProgressMeter meter(state.engine.database(), progress);
-    return work(state.engine, meter);
+    ProgressMeter meter(state.core.database(), progress);
+    return work(state.core, meter);
   });
 }
 
 }  // namespace
 
 Result<VerifyReport> Verify(const Store& store, const ProgressFunction& progress) {
-  return Maintain(store, progress, [](Engine& engine, ProgressMeter& meter) {
-    const detail::Audit audit = AuditStore(engine, engine.TakeSnapshot(), meter);
+  return Maintain(store, progress, [](StoreCore& core, ProgressMeter& meter) {
+    const detail::Audit audit = AuditStore(core, core.TakeSnapshot(), meter);
     return VerifyReport{audit.problems.Lines(), audit.boards, audit.members};
   });
 }
@@ -44,25 +45,14 @@ Result<VerifyReport> Verify(const std::filesystem::path& folder, const StoreOpti
 }
 
 Result<RepairReport> Repair(const Store& store, const ProgressFunction& progress) {
-  return Maintain(store, progress, [&](Engine& engine, ProgressMeter& meter) {
-    const Result<RepairReport> report =
-        detail::Guard([&] { return RepairOpenStore(engine, meter); });
-    // It may have put deadlines back.
-    engine.committer().Examine([&](detail::WriteTxn& /*txn*/) {
-      detail::Timekeeper& timekeeper = detail::Access::StateOf(store).timekeeper;
-      timekeeper.deadlines().ForgetEarliest();
-      timekeeper.request_expiries().ForgetEarliest();
-    });
-    detail::Check(report.status());
-    return *report;
-  });
+  return Maintain(store, progress, detail::RepairOpenStore);
 }
 
 Result<RepairReport> Repair(const std::filesystem::path& folder, const RepairOptions& options,
                             const ProgressFunction& progress) {
   return detail::Guard([&] {
     const auto tuning = detail::Tuning::For({.memory_budget_bytes = options.memory_budget_bytes});
-    return RepairClosedStore(folder, tuning, options.salvage, progress);
+    return RepairClosedStore(folder, tuning, detail::MakeFeatures, options.salvage, progress);
   });
 }
 
@@ -76,8 +66,8 @@ Result<StoreReport> Inspect(const Store& store, const ProgressFunction& progress
 
 Result<BoardReport> InspectBoard(const Store& store, std::string_view name,
                                  const ProgressFunction& progress) {
-  return Maintain(store, progress, [name](Engine& engine, ProgressMeter& meter) {
-    return DescribeBoard(engine, name, meter);
+  return Maintain(store, progress, [name](StoreCore& core, ProgressMeter& meter) {
+    return DescribeBoard(core, name, meter);
   });
 }
 

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <mutex>
 #include <vector>
 
 #include "api/access.h"
@@ -13,8 +12,8 @@ namespace {
 
 struct OpenStores {
   const pid_t process = getpid();
-  std::mutex mutex;
-  std::vector<std::weak_ptr<StoreState>> stores;
+  Mutex mutex{LockRank::kOpenStores};
+  std::vector<std::weak_ptr<StoreState>> stores LADDER_GUARDED_BY(mutex);
 };
 
 OpenStores& TheOpenStores() {
@@ -26,7 +25,7 @@ void CloseOpenStores() {
   OpenStores& open = TheOpenStores();
   // A forked child has none of the stores' threads, and the files are its parent's.
   if (getpid() != open.process) return;
-  const std::lock_guard lock(open.mutex);
+  const MutexLock lock(open.mutex);
   for (const std::weak_ptr<StoreState>& weak : open.stores) {
     const std::shared_ptr<StoreState> store = weak.lock();
     if (store && !CallbackScope::IsInside(*store)) (void)store->Close();
@@ -38,7 +37,7 @@ void CloseOpenStores() {
 void CloseAtExit(const std::shared_ptr<StoreState>& store) {
   [[maybe_unused]] static const int registered = std::atexit(CloseOpenStores);
   OpenStores& open = TheOpenStores();
-  const std::lock_guard lock(open.mutex);
+  const MutexLock lock(open.mutex);
   std::erase_if(open.stores, [](const std::weak_ptr<StoreState>& weak) { return weak.expired(); });
   open.stores.push_back(store);
 }

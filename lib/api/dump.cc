@@ -10,7 +10,7 @@ Status Dump(const Store& store, const std::filesystem::path& file,
   return detail::Guard([&] {
     detail::StoreState& state = detail::Access::StateOf(store);
     const detail::CallbackScope scope(state);
-    detail::DumpStore(state.engine, file, progress);
+    detail::DumpStore(state.core, file, progress);
   });
 }
 
@@ -25,7 +25,7 @@ Status Backup(const Store& store, const std::filesystem::path& folder,
   return detail::Guard([&] {
     detail::StoreState& state = detail::Access::StateOf(store);
     const detail::CallbackScope scope(state);
-    detail::BackUpStore(state.engine, folder, progress);
+    detail::BackUpStore(state.core, folder, progress);
   });
 }
 

@@ -1,7 +1,9 @@
+#include <atomic>
 #include <optional>
 #include <utility>
 
 #include "api/access.h"
+#include "base/scope_exit.h"
 #include "board/bulk_load.h"
 
 namespace ladder {
@@ -19,17 +21,19 @@ struct LoaderState {
   }
 
   std::shared_ptr<StoreState> store;
+  std::atomic<bool> cancelled = false;
   std::optional<BulkLoad> load;
   Status over_because;
 };
 
 Loader Access::MakeLoader(std::shared_ptr<StoreState> store, std::string_view name,
                           const BoardOptions& board, LoadOptions options) {
-  Held(store).BeginWrite();
+  Held(store).core.RequireDirectWrites();
   Loader loader;
   loader.state_ = std::make_shared<LoaderState>();
   loader.state_->store = std::move(store);
-  loader.state_->load.emplace(Held(loader.state_->store).engine, name, board, std::move(options));
+  loader.state_->load.emplace(Held(loader.state_->store).core, name, board, std::move(options),
+                              loader.state_->cancelled);
   return loader;
 }
 
@@ -49,14 +53,17 @@ Result<LoadReport> Loader::Finish() {
   return detail::Guard([&] {
     detail::BulkLoad& load = detail::Held(state_).Running();
     const detail::CallbackScope scope(*state_->store);
-    const Result<LoadReport> report = detail::Guard([&] {
-      state_->store->BeginWrite();
-      return load.Finish();
-    });
-    state_->End({Code::kInvalidArgument, "Finish has already been called on this loader"});
-    detail::Check(report.status());
-    return *report;
+    // Also if the host's function ends the thread.
+    const detail::ScopeExit end([this] { state_->load.reset(); });
+    state_->over_because = {Code::kInvalidArgument,
+                            "Finish has already been called on this loader"};
+    state_->store->core.RequireDirectWrites();
+    return load.Finish();
   });
+}
+
+void Loader::Cancel() const {
+  if (state_) state_->cancelled = true;
 }
 
 }  // namespace ladder

@@ -6,6 +6,7 @@
 #include "board/board_options.h"
 #include "command/request_ids.h"
 #include "command/write_codec.h"
+#include "features/registry.h"
 #include "features/replication/apply.h"
 #include "features/replication/writers.h"
 #include "maintenance/digest.h"
@@ -15,15 +16,15 @@ namespace ladder {
 using detail::Access;
 using detail::Fail;
 using detail::Guard;
-using detail::RecordKind;
-using detail::WriteTxn;
+using detail::kLogRecord;
+using detail::StoreTxn;
 
 Result<std::string> EncodeWrite(const Batch& batch, const WriteOptions& write) {
   return Guard([&] {
     detail::ValidateRequest(write);
     std::string frame = detail::EncodeWrite(Access::OperationsOf(batch), write);
     // A write that cannot be read would stop every store that follows the log.
-    const Status readable = Guard([&] { detail::DecodeWrite(frame); });
+    const Status readable = Guard([&] { detail::DecodeWrite(detail::AllCommands(), frame); });
     if (readable.code() == Code::kDamaged) {
       Fail(Code::kInvalidArgument, "an option or a score of this write is out of its range");
     }
@@ -49,7 +50,7 @@ Follower Access::OpenFollower(const std::filesystem::path& folder, const StoreOp
 
 Result<std::optional<LogPosition>> Follower::Position() const {
   return Guard([&] {
-    const std::optional<detail::LogRecord> log = ReadLog(Access::StateOf(store_).engine);
+    const std::optional<detail::LogRecord> log = ReadLog(Access::StateOf(store_).core);
     return log ? std::optional(log->position) : std::nullopt;
   });
 }
@@ -58,7 +59,7 @@ namespace {
 
 // Begins the name of every log that starts from this store. Only for one that has applied nothing.
 const std::string& OriginOf(const Store& store, std::string& known) {
-  const std::optional<detail::LogRecord> log = ReadLog(Access::StateOf(store).engine);
+  const std::optional<detail::LogRecord> log = ReadLog(Access::StateOf(store).core);
   if (log && (log->position.sequence > 0 || log->position.partial)) {
     Fail(Code::kConflict, "this store follows the log " + detail::Quote(log->position.log) +
                               ", and has to be detached before it can start or join another");
@@ -85,28 +86,29 @@ Result<std::string> Follower::NameNewLog() {
 Status Follower::Join(std::string_view log) {
   return Guard([&] {
     detail::ValidateName(log, "a log's name");
-    detail::Engine& engine = Access::StateOf(store_).engine;
-    const std::optional<detail::LogRecord> current = ReadLog(engine);
+    detail::StoreCore& core = Access::StateOf(store_).core;
+    const std::optional<detail::LogRecord> current = ReadLog(core);
     if (current && current->position.log == log) return;
     if (!log.starts_with(OriginOf(store_, origin_))) {
       Fail(Code::kConflict,
            "the log starts from other content than this store holds: start from a backup or dump "
            "of a store that follows it");
     }
-    engine.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
-      txn.SetRecord(RecordKey(RecordKind::kLog),
+    core.Commit({.sync = true}, [&](StoreTxn& txn) {
+      txn.SetRecord(RecordKey(kLogRecord),
                     detail::EncodeLog({.position = {.log = std::string(log)}}));
     });
   });
 }
 
 Result<AppliedEntry> Follower::Apply(uint64_t sequence, Time time, std::string_view entry) {
-  return Guard(
-      [&] { return ApplyEntry(Access::StateOf(store_).timekeeper, sequence, time, entry); });
+  return Guard([&] {
+    return ApplyEntry(Access::StateOf(store_).core, detail::AllCommands(), sequence, time, entry);
+  });
 }
 
 Result<std::optional<Time>> Follower::NextDeadline() const {
-  return Guard([&] { return Access::StateOf(store_).timekeeper.NextDeadline(); });
+  return Guard([&] { return Access::StateOf(store_).core.timekeeper().NextDeadline(); });
 }
 
 Status Detach(const std::filesystem::path& folder, const StoreOptions& options) {
@@ -115,10 +117,11 @@ Status Detach(const std::filesystem::path& folder, const StoreOptions& options) 
         folder, {.memory_budget_bytes = options.memory_budget_bytes, .create_if_missing = false});
     detail::Check(follower.status());
     detail::StoreState& store = Access::StateOf(follower->store());
-    store.engine.committer().Commit(/*sync=*/true, [](WriteTxn& txn) {
-      const std::string key = RecordKey(RecordKind::kLog);
+    store.core.Commit({.sync = true}, [](StoreTxn& txn) {
+      const std::string key = RecordKey(kLogRecord);
       if (!txn.HasRecord(key)) Fail(Code::kConflict, "this store follows no log");
       txn.SetRecord(key, std::nullopt);
+      txn.SetFlag(RecordKey(detail::kUpgradedRecord), false);
       ForgetAllWriters(txn);
     });
     detail::Check(store.Close());
@@ -129,8 +132,11 @@ Result<StoreDigest> Digest(const Store& store, const ProgressFunction& progress)
   return Guard([&] {
     detail::StoreState& state = Access::StateOf(store);
     const detail::CallbackScope scope(state);
-    detail::ProgressMeter meter(state.engine.database(), progress);
-    return DigestOf(state.engine, meter);
+    detail::ProgressMeter meter(state.core.database(), progress);
+    const detail::Snapshot snapshot = state.core.TakeSnapshot();
+    const std::optional<std::string> log = snapshot.Record(RecordKey(kLogRecord));
+    return StoreDigest{DigestOf(state.core.features(), snapshot, meter),
+                       log ? std::optional(detail::DecodeLog(*log).position) : std::nullopt};
   });
 }
 

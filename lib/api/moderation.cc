@@ -1,7 +1,7 @@
-#include "features/moderation/moderator.h"
-
+#include "features/moderation/moderation.h"
 #include "api/access.h"
 #include "board/board_options.h"
+#include "features/moderation/moderator.h"
 #include "format/score_codec.h"
 
 namespace ladder {
@@ -26,13 +26,17 @@ Result<Change> Store::Erase(std::string_view member, std::string_view id_space,
   return detail::WriteOne(state_, write, [&](Batch& batch) { batch.Erase(member, id_space); });
 }
 
+Result<Change> Store::EraseKeepingBan(std::string_view member, std::string_view id_space,
+                                      const WriteOptions& write) const {
+  return detail::WriteOne(state_, write,
+                          [&](Batch& batch) { batch.EraseKeepingBan(member, id_space); });
+}
+
 Result<bool> Store::IsHidden(std::string_view member, std::string_view id_space) const {
   return detail::Guard([&] {
     detail::ValidateMember(member);
     detail::ValidateName(id_space, "an id space's name");
-    const std::string key = SpaceKey(detail::RecordKind::kBan, id_space, member);
-    return detail::Held(state_).engine.reader().Read(
-        [&](detail::View& view) { return view.Record(key).has_value(); });
+    return IsBanned(detail::Held(state_).core, id_space, member);
   });
 }
 
@@ -40,26 +44,18 @@ Result<std::vector<std::string>> Store::ListHidden(std::string_view id_space, st
                                                    std::size_t count) const {
   return detail::Guard([&] {
     detail::ValidateName(id_space, "an id space's name");
-    const std::string prefix = SpaceKey(detail::RecordKind::kBan, id_space);
-    std::vector<std::string> ids;
-    detail::Held(state_).engine.reader().ScanRecords(
-        {prefix + std::string(from), detail::PrefixRange(prefix).end},
-        [&](std::string_view key, std::string_view /*value*/) {
-          if (ids.size() < count) ids.emplace_back(key.substr(prefix.size()));
-          return ids.size() < count;
-        });
-    return ids;
+    return ListBans(detail::Held(state_).core, id_space, from, count);
   });
 }
 
 Result<MemberReport> Store::Describe(std::string_view member, std::string_view id_space) const {
   return detail::Guard([&] {
-    detail::StoreState& store = detail::Held(state_);
-    store.timekeeper.TryCatchUp();
+    detail::StoreCore& core = detail::Held(state_).core;
     MemberReport report;
-    store.engine.committer().Examine([&](detail::WriteTxn& txn) {
-      report = detail::Moderator(store.engine, txn, id_space, member).Describe();
-    });
+    core.Commit(
+        {.only_reads = true},
+        [&](detail::StoreTxn& txn) { report = DescribeId(txn, id_space, member); },
+        core.timekeeper().CatchUp());
     return report;
   });
 }

@@ -5,6 +5,7 @@
 #include "board/catalog.h"
 #include "features/seasons/calendar.h"
 #include "features/seasons/payouts.h"
+#include "features/seasons/seasons.h"
 #include "features/seasons/series.h"
 
 namespace ladder {
@@ -30,20 +31,26 @@ namespace {
 
 std::optional<SeriesRecord> FindSeries(StoreState& store, std::string_view name) {
   detail::ValidateBoardName(name);
-  return store.engine.reader().Read([&](View& view) { return detail::ReadSeries(view, name); });
+  return store.core.reader().Read([&](View& view) { return detail::ReadSeries(view, name); });
 }
 
 SeriesRecord CaughtUpSeries(StoreState& store, const detail::SeriesCell& series) {
-  store.timekeeper.TryCatchUp();
-  return RequireSeries(FindSeries(store, series.name), series);
+  return RequireSeries(CatchUpOnSeries(store.core, series.name), series.name, *series.birth);
+}
+
+// Another series may have taken the name.
+detail::WriteChecks IsSameSeries(const std::shared_ptr<detail::SeriesCell>& series) {
+  return {.before = [&series](detail::StoreTxn& txn) {
+    RequireSeries(ReadSeries(txn, series->name), series->name, *series->birth);
+  }};
 }
 
 // Whether the store can and should take this machine's rules for the zone.
 bool NeedsRenewing(StoreState& store, std::string_view name, const std::string& zone) {
-  if (!Guard([&] { store.RequireDirectWrites(); }).ok()) return false;
+  if (!Guard([&] { store.core.RequireDirectWrites(); }).ok()) return false;
   const std::string rules = detail::EncodeZone(detail::LoadZone(zone));
-  const std::string key = RecordKey(detail::RecordKind::kZone, name);
-  return store.engine.reader().Read([&](View& view) { return view.Record(key) != rules; });
+  const std::string key = RecordKey(detail::kZoneRecord, name);
+  return store.core.reader().Read([&](View& view) { return view.Record(key) != rules; });
 }
 
 }  // namespace
@@ -67,15 +74,15 @@ Result<Series> Store::OpenSeries(std::string_view name) const {
     if (!series) detail::FailNoSuchSeries(name);
     return Access::Make<Series>(
         state_, std::make_shared<detail::SeriesCell>(detail::SeriesCell{
-                    state_->engine.boards(), std::string(name), series->birth, series->options}));
+                    {std::string(name), state_->core.boards(), series->birth}, series->options}));
   });
 }
 
 Result<std::vector<SeriesSummary>> Store::ListSeries() const {
   return Guard([&] {
     std::vector<SeriesSummary> all;
-    Held(state_).engine.reader().ScanRecords(
-        detail::PrefixRange(RecordKey(detail::RecordKind::kSeries)),
+    Held(state_).core.reader().ScanRecords(
+        detail::PrefixRange(RecordKey(detail::kSeriesRecord)),
         [&](std::string_view key, std::string_view value) {
           all.push_back({std::string(key.substr(1)), detail::DecodeSeries(value).options});
           return true;
@@ -90,7 +97,7 @@ Status Store::DropSeries(std::string_view name, const WriteOptions& write) const
     // Ended seasons go first, one by one, because there can be more than a commit holds.
     if (const std::optional<SeriesRecord> series = FindSeries(Held(state_), name)) {
       const std::string open = detail::SeasonName(name, series->open_season);
-      for (const std::string& season : detail::SeasonNames(state_->engine.reader(), name)) {
+      for (const std::string& season : detail::SeasonNames(state_->core.reader(), name)) {
         if (season == open || !write.request_id.empty()) continue;
         const Status dropped =
             WriteOne(state_, {}, [&](Batch& batch) { batch.DropBoard(season); }).status();
@@ -98,11 +105,18 @@ Status Store::DropSeries(std::string_view name, const WriteOptions& write) const
         if (dropped.code() != Code::kConflict) detail::Check(dropped);
       }
     }
-    const Result<Change> change =
-        WriteOne(state_, write, [&](Batch& batch) { batch.DropSeries(name); });
-    detail::Check(change.status());
-    if (change->outcome == Outcome::kSkipped) detail::FailNoSuchSeries(name);
+    const auto existed = [&](const Change& change) {
+      if (change.outcome == Outcome::kSkipped) detail::FailNoSuchSeries(name);
+    };
+    detail::Check(WriteOne(state_, write, [&](Batch& batch) { batch.DropSeries(name); },
+                           {.after = std::cref(existed)})
+                      .status());
   });
+}
+
+Result<Change> Store::ChangeSeries(std::string_view name, const SeriesChange& change,
+                                   const WriteOptions& write) const {
+  return WriteOne(state_, write, [&](Batch& batch) { batch.ChangeSeries(name, change); });
 }
 
 const std::string& Series::name() const {
@@ -134,15 +148,15 @@ Result<Change> Series::Retract(std::string_view voter, std::string_view member,
 Result<Season> Series::Current() const {
   return Guard([&] {
     // Before catching up, so that a season is never found ended where it can be rolled over.
-    const Time now = Held(store_).timekeeper.Now();
-    store_->timekeeper.TryCatchUp();
+    const Time now = Held(store_).core.timekeeper().Now();
+    CaughtUpSeries(*store_, *cell_);
     const std::optional<Season> season =
-        store_->engine.reader().Read([&](View& view) -> std::optional<Season> {
+        store_->core.reader().Read([&](View& view) -> std::optional<Season> {
           const std::optional<SeriesRecord> series = detail::ReadSeries(view, name());
           if (view.missed()) return std::nullopt;
-          return DescribeSeason(
-              view, options(),
-              detail::SeasonName(name(), RequireSeries(series, *cell_).open_season), now);
+          const SeriesRecord own = RequireSeries(series, name(), *cell_->birth);
+          return DescribeSeason(store_->core, view, own.options,
+                                detail::SeasonName(name(), own.open_season), now);
         });
     if (!season)
       detail::Fail(Code::kDamaged,
@@ -153,13 +167,14 @@ Result<Season> Series::Current() const {
 
 Result<std::vector<Season>> Series::Seasons() const {
   return Guard([&] {
-    const Time now = Held(store_).timekeeper.Now();
-    CaughtUpSeries(*store_, *cell_);
-    detail::Reader& reader = store_->engine.reader();
+    const Time now = Held(store_).core.timekeeper().Now();
+    const SeriesRecord series = CaughtUpSeries(*store_, *cell_);
+    detail::Reader& reader = store_->core.reader();
     std::vector<Season> seasons;
     for (const std::string& board : SeasonNames(reader, name())) {
-      const std::optional<Season> season =
-          reader.Read([&](View& view) { return DescribeSeason(view, options(), board, now); });
+      const std::optional<Season> season = reader.Read([&](View& view) {
+        return DescribeSeason(store_->core, view, series.options, board, now);
+      });
       if (season) seasons.push_back(*season);
     }
     std::ranges::sort(seasons, {}, &Season::number);
@@ -173,7 +188,7 @@ Result<Board> Series::OpenSeason(std::optional<uint64_t> number) const {
     for (uint64_t tried = 0;;) {
       const uint64_t latest = CaughtUpSeries(Held(store_), *cell_).open_season;
       const uint64_t wanted = number.value_or(latest);
-      auto season = FindBoard(store_->engine, detail::SeasonName(name(), wanted));
+      auto season = FindBoard(store_->core, detail::SeasonName(name(), wanted));
       if (season) return Access::Make<Board>(store_, std::move(season));
       if (number || std::exchange(tried, wanted) == wanted)
         detail::FailNoSuchSeason(name(), wanted);
@@ -182,21 +197,23 @@ Result<Board> Series::OpenSeason(std::optional<uint64_t> number) const {
 }
 
 Status Series::Close(uint64_t season, const WriteOptions& write) const {
-  return WriteOne(store_, write,
-                  [&](Batch& batch) {
-                    CaughtUpSeries(*store_, *cell_);
-                    batch.CloseSeason(name(), season);
-                  })
-      .status();
+  return Guard([&] {
+    detail::Check(WriteOne(
+                      store_, write, [&](Batch& batch) { batch.CloseSeason(name(), season); },
+                      IsSameSeries(cell_))
+                      .status());
+  });
 }
 
 Status Series::Seal(uint64_t season) const {
-  return WriteOne(store_, {.sync = true},
-                  [&](Batch& batch) {
-                    CaughtUpSeries(*store_, *cell_);
-                    batch.SealSeason(name(), season);
-                  })
-      .status();
+  return Guard([&] {
+    // In a commit of its own, so that a grace period that it shortens stays so if the seal fails.
+    CaughtUpSeries(Held(store_), *cell_);
+    detail::Check(WriteOne(
+                      store_, {.sync = true},
+                      [&](Batch& batch) { batch.SealSeason(name(), season); }, IsSameSeries(cell_))
+                      .status());
+  });
 }
 
 Result<Payout> Series::OpenPayout(uint64_t season, const std::vector<Tier>& tiers) const {
@@ -205,14 +222,15 @@ Result<Payout> Series::OpenPayout(uint64_t season, const std::vector<Tier>& tier
   return Guard([&] {
     detail::ValidateTiers(tiers);
     const std::shared_ptr<detail::BoardCell>& cell = Access::CellOf(*board);
-    if (!store_->engine.reader().Read(
+    if (!store_->core.reader().Read(
             [&](View& view) { return IsPayoutStarted(view, *cell, tiers); })) {
-      detail::Check(WriteOne(store_, {}, [&](Batch& batch) {
-                      batch.StartPayout(name(), season, tiers);
-                    }).status());
+      detail::Check(WriteOne(
+                        store_, {}, [&](Batch& batch) { batch.StartPayout(name(), season, tiers); },
+                        IsSameSeries(cell_))
+                        .status());
     }
     // No row may be delivered that a power cut could still move or give another tier.
-    store_->engine.Sync();
+    store_->core.engine().Sync();
     auto payout = std::make_shared<detail::PayoutCell>();
     payout->board = cell;
     payout->series = name();
@@ -230,7 +248,7 @@ Result<Payout> Series::OpenPayout(uint64_t season, const std::vector<Tier>& tier
 Result<std::vector<PayoutRow>> Payout::Next(std::size_t count) const {
   return Guard([&] {
     if (Held(cell_).finished) return std::vector<PayoutRow>();
-    return store_->engine.reader().Read(
+    return store_->core.reader().Read(
         [&](View& view) { return UnacknowledgedRows(view, *cell_->board, count); });
   });
 }
@@ -238,13 +256,20 @@ Result<std::vector<PayoutRow>> Payout::Next(std::size_t count) const {
 Status Payout::Acknowledge(uint64_t position, const WriteOptions& write) const {
   return Guard([&] {
     detail::PayoutCell& payout = Held(cell_);
-    if (payout.finished && position <= payout.rows) return;
+    if (payout.finished && position <= payout.rows) {
+      if (write.sync) store_->core.engine().Sync();
+      return;
+    }
     // Another series may have taken the name.
-    store_->engine.reader().Read(
-        [&](View& view) { return RequireExists(*payout.board, view.TreesOf(*payout.board)); });
-    detail::Check(WriteOne(store_, write, [&](Batch& batch) {
-                    batch.AcknowledgePayout(payout.series, payout.season, position);
-                  }).status());
+    const auto is_same_season = [&](detail::StoreTxn& txn) {
+      RequireExists(*payout.board, txn.StateOf(*payout.board).trees);
+    };
+    detail::Check(WriteOne(store_, write,
+                           [&](Batch& batch) {
+                             batch.AcknowledgePayout(payout.series, payout.season, position);
+                           },
+                           {.before = is_same_season})
+                      .status());
     if (position == payout.rows) payout.finished = true;
   });
 }

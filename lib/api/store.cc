@@ -1,9 +1,12 @@
+#include <thread>
 #include <utility>
 
 #include "api/access.h"
 #include "api/close_at_exit.h"
 #include "board/catalog.h"
 #include "command/resolver.h"
+#include "features/registry.h"
+#include "features/seasons/seasons.h"
 #include "features/seasons/series.h"
 
 namespace ladder {
@@ -11,33 +14,36 @@ namespace ladder {
 using detail::Access;
 using detail::Guard;
 using detail::Held;
-using detail::WriteTxn;
+using detail::StoreTxn;
 
 namespace detail {
 
+StoreState::StoreState(const std::filesystem::path& folder, const StoreOptions& options,
+                       const Tuning& tuning, bool follower)
+    : core(folder, tuning, MakeFeatures(tuning), {options.clock, options.log, follower}),
+      writes(core, options.async_queue_operations),
+      fetcher(core.engine().logger()) {}
+
+bool StoreState::OwnsThisThread() {
+  const Worker* worker = Worker::Current();
+  return worker != nullptr && &worker->logger() == &core.engine().logger();
+}
+
 Status StoreState::Close() {
-  const std::lock_guard lock(close_mutex);
+  const MutexLock lock(close_mutex);
   if (!closed) {
     closed = Guard([this] {
       writes.Close();
-      timekeeper.Stop();
       fetcher.Stop();
-      engine.Close();
+      core.Close();
     });
   }
   return *closed;
 }
 
-std::vector<Change> StoreState::Write(const Batch& batch, const WriteOptions& write) {
-  const std::vector<Operation>& operations = Access::OperationsOf(batch);
-  BeginWrite();
-  std::vector<Change> changes;
-  const uint64_t number = engine.committer().Commit(write.sync, [&](WriteTxn& txn) {
-    TimedCommit commit(timekeeper, txn);
-    changes = Resolver(commit).Resolve(operations, write);
-  });
-  for (Change& change : changes) change.commit = number;
-  return changes;
+std::vector<Change> WriteBatch(StoreState& store, const Batch& batch, const WriteOptions& write,
+                               const WriteChecks& checks) {
+  return CommitWrite(store.core, Access::OperationsOf(batch), write, checks);
 }
 
 const CallbackScope*& CallbackScope::Innermost() {
@@ -45,11 +51,11 @@ const CallbackScope*& CallbackScope::Innermost() {
   return innermost;
 }
 
-bool CallbackScope::IsInside(const StoreState& store) {
+bool CallbackScope::IsInside(StoreState& store) {
   for (const CallbackScope* scope = Innermost(); scope != nullptr; scope = scope->outer_) {
     if (&scope->store_ == &store) return true;
   }
-  return false;
+  return store.OwnsThisThread();
 }
 
 void FailMovedFrom() { Fail(Code::kInvalidArgument, "this handle was moved from"); }
@@ -58,7 +64,11 @@ Result<Store> Access::Open(const std::filesystem::path& folder, const StoreOptio
                            const Tuning& tuning, bool follower) {
   return Guard([&] {
     Store store;
-    store.state_ = std::make_shared<StoreState>(folder, options, tuning, follower);
+    store.state_.reset(new StoreState(folder, options, tuning, follower), [](StoreState* state) {
+      if (!state->OwnsThisThread()) return delete state;
+      // A callback has let go of the last handle. Without a thread to spare, the store stays open.
+      (void)Guard([state] { std::thread([state] { delete state; }).detach(); });
+    });
     CloseAtExit(store.state_);
     return store;
   });
@@ -70,8 +80,8 @@ namespace {
 
 // Null for one that has expired too, even if the store has not been able to drop it.
 std::shared_ptr<detail::BoardCell> FindUnexpired(detail::StoreState& store, std::string_view name) {
-  std::shared_ptr<detail::BoardCell> board = FindBoard(store.engine, name);
-  return board && !store.timekeeper.HasPassed(board->expiry) ? board : nullptr;
+  std::shared_ptr<detail::BoardCell> board = FindBoard(store.core, name);
+  return board && !store.core.timekeeper().HasPassed(board->expiry) ? board : nullptr;
 }
 
 }  // namespace
@@ -102,10 +112,16 @@ Result<Board> Store::OpenBoard(std::string_view name, const BoardOptions& option
 Result<Board> Store::OpenBoard(std::string_view name) const {
   return Guard([&] {
     // It may name a season that is due to open.
-    if (detail::SeriesOfName(name)) Held(state_).timekeeper.TryCatchUp();
+    if (const auto series = detail::SeriesOfName(name)) {
+      Held(state_).core.timekeeper().CatchUpOn([&](StoreTxn& txn) {
+        detail::ValidateBoardName(name);
+        CurrentSeries(txn, *series);
+        CurrentBoard(txn, name);
+      });
+    }
     std::shared_ptr<detail::BoardCell> board = FindUnexpired(Held(state_), name);
     if (board) return Access::Make<Board>(state_, std::move(board));
-    if (state_->engine.reader().Read([&](detail::View& view) { return ReadSeries(view, name); })) {
+    if (state_->core.reader().Read([&](detail::View& view) { return ReadSeries(view, name); })) {
       detail::Fail(Code::kNotFound, detail::Quote(name) + " is a series, and not a board");
     }
     detail::FailNoSuchBoard(name);
@@ -115,35 +131,58 @@ Result<Board> Store::OpenBoard(std::string_view name) const {
 Result<std::vector<BoardSummary>> Store::ListBoards(std::string_view after,
                                                     std::size_t count) const {
   return Guard([&] {
-    detail::Timekeeper& timekeeper = Held(state_).timekeeper;
-    timekeeper.TryCatchUp();
-    return ListBoardsOf(state_->engine.reader(), after, count,
+    detail::Timekeeper& timekeeper = Held(state_).core.timekeeper();
+    timekeeper.CatchUpOn({});
+    return ListBoardsOf(state_->core, state_->core.reader(), after, count,
                         [&](Time expiry) { return timekeeper.HasPassed(expiry); });
   });
 }
 
 Status Store::DropBoard(std::string_view name, const WriteOptions& write) const {
   return Guard([&] {
-    const Result<Change> change =
-        WriteOne(state_, write, [&](Batch& batch) { batch.DropBoard(name); });
-    detail::Check(change.status());
-    if (change->outcome == Outcome::kSkipped) detail::FailNoSuchBoard(name);
+    const auto existed = [&](const Change& change) {
+      if (change.outcome == Outcome::kSkipped) detail::FailNoSuchBoard(name);
+    };
+    detail::Check(WriteOne(state_, write, [&](Batch& batch) { batch.DropBoard(name); },
+                           {.after = std::cref(existed)})
+                      .status());
   });
+}
+
+Result<Change> Store::SetCap(std::string_view board, uint64_t cap,
+                             const WriteOptions& write) const {
+  return WriteOne(state_, write, [&](Batch& batch) { batch.SetCap(board, cap); });
 }
 
 Result<std::vector<Change>> Store::Write(const Batch& batch, const WriteOptions& write) const {
-  return Guard([&] { return Held(state_).Write(batch, write); });
+  return Guard([&] { return WriteBatch(Held(state_), batch, write); });
 }
 
 Result<PendingWrite> Store::WriteAsync(const Batch& batch, const WriteOptions& write) const {
-  return Guard([&] {
-    Batch copy = batch;
-    return Access::MakePendingWrite(Held(state_).writes.Push(copy, write));
-  });
+  return WriteAsync(batch, write, nullptr);
 }
 
 Result<PendingWrite> Store::WriteAsync(Batch&& batch, const WriteOptions& write) const {
-  return Guard([&] { return Access::MakePendingWrite(Held(state_).writes.Push(batch, write)); });
+  return WriteAsync(std::move(batch), write, nullptr);
+}
+
+Result<PendingWrite> Store::WriteAsync(const Batch& batch, const WriteOptions& write,
+                                       WriteCallback on_done) const {
+  Result<Batch> copy = Guard([&] { return batch; });
+  if (!copy.ok()) return copy.status();
+  return WriteAsync(std::move(*copy), write, std::move(on_done));
+}
+
+Result<PendingWrite> Store::WriteAsync(Batch&& batch, const WriteOptions& write,
+                                       WriteCallback on_done) const {
+  return Guard([&] {
+    const auto queued = std::make_shared<detail::AsyncWrite>();
+    queued->options = write;
+    queued->on_done = std::move(on_done);
+    queued->store = state_;
+    Held(state_).writes.Push(queued, batch);
+    return Access::MakePendingWrite(queued);
+  });
 }
 
 Status Store::Transact(const std::function<Status(Transaction&)>& body,
@@ -154,8 +193,7 @@ Status Store::Transact(const std::function<Status(Transaction&)>& body,
       detail::Fail(Code::kInvalidArgument,
                    "a transaction takes no request id; use a batch with preconditions");
     }
-    state_->BeginWrite();
-    state_->engine.committer().Commit(write.sync, [&](WriteTxn& txn) {
+    state_->core.Write({.sync = write.sync, .calls_host = true}, [&](StoreTxn& txn) {
       detail::Check(Access::RunTransaction(body, state_, txn, /*only_reads=*/false));
     });
   });
@@ -164,10 +202,12 @@ Status Store::Transact(const std::function<Status(Transaction&)>& body,
 Status Store::Examine(const std::function<Status(Transaction&)>& body) const {
   return Guard([&] {
     const detail::CallbackScope scope(Held(state_));
-    state_->timekeeper.TryCatchUp();
-    state_->engine.committer().Examine([&](WriteTxn& txn) {
-      detail::Check(Access::RunTransaction(body, state_, txn, /*only_reads=*/true));
-    });
+    state_->core.Commit(
+        {.only_reads = true, .calls_host = true},
+        [&](StoreTxn& txn) {
+          detail::Check(Access::RunTransaction(body, state_, txn, /*only_reads=*/true));
+        },
+        state_->core.timekeeper().CatchUp());
   });
 }
 
@@ -177,17 +217,24 @@ Result<Loader> Store::Load(std::string_view name, const BoardOptions& options,
 }
 
 Status Store::Sync() const {
-  return Guard([&] { Held(state_).engine.Sync(); });
+  return Guard([&] { Held(state_).core.engine().Sync(); });
 }
 
 std::filesystem::path Store::folder() const {
-  return state_ ? state_->engine.database().folder().path() : std::string();
+  return state_ ? state_->core.database().folder().path() : std::string();
 }
 
-Metrics Store::GetMetrics() const { return state_ ? state_->engine.GetMetrics() : Metrics(); }
+Metrics Store::GetMetrics() const {
+  return state_ ? state_->core.engine().GetMetrics() : Metrics();
+}
+
+HealthReport Store::Health() const {
+  const Result<HealthReport> report = Guard([&] { return Held(state_).core.engine().Health(); });
+  return report.ok() ? *report : HealthReport{report.status()};
+}
 
 Result<Time> Store::Now() const {
-  return Guard([&] { return Held(state_).timekeeper.ReadClock(); });
+  return Guard([&] { return Held(state_).core.timekeeper().ReadClock(); });
 }
 
 Status Store::Close() const {

@@ -1,8 +1,8 @@
 #include "api/access.h"
+#include "base/scope_exit.h"
 #include "board/board_writer.h"
 #include "board/catalog.h"
 #include "command/resolver.h"
-#include "features/polls/poll.h"
 
 namespace ladder {
 
@@ -16,7 +16,7 @@ Result<Change> WriteWithin(const detail::TransactionLink& link, const Board& boa
                            const Write& write) {
   return detail::Guard([&] {
     const detail::BoardCell& cell = detail::Held(Access::CellOf(board));
-    detail::WriteTxn& txn = link.TxnFor(cell);
+    detail::StoreTxn& txn = link.TxnFor(cell);
     link.RequireWrites();
     return txn.Atomically([&] { return write(txn, cell); });
   });
@@ -24,42 +24,40 @@ Result<Change> WriteWithin(const detail::TransactionLink& link, const Board& boa
 
 }  // namespace
 
-detail::TimedCommit& detail::TransactionLink::Commit() const {
-  if (thread != std::this_thread::get_id() || commit == nullptr) {
+detail::StoreTxn& detail::TransactionLink::Txn() const {
+  if (thread != std::this_thread::get_id() || txn == nullptr) {
     Fail(Code::kInvalidArgument, "a transaction is used only by its function, on that thread");
   }
-  return *commit;
+  return *txn;
 }
 
 void detail::TransactionLink::RequireWrites() const {
   if (!only_reads) return;
-  store->RequireDirectWrites();
+  store->core.RequireDirectWrites();
   Fail(Code::kInvalidArgument, "Examine only reads; use Transact");
 }
 
-detail::WriteTxn& detail::TransactionLink::TxnFor(const BoardCell& board) const {
-  RequireOwnHandle(Commit().engine(), board.registry, board.name);
-  return commit->txn();
+detail::StoreTxn& detail::TransactionLink::TxnFor(const BoardCell& board) const {
+  RequireOwnHandle(Txn().core(), board.registry, board.name);
+  return *txn;
 }
 
 Status Access::RunTransaction(const std::function<Status(Transaction&)>& body,
-                              const std::shared_ptr<StoreState>& store, WriteTxn& txn,
+                              const std::shared_ptr<StoreState>& store, StoreTxn& txn,
                               bool only_reads) {
-  TimedCommit commit(store->timekeeper, txn);
   Transaction transaction;
   transaction.link_ = std::make_shared<TransactionLink>();
   transaction.link_->store = store;
-  transaction.link_->commit = &commit;
+  transaction.link_->txn = &txn;
   transaction.link_->only_reads = only_reads;
-  Status status = Guard([&] { Check(CallHost(body, transaction)); });
-  transaction.link_->commit = nullptr;
-  return status;
+  const ScopeExit unlink([&] { transaction.link_->txn = nullptr; });
+  return Guard([&] { Check(CallHost(body, transaction)); });
 }
 
 Result<Board> Transaction::OpenBoard(std::string_view name) {
   return detail::Guard([&] {
-    detail::TimedCommit& commit = link_->Commit();
-    std::shared_ptr<detail::BoardCell> board = FindBoard(commit.engine(), commit.txn(), name);
+    detail::StoreTxn& txn = link_->Txn();
+    std::shared_ptr<detail::BoardCell> board = FindBoard(txn, name);
     if (!board) detail::FailNoSuchBoard(name);
     return Access::Make<Board>(link_->store, std::move(board));
   });
@@ -68,7 +66,9 @@ Result<Board> Transaction::OpenBoard(std::string_view name) {
 Result<std::vector<BoardSummary>> Transaction::ListBoards(std::string_view after,
                                                           std::size_t count) {
   return detail::Guard([&] {
-    return ListBoardsOf(link_->Commit().txn(), after, count, [](Time /*expiry*/) { return false; });
+    detail::StoreTxn& txn = link_->Txn();
+    return ListBoardsOf(txn.core(), txn, after, count,
+                        [&](Time expiry) { return txn.IsDue(expiry); });
   });
 }
 
@@ -76,7 +76,9 @@ Result<std::optional<Score>> Transaction::ScoreOf(const Board& board, std::strin
   return detail::Guard([&] {
     const detail::BoardCell& cell = detail::Held(Access::CellOf(board));
     detail::MemberSlot slot(cell.options.ties, member);
-    detail::Mutator(link_->TxnFor(cell), cell).Locate(slot);
+    detail::StoreTxn& txn = link_->TxnFor(cell);
+    txn.RequireWhole(cell);
+    detail::Mutator(txn, cell).Locate(slot);
     return slot.value ? std::optional(detail::DecodeScore(cell.options, slot.value->score))
                       : std::nullopt;
   });
@@ -86,31 +88,31 @@ BoardView Transaction::View(const Board& board) { return Access::ViewIn(board, l
 
 Result<Change> Transaction::Submit(const Board& board, std::string_view member, const Score& score,
                                    const SubmitOptions& options) {
-  return WriteWithin(*link_, board, [&](detail::WriteTxn& txn, const detail::BoardCell& cell) {
+  return WriteWithin(*link_, board, [&](detail::StoreTxn& txn, const detail::BoardCell& cell) {
     return BoardWriter(txn, cell).Submit(member, score, options);
   });
 }
 
 Result<Change> Transaction::Remove(const Board& board, std::string_view member,
                                    const RemoveOptions& options) {
-  return WriteWithin(*link_, board, [&](detail::WriteTxn& txn, const detail::BoardCell& cell) {
-    return RemoveMember(txn, cell, member, options);
+  return WriteWithin(*link_, board, [&](detail::StoreTxn& txn, const detail::BoardCell& cell) {
+    return BoardWriter(txn, cell).Remove(member, options);
   });
 }
 
 Result<Change> Transaction::SetMetadata(const Board& board, std::string_view member,
                                         std::string_view metadata) {
-  return WriteWithin(*link_, board, [&](detail::WriteTxn& txn, const detail::BoardCell& cell) {
+  return WriteWithin(*link_, board, [&](detail::StoreTxn& txn, const detail::BoardCell& cell) {
     return BoardWriter(txn, cell).SetMetadata(member, metadata);
   });
 }
 
 Result<std::vector<Change>> Transaction::Write(const Batch& batch) {
   return detail::Guard([&] {
-    detail::TimedCommit& commit = link_->Commit();
+    detail::StoreTxn& txn = link_->Txn();
     link_->RequireWrites();
-    return commit.txn().Atomically(
-        [&] { return detail::Resolver(commit).Resolve(Access::OperationsOf(batch), {}); });
+    detail::CommandContext context(txn);
+    return txn.Atomically([&] { return ResolveWrite(context, Access::OperationsOf(batch), {}); });
   });
 }
 

@@ -43,7 +43,8 @@ std::string Quote(std::string_view bytes) {
   return quoted.append(bytes.size() > kLongest ? "\"..." : "\"");
 }
 
-Status CurrentFailure() noexcept {
+Status CurrentFailure() {
+  RethrowThreadExit();
   try {
     try {
       throw;

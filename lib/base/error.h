@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/mutex.h"
 #include "ladder/status.h"
 
 namespace ladder::detail {
@@ -33,12 +34,18 @@ std::string Printable(std::string_view bytes);
 // The same for users' ids and names: shortened, and in quotes.
 std::string Quote(std::string_view bytes);
 
+// pthread_exit and cancellation unwind the stack too, and the process ends if a catch block keeps
+// them. So every `catch (...)` calls this, or CurrentFailure, or rethrows.
+inline void RethrowThreadExit() {
+  if (!std::current_exception()) throw;
+}
+
 // Only inside a catch block.
-Status CurrentFailure() noexcept;
+Status CurrentFailure();
 
 // Gives a Status for a body that returns nothing, and otherwise a Result.
 template <typename Body>
-auto Guard(Body&& body) noexcept {
+auto Guard(Body&& body) {
   using Returned = std::invoke_result_t<Body>;
   using Guarded = std::conditional_t<std::is_void_v<Returned>, Status, Result<Returned>>;
   try {
@@ -56,11 +63,13 @@ auto Guard(Body&& body) noexcept {
 // Calls one of the host's functions, whose exceptions must not pass for the library's own.
 template <typename Function, typename... Arguments>
 auto CallHost(const Function& function, Arguments&&... arguments) {
+  const HeldLocks::Suspended suspended;
   try {
     return function(std::forward<Arguments>(arguments)...);
   } catch (const std::exception& thrown) {
     Fail(Code::kCancelled, "the caller's function threw " + Quote(thrown.what()));
   } catch (...) {
+    RethrowThreadExit();
     Fail(Code::kCancelled, "the caller's function threw an exception");
   }
 }

@@ -6,8 +6,9 @@
 #include <string_view>
 
 #include "board/progress_meter.h"
-#include "engine/engine.h"
+#include "board/store_core.h"
 #include "storage/external_sorter.h"
+#include "storage/segment_store.h"
 #include "storage/table_writer.h"
 
 namespace ladder::detail {
@@ -16,7 +17,7 @@ namespace ladder::detail {
 // trees until the caller publishes them, in a synced commit.
 class BoardBuilder {
  public:
-  BoardBuilder(Engine& engine, BoardTrees trees);
+  BoardBuilder(StoreCore& core, BoardTrees trees);
 
   // In ascending order of ids. The entry's flag for metadata follows from the metadata.
   void Add(Entry entry, std::string_view metadata);
@@ -24,12 +25,12 @@ class BoardBuilder {
   void Finish(ProgressMeter& progress);
 
  private:
-  Engine& engine_;
+  StoreCore& core_;
   const BoardTrees trees_;
-  const Cache::BudgetReservation reservation_;
+  Cache::BudgetReservation reservation_;
   TableWriter members_;
   TableWriter metadata_;
-  ExternalSorter by_sort_key_;
+  SegmentStore::Sorter by_sort_key_;
   std::string key_;
   std::string value_;
 };

@@ -26,27 +26,28 @@ BoardQuery::Span BoardQuery::Span::Part(uint64_t offset, uint64_t count) const {
   return {first, first + std::min(count, end - first)};
 }
 
-BoardQuery::BoardQuery(View& view, const BoardCell& board)
+BoardQuery::BoardQuery(View& view, const BoardCell& board, bool with_metadata)
     : view_(view),
       board_(board),
-      trees_(RequireExists(board, view.TreesOf(board))),
-      tree_(trees_.entries) {}
+      trees_(RequireExists(board, board.TreesIn(view))),
+      tree_(trees_.entries),
+      with_metadata_(with_metadata) {}
 
 std::optional<Score> BoardQuery::ScoreOf(std::string_view member) const {
   const std::optional<EntryValue> place = view_.Find(tree_, StoredId(board_.options.ties, member));
-  if (!place) return std::nullopt;
+  if (!place || place->anonymous()) return std::nullopt;
   return DecodeScore(board_.options, place->score);
 }
 
 std::optional<uint64_t> BoardQuery::Rank(std::string_view member) const {
-  const auto ranked = view_.Rank(tree_, StoredId(board_.options.ties, member), false);
+  const auto ranked = RankOf(StoredId(board_.options.ties, member), false);
   if (!ranked) return std::nullopt;
   return ranked->better + 1;
 }
 
 std::optional<Standing> BoardQuery::Find(std::string_view member) const {
   const StoredId id(board_.options.ties, member);
-  const std::optional<RankedValue> ranked = view_.Rank(tree_, id, true);
+  const std::optional<RankedValue> ranked = RankOf(id, true);
   std::optional<Standing> standing;
   if (!ranked) return standing;
   Describe({id, ranked->value}, standing.emplace());
@@ -82,7 +83,7 @@ CursorPage BoardQuery::PageBefore(std::string_view cursor, std::size_t count) co
 }
 
 std::vector<Standing> BoardQuery::Around(std::string_view member, Window window) const {
-  const auto ranked = view_.Rank(tree_, StoredId(board_.options.ties, member), true);
+  const auto ranked = RankOf(StoredId(board_.options.ties, member), true);
   const uint64_t size = Size();
   if (!ranked || view_.missed()) return {};
   const uint64_t rows = std::min(
@@ -166,13 +167,10 @@ void BoardQuery::Describe(const Entry& entry, Standing& standing) const {
   }
   standing.score = DecodeScore(board_.options, entry.value.score);
   standing.metadata.clear();
-  if (!entry.value.has_metadata()) return;
-  const auto metadata = view_.Record(RecordKey(RecordKind::kMetadata, tree_, entry.id));
-  if (metadata) {
-    standing.metadata = *metadata;
-  } else if (!view_.missed()) {
-    FailMissingMetadata(standing.member);
-  }
+  if (!entry.value.has_metadata() || !with_metadata_) return;
+  const bool found =
+      view_.CopyRecord(RecordKey(RecordKind::kMetadata, tree_, entry.id), standing.metadata);
+  if (!found && !view_.missed()) FailMissingMetadata(standing.member);
 }
 
 std::optional<uint64_t> BoardQuery::DenseRank(const ScoreWords& score) const {
@@ -187,7 +185,8 @@ uint64_t BoardQuery::CountUpTo(const ScoreWords& score, bool inclusive) const {
 }
 
 BoardSummary BoardQuery::Summary() const {
-  return SummaryOf(view_, board_.name).value_or(BoardSummary());
+  const auto record = view_.Record(RecordKey(RecordKind::kBoard, board_.name));
+  return record ? Summarize(board_.name, DecodeBoard(*record), Size()) : BoardSummary();
 }
 
 BoardQuery::Span BoardQuery::SpanOf(const RowSelection& rows) const {

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "board/board_registry.h"
 #include "engine/view.h"
 #include "ladder/board.h"
 
@@ -33,7 +34,7 @@ class BoardQuery {
   };
 
   // Fails with kNotFound if the board was dropped.
-  BoardQuery(View& view, const BoardCell& board);
+  BoardQuery(View& view, const BoardCell& board, bool with_metadata = true);
 
   uint64_t Size() const { return view_.Size(tree_); }
   std::optional<Score> ScoreOf(std::string_view member) const;
@@ -55,6 +56,12 @@ class BoardQuery {
   Span SpanOf(const RowSelection& rows) const;
 
  private:
+  // An erased row has an id too, which must not be found.
+  std::optional<RankedValue> RankOf(std::string_view id, bool with_before) const {
+    std::optional<RankedValue> ranked = view_.Rank(tree_, id, with_before);
+    if (ranked && ranked->value.anonymous()) ranked.reset();
+    return ranked;
+  }
   std::vector<Standing> Standings(Span span) const;
   // Overwrites `standings`, whose memory it reuses. `entries` gets the same rows.
   void ReadRows(Span span, EntryList& entries, std::vector<Standing>& standings) const;
@@ -70,6 +77,7 @@ class BoardQuery {
   const BoardCell& board_;
   const BoardTrees trees_;
   const TreeId tree_;
+  const bool with_metadata_;
 };
 
 // For an entry whose flags promise metadata that is not there.

@@ -12,19 +12,31 @@ BoardCell::BoardCell(std::shared_ptr<BoardRegistry> owner, std::string_view boar
       birth(record.birth),
       options(record.options) {
   Update(&record);
-  const std::lock_guard lock(registry->mutex_);
+  const MutexLock lock(registry->mutex_);
   registry->cells_[{name, reinterpret_cast<uintptr_t>(this)}] = this;
 }
 
 BoardCell::~BoardCell() {
-  const std::lock_guard lock(registry->mutex_);
+  const MutexLock lock(registry->mutex_);
   registry->cells_.erase({name, reinterpret_cast<uintptr_t>(this)});
 }
 
 BoardState BoardCell::StateIn(const BoardRecord* record) const {
-  if (record == nullptr || record->id != id) return {};
-  return {record->trees, record->listed,
-          record->season ? std::optional(record->season->state) : std::nullopt};
+  return record != nullptr && record->id == id ? registry->features().StateOf(*record)
+                                               : BoardState();
+}
+
+BoardState BoardCell::StateIn(std::optional<std::string_view> stored) const {
+  if (!stored) return {};
+  // A commit that has changed a board asks for the same record at each of its operations.
+  thread_local std::string decoded_from;
+  thread_local BoardRecord decoded;
+  if (decoded_from.empty() || *stored != decoded_from) {
+    decoded_from.clear();
+    decoded = DecodeBoard(*stored);
+    decoded_from = *stored;
+  }
+  return StateIn(&decoded);
 }
 
 void BoardCell::Update(const BoardRecord* record) {
@@ -33,7 +45,7 @@ void BoardCell::Update(const BoardRecord* record) {
 }
 
 void BoardRegistry::OnRecordChanged(std::string_view name, std::optional<std::string_view> value) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   std::optional<BoardRecord> record;
   for (auto cell = cells_.lower_bound({name, 0}); cell != cells_.end() && cell->first.first == name;
        ++cell) {

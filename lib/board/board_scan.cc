@@ -4,21 +4,12 @@
 
 #include "board/board_query.h"
 #include "board/catalog.h"
-#include "format/live_records.h"
 #include "format/score_codec.h"
 
 namespace ladder::detail {
 
-uint64_t StoredSize(const Snapshot& snapshot, TreeId tree) {
-  uint64_t size = 0;
-  if (const auto root = snapshot.Get(Family::kRecords, NodeKey(tree, kRootNodeId))) {
-    for (const StoredChild& child : DecodeNode(tree, *root).children) size += child.count;
-  }
-  return size;
-}
-
 std::string StoredMetadata(const Snapshot& snapshot, TreeId tree, std::string_view id) {
-  auto metadata = snapshot.Get(Family::kRecords, RecordKey(RecordKind::kMetadata, tree, id));
+  auto metadata = snapshot.Record(RecordKey(RecordKind::kMetadata, tree, id));
   if (!metadata) FailMissingMetadata(id);
   return std::move(*metadata);
 }
@@ -31,26 +22,16 @@ void RequireWholeScan(const Snapshot& snapshot, TreeId tree, std::string_view bo
                            " entries and is counted as " + std::to_string(counted));
 }
 
-bool HasBans(const Snapshot& snapshot, std::string_view space) {
-  return snapshot.Scan(Family::kRecords, PrefixRange(SpaceKey(RecordKind::kBan, space))).Valid();
-}
-
-void ScanBoard(Engine& engine, const BoardCell& board,
+void ScanBoard(const Snapshot& snapshot, const BoardCell& board,
                const std::function<bool(const Standing&)>& visit) {
-  const Snapshot snapshot = engine.TakeSnapshot();
-  const auto record = snapshot.Get(Family::kRecords, RecordKey(RecordKind::kBoard, board.name));
-  if (!record) FailDropped(board);
-  const BoardRecord stored = DecodeBoard(*record);
-  const TreeId tree = RequireExists(board, board.StateIn(&stored).trees).entries;
-
+  SnapshotView view(snapshot);
+  const TreeId tree = RequireExists(board, board.TreesIn(view)).entries;
   Standing standing;
   standing.total = StoredSize(snapshot, tree);
   if (board.options.dense) standing.dense = 0;
   ScoreWords previous{};
-  const std::string prefix = TreeKey(tree);
-  for (Scanner scan = snapshot.Scan(Family::kOrder, PrefixRange(prefix)); scan.Valid();
-       scan.Next()) {
-    const Entry entry = DecodeOrderEntry(tree, scan.key().substr(prefix.size()), scan.value());
+  for (SegmentStore::Scan scan(snapshot, tree); scan.Valid(); scan.Next()) {
+    const Entry entry = scan.entry();
     if (++standing.position == 1 || entry.value.score != previous) {
       previous = entry.value.score;
       standing.score = DecodeScore(board.options, previous);

@@ -5,13 +5,11 @@
 #include <string>
 #include <string_view>
 
-#include "engine/engine.h"
+#include "board/store_core.h"
 #include "ladder/board.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
-
-// The entries that a tree's root counts.
-uint64_t StoredSize(const Snapshot& snapshot, TreeId tree);
 
 // For an entry whose flags say that it has some.
 std::string StoredMetadata(const Snapshot& snapshot, TreeId tree, std::string_view id);
@@ -20,10 +18,9 @@ std::string StoredMetadata(const Snapshot& snapshot, TreeId tree, std::string_vi
 // before anything that was built from the scan is published.
 void RequireWholeScan(const Snapshot& snapshot, TreeId tree, std::string_view board,
                       uint64_t found);
-bool HasBans(const Snapshot& snapshot, std::string_view space);
 
 // Stops when `visit` returns false.
-void ScanBoard(Engine& engine, const BoardCell& board,
+void ScanBoard(const Snapshot& snapshot, const BoardCell& board,
                const std::function<bool(const Standing&)>& visit);
 
 }  // namespace ladder::detail

@@ -29,21 +29,24 @@ void ValidateMetadata(std::string_view metadata) {
                                    std::to_string(kMaxMetadataBytes));
 }
 
-void RequireNoPoll(std::string_view name, const BoardOptions& board) {
-  if (board.votes == Votes::kNone) return;
-  Fail(Code::kInvalidArgument,
-       "board " + Quote(name) + " is a poll: only votes change its tallies");
+void ValidateOp(std::optional<Op> op) {
+  if (op > Op::kAdd) Fail(Code::kInvalidArgument, "the op is none of set, best and add");
 }
 
-BoardWriter::BoardWriter(WriteTxn& txn, const BoardCell& board)
+void ValidateWhen(When when) {
+  if (when <= When::kIfPresent) return;
+  Fail(Code::kInvalidArgument, "`when` is none of always, if new and if present");
+}
+
+BoardWriter::BoardWriter(StoreTxn& txn, const BoardCell& board)
     : txn_(txn), board_(board), entries_(txn, board) {
-  txn.RequireNotRebuilding(board.name);
+  txn.RequireUnlocked(RecordKind::kBoard, board.name);
 }
 
 Change BoardWriter::Submit(std::string_view member, const Score& score,
                            const SubmitOptions& options) {
   Change change = SubmitPastCap(member, score, options);
-  if (board_.options.cap == 0 || change.outcome != Outcome::kInserted) return change;
+  if (entries_.state().cap == 0 || change.outcome != Outcome::kInserted) return change;
   // A hidden member pushes nobody off, and is not pushed off itself.
   entries_.ApplyCap();
   MemberSlot slot(board_.options.ties, member);
@@ -54,8 +57,10 @@ Change BoardWriter::Submit(std::string_view member, const Score& score,
 Change BoardWriter::SubmitPastCap(std::string_view member, const Score& score,
                                   const SubmitOptions& options) {
   const BoardOptions& board = board_.options;
-  RequireNoPoll(board_.name, board);
-  entries_.RequireNotPast(SeasonState::kGrace);
+  ValidateOp(options.op);
+  ValidateWhen(options.when);
+  RequireSettableScores(board_.name, entries_.state());
+  entries_.Require(BoardState::Writable::kFully);
   MemberSlot slot(board.ties, member);
   const ScoreWords submitted = EncodeScore(board, score);
   if (options.metadata) ValidateMetadata(*options.metadata);
@@ -76,7 +81,7 @@ Change BoardWriter::SubmitPastCap(std::string_view member, const Score& score,
   const std::optional<uint64_t> old_rank = ranks ? entries_.RankAt(slot.value) : std::nullopt;
   std::optional<std::string_view> metadata;
   if (resulting && options.metadata) metadata = *options.metadata;
-  Change change = entries_.Replace(slot, next, metadata);
+  Change change = entries_.Replace(slot, next, metadata, Mutator::Cause::kWrite);
   if (skipped) change.outcome = Outcome::kSkipped;
   change.old_rank = old_rank;
   if (ranks) change.new_rank = entries_.RankAt(next);
@@ -84,42 +89,25 @@ Change BoardWriter::SubmitPastCap(std::string_view member, const Score& score,
 }
 
 Change BoardWriter::Remove(std::string_view member, const RemoveOptions& options) {
-  entries_.RequireNotPast(SeasonState::kClosed);
+  entries_.Require(BoardState::Writable::kOnlyRemovals);
   MemberSlot slot(board_.options.ties, member);
   txn_.Charge(OperationBytes(board_.options, member, 0));
   entries_.Locate(slot);
   const std::optional<uint64_t> old_rank =
       options.ranks ? entries_.RankAt(slot.visible()) : std::nullopt;
-  Change change = entries_.Replace(slot, std::nullopt, std::nullopt);
+  Change change = entries_.Replace(slot, std::nullopt, std::nullopt, Mutator::Cause::kRemoval);
   change.old_rank = old_rank;
   if (slot.value) entries_.DropIfEmpty();
   return change;
 }
 
-Change BoardWriter::RemoveRows(const RowSelection& rows) {
-  RequireNoPoll(board_.name, board_.options);
-  entries_.RequireNotPast(SeasonState::kClosed);
-  const BoardQuery::Span span =
-      txn_.Read([&](View& view) { return BoardQuery(view, board_).SpanOf(rows); });
-  const uint64_t count = span.end - span.begin;
-  txn_.Charge(0, std::max<uint64_t>(count, 1));
-  if (count == 0) return {};
-  const std::vector<Mutator::Row> doomed = entries_.Rows(span.begin, count);
-  for (const Mutator::Row& row : doomed) {
-    txn_.Charge(OperationBytes(board_.options, row.id, 0), 0);
-  }
-  entries_.RemoveRows(doomed);
-  entries_.DropIfEmpty();
-  return {.outcome = Outcome::kRemoved, .count = count};
-}
-
 Change BoardWriter::SetMetadata(std::string_view member, std::string_view metadata) {
-  entries_.RequireNotPast(SeasonState::kGrace);
+  entries_.Require(BoardState::Writable::kFully);
   MemberSlot slot(board_.options.ties, member);
   ValidateMetadata(metadata);
   txn_.Charge(OperationBytes(board_.options, member, metadata.size()));
   entries_.Locate(slot);
-  return entries_.Replace(slot, slot.value, metadata);
+  return entries_.Replace(slot, slot.value, metadata, Mutator::Cause::kWrite);
 }
 
 bool BoardWriter::Require(std::string_view member, const std::optional<Score>& score) {

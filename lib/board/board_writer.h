@@ -1,4 +1,4 @@
-// The plain writes to a board, in terms of one WriteTxn. write.h and board.h say what each one
+// The plain writes to a board, in terms of one StoreTxn. write.h and board.h say what each one
 // means.
 #pragma once
 
@@ -8,7 +8,7 @@
 
 #include "board/board_query.h"
 #include "board/mutator.h"
-#include "engine/write_txn.h"
+#include "board/store_txn.h"
 #include "ladder/write.h"
 
 namespace ladder::detail {
@@ -18,8 +18,9 @@ std::optional<ScoreWords> Combine(const BoardOptions& board, Op op, const ScoreW
                                   const ScoreWords& submitted);
 
 void ValidateMetadata(std::string_view metadata);
-// Fails with kInvalidArgument, because only votes change a poll's tallies.
-void RequireNoPoll(std::string_view name, const BoardOptions& board);
+// Both fail with kInvalidArgument for a value that is not in its enum.
+void ValidateOp(std::optional<Op> op);
+void ValidateWhen(When when);
 
 // What an operation counts for against kMaxCommitBytes.
 inline std::size_t OperationBytes(const BoardOptions& board, std::string_view member,
@@ -27,16 +28,16 @@ inline std::size_t OperationBytes(const BoardOptions& board, std::string_view me
   return member.size() + board.columns.size() * kWordBytes + metadata_bytes;
 }
 
-// A call that throws may leave some of its changes in the draft. After a removal the board may be
+// A call that throws may leave some of its changes in the commit. After a removal the board may be
 // gone, so the writer must not be used again.
 class BoardWriter {
  public:
   // Fails with kNotFound if the board was dropped.
-  BoardWriter(WriteTxn& txn, const BoardCell& board);
+  BoardWriter(StoreTxn& txn, const BoardCell& board);
 
   Change Submit(std::string_view member, const Score& score, const SubmitOptions& options);
   Change Remove(std::string_view member, const RemoveOptions& options);
-  Change RemoveRows(const RowSelection& rows);
+
   Change SetMetadata(std::string_view member, std::string_view metadata);
   // Fails with kConflict. Gives false if it held only because the member is hidden.
   bool Require(std::string_view member, const std::optional<Score>& score);
@@ -46,7 +47,7 @@ class BoardWriter {
   void ApplyCap() { entries_.ApplyCap(); }
 
  private:
-  WriteTxn& txn_;
+  StoreTxn& txn_;
   const BoardCell& board_;
   Mutator entries_;
 };

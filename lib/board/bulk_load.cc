@@ -1,6 +1,7 @@
 #include "board/bulk_load.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -11,24 +12,28 @@
 
 namespace ladder::detail {
 
-BulkLoad::BulkLoad(Engine& engine, std::string_view name, BoardOptions board, LoadOptions options)
-    : engine_(engine),
+BulkLoad::BulkLoad(StoreCore& core, std::string_view name, BoardOptions board, LoadOptions options,
+                   const std::atomic<bool>& cancelled)
+    : core_(core),
       name_(name),
       board_(std::move(board)),
       options_(std::move(options)),
-      reservation_(engine.cache(), engine.tuning().sort_bytes),
-      progress_(engine.database(), options_.progress),
-      by_member_(engine.database().folder(), engine.tuning().sort_bytes) {
-  engine.database().RequireWritable();
+      reservation_(core.engine().cache()),
+      progress_(core.database(), options_.progress, &cancelled),
+      by_member_(core.database().folder(), core.tuning().sort_bytes) {
+  core.database().RequireWritable();
   ValidateBoardOptions(board_);
-  RequireNoPoll(name, board_);
-  if (const auto existing = FindBoard(engine, name)) {
+  ValidateOp(options_.op);
+  RequireSettableScores(name, core.features().StateOf({.options = board_}));
+  const std::shared_ptr<BoardCell> existing = FindBoard(core, name);
+  if (existing && !core.timekeeper().HasPassed(existing->expiry)) {
     RequireSameOptions(name, existing->options, board_);
   }
 }
 
 void BulkLoad::Add(const LoadRow& row) {
-  engine_.database().RequireWritable();
+  core_.database().RequireWritable();
+  progress_.RequireNotCancelled();
   const StoredId id(board_.ties, row.member);
   const ScoreWords score = EncodeScore(board_, row.score);
   const std::string_view metadata = row.metadata.value_or(std::string_view());
@@ -39,6 +44,7 @@ void BulkLoad::Add(const LoadRow& row) {
   for (std::size_t i = 0; i < board_.columns.size(); ++i) PutWord(encoded_, score[i]);
   PutByte(encoded_, row.metadata ? 1 : 0);
   by_member_.Add(id, encoded_.append(metadata));
+  reservation_.GrowTo(by_member_.peak_bytes());
   commit_bytes_ += OperationBytes(board_, row.member, metadata.size());
 }
 
@@ -88,12 +94,12 @@ LoadReport BulkLoad::Finish() {
 bool BulkLoad::FitsOneCommit() {
   const uint64_t rows = by_member_.size();
   if (!CheckCommitSize(rows, commit_bytes_).ok()) return false;
-  if (rows <= engine_.tuning().small_load_rows) return true;
+  if (rows <= core_.tuning().small_load_rows) return true;
   // A submit to a cold board costs about as much as rebuilding this many members.
   constexpr uint64_t kMembersForOneSubmit = 16;
-  const std::shared_ptr<BoardCell> board = FindBoard(engine_, name_);
-  return board && rows * kMembersForOneSubmit <= engine_.reader().Read([&](View& view) {
-    const TreeId tree = view.TreesOf(*board).entries;
+  const std::shared_ptr<BoardCell> board = FindBoard(core_, name_);
+  return board && rows * kMembersForOneSubmit <= core_.reader().Read([&](View& view) {
+    const TreeId tree = board->TreesIn(view).entries;
     return tree ? view.Size(tree) : 0;
   });
 }
@@ -111,21 +117,25 @@ void BulkLoad::CommitRows() {
   }
   std::ranges::sort(rows, {}, [](const KeptRow& kept) { return kept.row.sequence; });
 
-  engine_.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
+  // The commit starts again if it meets a lock, and a row must be rejected only once.
+  std::set<uint64_t> rejected;
+  core_.Write({.sync = true, .calls_host = true}, [&](StoreTxn& txn) {
     CreateBoard(txn, name_, board_);
     RequireLoadable(txn);
-    const std::shared_ptr<BoardCell> board = FindBoard(engine_, txn, name_);
+    const std::shared_ptr<BoardCell> board = FindBoard(txn, name_);
     BoardWriter writer(txn, *board);
     for (KeptRow& kept : rows) {
+      if (rejected.contains(kept.row.sequence)) continue;
       kept.row.id = kept.id;
       const Result<Change> change = Guard([&] {
         return writer.SubmitPastCap(MemberOfId(board_.ties, kept.id),
                                     DecodeScore(board_, kept.row.score),
-                                    {.op = options_.op, .metadata = std::move(kept.metadata)});
+                                    {.op = options_.op, .metadata = kept.metadata});
       });
       // Submit refuses an overflow before it changes anything.
       if (change.status().code() == Code::kInvalidArgument) {
         Reject(kept.row, std::nullopt, change.status());
+        rejected.insert(kept.row.sequence);
         continue;
       }
       Check(change.status());
@@ -135,27 +145,27 @@ void BulkLoad::CommitRows() {
   });
 }
 
-void BulkLoad::RequireLoadable(WriteTxn& txn) const {
-  const std::optional<BoardRecord> board = PeekBoard(txn, name_);
-  if (board && board->season && board->season->state > SeasonState::kGrace) {
-    FailSeasonOver(name_, board->season->state);
+void BulkLoad::RequireLoadable(StoreTxn& txn) const {
+  progress_.RequireNotCancelled();
+  if (const std::optional<BoardRecord> board = CurrentBoard(txn, name_)) {
+    RequireWritable(name_, txn.features().StateOf(*board), BoardState::Writable::kFully);
   }
 }
 
 void BulkLoad::RebuildBoard() {
-  Rebuild rebuild(engine_, name_, board_, by_member_.size(),
-                  [this](WriteTxn& txn) { RequireLoadable(txn); });
-  BoardBuilder builder(engine_, rebuild.new_trees());
+  Rebuild rebuild(core_, name_, board_, Rebuild::Members::kChanged, by_member_.size(),
+                  [this](StoreTxn& txn) { RequireLoadable(txn); });
+  BoardBuilder builder(core_, rebuild.new_trees());
   const Sink keep = [&](const Entry& entry, std::string_view metadata) {
     builder.Add(entry, metadata);
   };
   if (board_.cap > 0) {
-    MergeBestRows(rebuild, engine_.TakeSnapshot(), keep);
+    MergeBestRows(rebuild, keep);
   } else {
-    MergeRows(rebuild, engine_.TakeSnapshot(), keep);
+    MergeRows(rebuild, keep);
   }
   builder.Finish(progress_);
-  rebuild.Publish(Rebuild::Members::kChanged, [this](WriteTxn& txn) {
+  rebuild.Publish([this](StoreTxn& txn) {
     RequireLoadable(txn);
     for (const auto& [key, value] : hidden_) txn.SetRecord(key, value);
   });
@@ -163,13 +173,13 @@ void BulkLoad::RebuildBoard() {
 }
 
 // Sets all members aside, finds the sort key of the last that the cap allows, and keeps up to it.
-void BulkLoad::MergeBestRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep) {
+void BulkLoad::MergeBestRows(const Rebuild& rebuild, const Sink& keep) {
   const TreeId tree = rebuild.new_trees().entries;
-  const std::size_t sort_bytes = engine_.tuning().sort_bytes;
-  const Cache::BudgetReservation reservation(engine_.cache(), sort_bytes);
-  ExternalSorter members(engine_.database().folder(), sort_bytes / 2);
-  ExternalSorter keys(engine_.database().folder(), sort_bytes / 2);
-  MergeRows(rebuild, snapshot, [&](const Entry& entry, std::string_view metadata) {
+  const std::size_t sort_bytes = core_.tuning().sort_bytes;
+  const Cache::BudgetReservation reservation(core_.engine().cache(), sort_bytes);
+  ExternalSorter members(core_.database().folder(), sort_bytes / 2);
+  ExternalSorter keys(core_.database().folder(), sort_bytes / 2);
+  MergeRows(rebuild, [&](const Entry& entry, std::string_view metadata) {
     encoded_.clear();
     PutEntryValue(encoded_, tree, entry.value);
     members.Add(entry.id, encoded_.append(metadata));
@@ -187,14 +197,15 @@ void BulkLoad::MergeBestRows(const Rebuild& rebuild, const Snapshot& snapshot, c
 }
 
 // Walks the board's members and the rows together, both in the order of ids.
-void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep) {
+void BulkLoad::MergeRows(const Rebuild& rebuild, const Sink& keep) {
+  const Snapshot& snapshot = rebuild.snapshot();
   // A new board merges with its new tree, which is still empty.
   const TreeId old_tree =
       (rebuild.old_trees().entries ? rebuild.old_trees() : rebuild.new_trees()).entries;
   const std::string prefix = TreeKey(old_tree);
   Scanner old = snapshot.Scan(Family::kMembers, PrefixRange(prefix));
   progress_.Begin("writing members", by_member_.size() + StoredSize(snapshot, old_tree));
-  const bool any_bans = HasBans(snapshot, board_.id_space);
+  const Features::HiddenTest is_hidden = core_.features().HiddenIn(snapshot, board_.id_space);
   uint64_t old_members = 0;
   std::string id;
   std::string metadata;
@@ -212,14 +223,13 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const
       id = row->id;
     }
     std::string hidden_key;
-    if (any_bans && !place) {
+    if (is_hidden && !place) {
       const std::string member = MemberOfId(board_.ties, id);
-      if (snapshot.Get(Family::kRecords, SpaceKey(RecordKind::kBan, board_.id_space, member))) {
+      if (is_hidden(member)) {
         hidden_key = OwnedKey(rebuild.board().id, Owned::kHiddenEntry, member);
       }
     }
-    if (const auto value =
-            hidden_key.empty() ? std::nullopt : snapshot.Get(Family::kRecords, hidden_key)) {
+    if (const auto value = hidden_key.empty() ? std::nullopt : snapshot.Record(hidden_key)) {
       const HiddenEntry hidden = DecodeHidden(old_tree, *value);
       place = hidden.value;
       metadata = hidden.metadata;

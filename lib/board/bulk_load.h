@@ -1,6 +1,7 @@
 // What is behind a Loader. loader.h gives the contract.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -11,7 +12,7 @@
 
 #include "board/board_builder.h"
 #include "board/rebuild.h"
-#include "engine/engine.h"
+#include "board/store_core.h"
 #include "ladder/loader.h"
 #include "storage/external_sorter.h"
 
@@ -20,7 +21,8 @@ namespace ladder::detail {
 // Sorts the rows by member, so that each member's rows meet, in the order they were added.
 class BulkLoad {
  public:
-  BulkLoad(Engine& engine, std::string_view name, BoardOptions board, LoadOptions options);
+  BulkLoad(StoreCore& core, std::string_view name, BoardOptions board, LoadOptions options,
+           const std::atomic<bool>& cancelled);
 
   // Fails with kInvalidArgument, and then nothing has changed. After any other failure the load
   // must be given up.
@@ -47,17 +49,17 @@ class BulkLoad {
   bool FitsOneCommit();
   void CommitRows();
   void RebuildBoard();
-  void RequireLoadable(WriteTxn& txn) const;
-  void MergeRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep);
-  void MergeBestRows(const Rebuild& rebuild, const Snapshot& snapshot, const Sink& keep);
+  void RequireLoadable(StoreTxn& txn) const;
+  void MergeRows(const Rebuild& rebuild, const Sink& keep);
+  void MergeBestRows(const Rebuild& rebuild, const Sink& keep);
   void ApplyRow(const Row& row, uint64_t arrival, std::optional<EntryValue>& place,
                 std::string& metadata);
 
-  Engine& engine_;
+  StoreCore& core_;
   const std::string name_;
   const BoardOptions board_;
   const LoadOptions options_;
-  const Cache::BudgetReservation reservation_;
+  Cache::BudgetReservation reservation_;
   ProgressMeter progress_;
   ExternalSorter by_member_;
   std::size_t commit_bytes_ = 0;

@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "board/member_board_index.h"
-#include "format/live_records.h"
 #include "format/score_codec.h"
 
 namespace ladder::detail {
@@ -16,31 +14,29 @@ void FailDropped(const BoardCell& board) {
   Fail(Code::kNotFound, "board " + Quote(board.name) + " was dropped");
 }
 
-void FailSeasonOver(std::string_view name, SeasonState state) {
-  Fail(Code::kConflict,
-       "season " + Quote(name) + (state >= SeasonState::kSealed ? " is sealed" : " is closed"));
-}
-
-std::shared_ptr<BoardCell> FindBoard(Engine& engine, std::string_view name) {
+std::shared_ptr<BoardCell> FindBoard(StoreCore& core, std::string_view name) {
   ValidateBoardName(name);
   const std::string key = RecordKey(RecordKind::kBoard, name);
-  return engine.reader().Read([&](View& view) {
+  return core.reader().Read([&](View& view) {
     const std::optional<std::string_view> record = view.Record(key);
-    return record ? std::make_shared<BoardCell>(engine.boards(), name, DecodeBoard(*record))
+    return record ? std::make_shared<BoardCell>(core.boards(), name, DecodeBoard(*record))
                   : nullptr;
   });
 }
 
-std::shared_ptr<BoardCell> FindBoard(Engine& engine, WriteTxn& txn, std::string_view name) {
+std::shared_ptr<BoardCell> FindBoard(StoreTxn& txn, std::string_view name) {
   ValidateBoardName(name);
-  const std::string key = RecordKey(RecordKind::kBoard, name);
-  if (!txn.HasPending(key)) return FindBoard(engine, name);
-  const std::optional<BoardRecord> pending = PeekBoard(txn, name);
+  StoreCore& core = txn.core();
+  if (!txn.HasPending(RecordKind::kBoard, name)) {
+    std::shared_ptr<BoardCell> board = FindBoard(core, name);
+    return board && txn.StateOf(*board).trees.entries ? board : nullptr;
+  }
+  const std::optional<BoardRecord> pending = CurrentBoard(txn, name);
   if (!pending) return nullptr;
-  auto cell = std::make_shared<BoardCell>(engine.boards(), name, *pending);
+  auto cell = std::make_shared<BoardCell>(core.boards(), name, *pending);
   // A cell holds the committed state, because the pending one may yet be taken back.
-  const auto committed = engine.reader().Read([&](View& view) {
-    const std::optional<std::string_view> record = view.Record(key);
+  const auto committed = core.reader().Read([&](View& view) {
+    const std::optional<std::string_view> record = view.Record(RecordKey(RecordKind::kBoard, name));
     return record ? std::optional(DecodeBoard(*record)) : std::nullopt;
   });
   cell->Update(committed ? &*committed : nullptr);
@@ -52,45 +48,61 @@ BoardSummary Summarize(std::string_view name, const BoardRecord& board, uint64_t
           board.season ? std::optional(board.season->state) : std::nullopt};
 }
 
-std::optional<BoardSummary> SummaryOf(View& view, std::string_view name) {
-  const std::optional<std::string_view> value = view.Record(RecordKey(RecordKind::kBoard, name));
-  if (!value) return std::nullopt;
-  const BoardRecord board = DecodeBoard(*value);
-  return Summarize(name, board, view.Size(board.trees.entries));
+uint64_t SizeOf(StoreCore& core, View& view, const BoardRecord& board) {
+  const auto before = core.fence().Around(board.id);
+  return before ? before->sizes.at(board.id) : view.Size(board.trees.entries);
 }
 
-std::optional<BoardRecord> PeekBoard(WriteTxn& txn, std::string_view name) {
+std::optional<BoardRecord> PeekBoard(StoreTxn& txn, std::string_view name) {
   const std::optional<std::string> record = txn.Record(RecordKey(RecordKind::kBoard, name));
   return record ? std::optional(DecodeBoard(*record)) : std::nullopt;
 }
 
-std::optional<BoardRecord> ReadBoard(WriteTxn& txn, std::string_view name) {
-  txn.RequireNotRebuilding(name);
-  return PeekBoard(txn, name);
+std::optional<BoardRecord> CurrentBoard(StoreTxn& txn, std::string_view name) {
+  std::optional<BoardRecord> board = PeekBoard(txn, name);
+  for (; board && board->deadline && txn.IsDue(*board->deadline); board = PeekBoard(txn, name)) {
+    MeetDeadline(txn, name, *board);
+  }
+  return board;
 }
 
-BoardRecord RequireBoard(WriteTxn& txn, std::string_view name) {
+std::optional<BoardRecord> ReadBoard(StoreTxn& txn, std::string_view name) {
+  txn.RequireUnlocked(RecordKind::kBoard, name);
+  return CurrentBoard(txn, name);
+}
+
+BoardRecord RequireBoard(StoreTxn& txn, std::string_view name) {
   std::optional<BoardRecord> board = ReadBoard(txn, name);
   if (!board) FailNoSuchBoard(name);
   return std::move(*board);
 }
 
-void WriteBoard(WriteTxn& txn, std::string_view name, const BoardRecord& board) {
+void WriteBoard(StoreTxn& txn, std::string_view name, const BoardRecord& board) {
   txn.SetRecord(RecordKey(RecordKind::kBoard, name), EncodeBoard(board));
 }
 
-void RequireFreeName(WriteTxn& txn, std::string_view name) {
-  for (const std::optional<std::string_view> series : {std::optional(name), SeriesOfName(name)}) {
-    if (!series || !txn.HasRecord(RecordKey(RecordKind::kSeries, *series))) continue;
-    Fail(Code::kConflict, "the name " + Quote(name) + " belongs to the series " + Quote(*series));
-  }
+void Reschedule(StoreTxn& txn, std::string_view name, BoardRecord& board,
+                std::optional<Time> deadline) {
+  DeadlineQueue& deadlines = txn.core().timekeeper().deadlines();
+  if (board.deadline) deadlines.Remove(txn, *board.deadline, name);
+  board.deadline = deadline;
+  if (deadline) deadlines.Add(txn, *deadline, name);
+  WriteBoard(txn, name, board);
 }
 
-BoardRecord NewBoard(WriteTxn& txn, const BoardOptions& options) {
+void Announce(StoreTxn& txn, const BoardEvent& event) {
+  for (const auto& feature : txn.features()) feature->OnBoardChanging(txn, event);
+}
+
+void RequireFreeName(StoreTxn& txn, std::string_view name) {
+  for (const auto& feature : txn.features()) feature->RequireFreeName(txn, name);
+}
+
+BoardRecord NewBoard(StoreTxn& txn, const BoardOptions& options) {
   return {txn.TakeSerial(), options, NewTrees(txn, options), txn.TakeArrivals(1)};
 }
 
-bool CreateBoard(WriteTxn& txn, std::string_view name, const BoardOptions& options) {
+bool CreateBoard(StoreTxn& txn, std::string_view name, const BoardOptions& options) {
   if (const std::optional<BoardRecord> stored = ReadBoard(txn, name)) {
     RequireSameOptions(name, stored->options, options);
     return false;
@@ -100,24 +112,24 @@ bool CreateBoard(WriteTxn& txn, std::string_view name, const BoardOptions& optio
   return true;
 }
 
-void DiscardBoard(WriteTxn& txn, std::string_view name, const BoardRecord& board) {
-  // Even a damaged board can be dropped. Repair then clears what is left of it in the roster.
-  const Status delisted = Guard([&] { SetRoster(txn, name, board, false); });
-  if (delisted.code() != Code::kDamaged) Check(delisted);
+void DiscardBoard(StoreTxn& txn, std::string_view name, BoardRecord board) {
+  // Even a damaged board can be dropped. Repair then clears the records that were derived from it.
+  const Status announced = Guard([&] { Announce(txn, {BoardEvent::Kind::kDrop, name, board}); });
+  if (announced.code() != Code::kDamaged) Check(announced);
   if (board.deadline) txn.SetFlag(DeadlineKey(RecordKind::kDeadline, *board.deadline, name), false);
   txn.SetRecord(RecordKey(RecordKind::kBoard, name), std::nullopt);
   SetGarbage(txn, board.trees, true);
   txn.SetFlag(RecordKey(RecordKind::kGarbage, OwnerOf(board.id)), true);
 }
 
-BoardTrees NewTrees(WriteTxn& txn, const BoardOptions& options) {
+BoardTrees NewTrees(StoreTxn& txn, const BoardOptions& options) {
   BoardTrees trees;
   trees.entries = TreeId(txn.TakeSerial(), options.columns.size(), TiesByArrival(options.ties));
   if (options.dense) trees.distinct = TreeId(txn.TakeSerial(), options.columns.size(), true);
   return trees;
 }
 
-void SetGarbage(WriteTxn& txn, BoardTrees trees, bool garbage) {
+void SetGarbage(StoreTxn& txn, BoardTrees trees, bool garbage) {
   for (const TreeId tree : {trees.entries, trees.distinct}) {
     if (tree) txn.SetFlag(RecordKey(RecordKind::kGarbage, tree), garbage);
   }

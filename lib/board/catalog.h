@@ -1,4 +1,4 @@
-// The catalog: creating, finding, listing and dropping boards.
+// The catalog: creating, finding, listing, renaming and dropping boards.
 #pragma once
 
 #include <functional>
@@ -7,15 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "board/board_options.h"
-#include "engine/engine.h"
-#include "ladder/store.h"
+#include "board/store_core.h"
 
 namespace ladder::detail {
 
 [[noreturn]] void FailNoSuchBoard(std::string_view name);
 [[noreturn]] void FailDropped(const BoardCell& board);
-[[noreturn]] void FailSeasonOver(std::string_view name, SeasonState state);
 
 inline BoardTrees RequireExists(const BoardCell& board, BoardTrees trees) {
   if (!trees.entries) FailDropped(board);
@@ -23,15 +20,17 @@ inline BoardTrees RequireExists(const BoardCell& board, BoardTrees trees) {
 }
 
 // Both give null if there is no such board.
-std::shared_ptr<BoardCell> FindBoard(Engine& engine, std::string_view name);
-std::shared_ptr<BoardCell> FindBoard(Engine& engine, WriteTxn& txn, std::string_view name);
+std::shared_ptr<BoardCell> FindBoard(StoreCore& core, std::string_view name);
+std::shared_ptr<BoardCell> FindBoard(StoreTxn& txn, std::string_view name);
 
 BoardSummary Summarize(std::string_view name, const BoardRecord& board, uint64_t size);
-std::optional<BoardSummary> SummaryOf(View& view, std::string_view name);
+// While a job changes the board, the size from before it.
+uint64_t SizeOf(StoreCore& core, View& view, const BoardRecord& board);
 
 // As Store::ListBoards. The source is a Reader or a WriteTxn.
 template <typename Source>
-std::vector<BoardSummary> ListBoardsOf(Source& source, std::string_view after, std::size_t count,
+std::vector<BoardSummary> ListBoardsOf(StoreCore& core, Source& source, std::string_view after,
+                                       std::size_t count,
                                        const std::function<bool(Time)>& has_passed) {
   std::vector<BoardSummary> boards;
   KeyRange names = PrefixRange(RecordKey(RecordKind::kBoard));
@@ -39,7 +38,12 @@ std::vector<BoardSummary> ListBoardsOf(Source& source, std::string_view after, s
   source.ScanRecords(names, [&](std::string_view key, std::string_view /*value*/) {
     if (boards.size() == count) return false;
     // Read again, so that the options and the size are of one state.
-    auto board = source.Read([&](View& view) { return SummaryOf(view, key.substr(1)); });
+    auto board = source.Read([&](View& view) -> std::optional<BoardSummary> {
+      const std::optional<std::string_view> value = view.Record(key);
+      if (!value) return std::nullopt;
+      const BoardRecord record = DecodeBoard(*value);
+      return Summarize(key.substr(1), record, SizeOf(core, view, record));
+    });
     if (board && !(board->expires && has_passed(*board->expires)))
       boards.push_back(std::move(*board));
     return true;
@@ -47,23 +51,31 @@ std::vector<BoardSummary> ListBoardsOf(Source& source, std::string_view after, s
   return boards;
 }
 
-std::optional<BoardRecord> PeekBoard(WriteTxn& txn, std::string_view name);
-// These two are for a commit that is about to change the board, so they wait for a rebuild.
-std::optional<BoardRecord> ReadBoard(WriteTxn& txn, std::string_view name);
-BoardRecord RequireBoard(WriteTxn& txn, std::string_view name);
-void WriteBoard(WriteTxn& txn, std::string_view name, const BoardRecord& board);
+// As it is stored, even if its deadline has come.
+std::optional<BoardRecord> PeekBoard(StoreTxn& txn, std::string_view name);
+// After its deadline, if that has come.
+std::optional<BoardRecord> CurrentBoard(StoreTxn& txn, std::string_view name);
+// These two are for a commit that is about to change the board, so they also wait for its lock.
+std::optional<BoardRecord> ReadBoard(StoreTxn& txn, std::string_view name);
+BoardRecord RequireBoard(StoreTxn& txn, std::string_view name);
 
-// Fails with kConflict for the name of a series, or one that its seasons may need.
-void RequireFreeName(WriteTxn& txn, std::string_view name);
+void WriteBoard(StoreTxn& txn, std::string_view name, const BoardRecord& board);
+// The same, with its deadline moved.
+void Reschedule(StoreTxn& txn, std::string_view name, BoardRecord& board,
+                std::optional<Time> deadline);
+void Announce(StoreTxn& txn, const BoardEvent& event);
+
+// Fails with kConflict for a name that a feature needs.
+void RequireFreeName(StoreTxn& txn, std::string_view name);
 // Not written yet.
-BoardRecord NewBoard(WriteTxn& txn, const BoardOptions& options);
+BoardRecord NewBoard(StoreTxn& txn, const BoardOptions& options);
 // Says whether it was missing. If not, it checks the options.
-bool CreateBoard(WriteTxn& txn, std::string_view name, const BoardOptions& options);
+bool CreateBoard(StoreTxn& txn, std::string_view name, const BoardOptions& options);
 // Drops it, whatever it is.
-void DiscardBoard(WriteTxn& txn, std::string_view name, const BoardRecord& board);
+void DiscardBoard(StoreTxn& txn, std::string_view name, BoardRecord board);
 
-BoardTrees NewTrees(WriteTxn& txn, const BoardOptions& options);
-// The reaper deletes trees that are marked as garbage.
-void SetGarbage(WriteTxn& txn, BoardTrees trees, bool garbage);
+BoardTrees NewTrees(StoreTxn& txn, const BoardOptions& options);
+// The garbage collector deletes trees that are marked.
+void SetGarbage(StoreTxn& txn, BoardTrees trees, bool garbage);
 
 }  // namespace ladder::detail

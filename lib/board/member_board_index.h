@@ -1,29 +1,37 @@
-// The roster finds the boards that know an id, among any number of boards.
+// Finds the boards that know an id, among any number of boards.
 //
-// A small board is listed: it has one record for each of its members and voters. A board that has
-// grown large is unlisted for good, and has to be probed, but its writes cost the roster nothing.
+// A small board is listed: the index has one record for each of its members and voters. A board
+// that has grown large is unlisted for good, and has to be probed, but its writes cost the index
+// nothing.
 #pragma once
 
-#include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
 
-#include "engine/write_txn.h"
-#include "format/live_records.h"
+#include "board/store_txn.h"
 
 namespace ladder::detail {
 
+class MemberBoardIndex final : public Feature {
+ public:
+  std::vector<RecordType> RecordTypes() const override;
+  bool Listens(const BoardState& state, const BoardOptions& options) const override;
+  void OnEntryChanged(StoreTxn& txn, const EntryEvent& event) override;
+  void OnBoardChanging(StoreTxn& txn, const BoardEvent& event) override;
+  void VerifyBoard(const BoardAudit& audit) const override;
+};
+
+// A feature that computes a board's scores keeps the index up for that board, with these three.
+std::string MemberIndexKey(const BoardOptions& options, std::string_view board, IdRole role,
+                           std::string_view id);
 // Only for a listed board.
-void SetListed(WriteTxn& txn, const BoardCell& board, IdRole role, std::string_view id,
+void SetListed(StoreTxn& txn, const BoardCell& board, IdRole role, std::string_view id,
                bool listed);
-// Puts in or takes out all of a board's records, of either kind.
-void SetRoster(WriteTxn& txn, std::string_view name, const BoardRecord& board, bool present);
-// The caller writes the changed record.
-void Unlist(WriteTxn& txn, std::string_view name, BoardRecord& board);
-void UnlistIfLarge(WriteTxn& txn, const BoardCell& board, uint64_t weight);
+// Says whether it did.
+bool UnlistIfLarge(StoreTxn& txn, const BoardCell& board, uint64_t ids);
 
 // Every board that has the id as a member or a voter, and the unlisted ones of its space.
-std::set<std::string> BoardsThatMayKnow(WriteTxn& txn, std::string_view space, std::string_view id);
+std::set<std::string> BoardsThatMayKnow(StoreTxn& txn, std::string_view space, std::string_view id);
 
 }  // namespace ladder::detail

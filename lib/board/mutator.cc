@@ -1,27 +1,29 @@
 #include "board/mutator.h"
 
+#include <bit>
 #include <utility>
 
 #include "board/board_query.h"
 #include "board/catalog.h"
-#include "board/member_board_index.h"
 
 namespace ladder::detail {
 
-Mutator::Mutator(WriteTxn& txn, const BoardCell& board)
+Mutator::Mutator(StoreTxn& txn, const BoardCell& board)
     : txn_(txn), board_(board), state_(txn.StateOf(board)) {
   RequireExists(board, state_.trees);
-}
-
-void Mutator::RequireNotPast(SeasonState latest) const {
-  if (state_.season > latest) FailSeasonOver(board_.name, *state_.season);
 }
 
 void Mutator::Locate(MemberSlot& slot) {
   slot.value = txn_.Find(tree(), slot.id);
   if (slot.value && slot.value->anonymous()) slot.value.reset();
-  if (slot.value || !(is_sealed() || txn_.IsBanned(board_.options.id_space, slot.member))) return;
+  if (slot.value || !(is_frozen() || txn_.Hides(board_.options.id_space, slot.member))) return;
   LocateHidden(slot);
+}
+
+bool Mutator::Has(std::string_view member) {
+  MemberSlot slot(board_.options.ties, member);
+  const std::optional<EntryValue> visible = txn_.Find(tree(), slot.id);
+  return (visible && !visible->anonymous()) || LocateHidden(slot);
 }
 
 bool Mutator::LocateHidden(MemberSlot& slot) {
@@ -48,16 +50,20 @@ std::optional<uint64_t> Mutator::RankAt(const std::optional<EntryValue>& place) 
       [&](View& view) { return view.CountBefore(tree(), SortKey(tree(), place->score)) + 1; });
 }
 
+uint64_t Mutator::OffsetOf(std::string_view id, const EntryValue& value) {
+  return txn_.Read(
+      [&](View& view) { return view.CountBefore(tree(), SortKey(tree(), id, value)); });
+}
+
 EntryValue Mutator::Reaching(const MemberSlot& slot, const ScoreWords& score) {
   if (slot.value && slot.value->score == score) return *slot.value;
   return {score, TieWord(board_.options.ties, txn_.TakeArrivals(1))};
 }
 
 Change Mutator::Replace(const MemberSlot& slot, std::optional<EntryValue> next,
-                        std::optional<std::string_view> metadata) {
+                        std::optional<std::string_view> metadata, Cause cause) {
   const std::optional<EntryValue>& current = slot.value;
   Change change;
-  if (!current && !next) return change;
   if (current) change.old_score = DecodeScore(board_.options, current->score);
   if (next) {
     change.new_score = DecodeScore(board_.options, next->score);
@@ -70,9 +76,12 @@ Change Mutator::Replace(const MemberSlot& slot, std::optional<EntryValue> next,
                                         : ReplaceVisible(slot.id, current, next, metadata);
   if (current && next) {
     change.outcome = current != next || new_metadata ? Outcome::kUpdated : Outcome::kUnchanged;
-  } else {
+  } else if (current || next) {
     change.outcome = next ? Outcome::kInserted : Outcome::kRemoved;
-    NotePresence(slot.member, next.has_value());
+  }
+  const bool changed = change.outcome != Outcome::kUnchanged && change.outcome != Outcome::kSkipped;
+  if (state_.listeners != 0 && (changed || cause == Cause::kRemoval || cause == Cause::kErasure)) {
+    Emit({board_, slot.member, current, next, slot.hidden, slot.hidden, cause});
   }
   return change;
 }
@@ -115,12 +124,10 @@ void Mutator::CountScore(const ScoreWords& score, int64_t delta) {
                 members > 0 ? std::optional(EntryValue{score, members}) : std::nullopt);
 }
 
-void Mutator::NotePresence(std::string_view member, bool present) {
-  if (!state_.listed || board_.options.votes != Votes::kNone) return;
-  SetListed(txn_, board_, IdRole::kMember, member, present);
-  if (!present) return;
-  UnlistIfLarge(txn_, board_, txn_.Size(tree()));
-  state_ = txn_.StateOf(board_);
+void Mutator::Emit(const EntryEvent& event) {
+  for (uint32_t left = state_.listeners; left != 0; left &= left - 1) {
+    txn_.features()[std::countr_zero(left)].OnEntryChanged(txn_, event);
+  }
 }
 
 bool Mutator::SetHidden(std::string_view member, bool hidden) {
@@ -131,57 +138,28 @@ bool Mutator::SetHidden(std::string_view member, bool hidden) {
     if (!slot.value) return false;
     txn_.SetRecord(key, EncodeHidden(tree(), {*slot.value, MetadataOf(slot)}));
     ReplaceVisible(slot.id, slot.value, std::nullopt, "");
+    Emit({board_, member, slot.value, slot.value, false, true, Cause::kVisibility});
     return true;
   }
   if (!LocateHidden(slot)) return false;
   txn_.SetRecord(key, std::nullopt);
   ReplaceVisible(slot.id, std::nullopt, slot.value, slot.hidden_metadata);
+  Emit({board_, member, slot.value, slot.value, true, false, Cause::kVisibility});
   ApplyCap();
   return true;
 }
 
-// The new id is a stem and the row's position. Where ids break ties, the stem is the id of the
-// nearest member before it among those ties, so the rows that had this member's id as their stem
-// get a new one too.
-void Mutator::Anonymize(const MemberSlot& slot) {
-  const EntryValue& place = *slot.value;
-  const uint64_t offset = txn_.Read(
-      [&](View& view) { return view.CountBefore(tree(), SortKey(tree(), slot.id, place)); });
-  std::string stem(1, StoredId::kBeforeEveryId);
-  std::vector<Row> rows;
-  if (!tree().has_tie_word()) {
-    rows = AnonymousRunFrom(offset + 1, place.score);
-    for (const Row& previous : Rows(offset - 1, offset > 0 ? 1 : 0)) {
-      if (previous.value.score != place.score) continue;
-      stem =
-          previous.id.substr(0, previous.id.size() - (previous.value.anonymous() ? kWordBytes : 0));
-    }
+void Mutator::Anonymize(const Row& row, std::string_view new_id) {
+  LADDER_ASSERT(is_frozen());
+  if (row.value.has_metadata()) {
+    txn_.SetRecord(RecordKey(RecordKind::kMetadata, tree(), row.id), std::nullopt);
   }
-  rows.insert(rows.begin(), {std::string(slot.id), place});
-  if (place.has_metadata()) {
-    txn_.SetRecord(RecordKey(RecordKind::kMetadata, tree(), slot.id), std::nullopt);
-  }
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    std::string id = stem;
-    PutWord(id, offset + i + 1);
-    while (txn_.Find(tree(), id)) id.push_back('\0');
-    txn_.SetEntry(tree(), rows[i].id, rows[i].value, std::nullopt);
-    txn_.SetEntry(tree(), id, std::nullopt,
-                  EntryValue{place.score, place.tie, EntryValue::kAnonymous});
-  }
-  NotePresence(slot.member, false);
-}
-
-std::vector<Mutator::Row> Mutator::AnonymousRunFrom(uint64_t offset, const ScoreWords& score) {
-  std::vector<Row> run;
-  while (true) {
-    std::vector<Row> rows = Rows(offset + run.size(), run.size() + 1);
-    if (rows.empty()) return run;
-    for (Row& row : rows) {
-      if (!row.value.anonymous() || row.value.score != score) return run;
-      run.push_back(std::move(row));
-    }
-  }
+  txn_.SetEntry(tree(), row.id, row.value, std::nullopt);
+  txn_.SetEntry(tree(), new_id, std::nullopt,
+                EntryValue{row.value.score, row.value.tie, EntryValue::kAnonymous});
+  if (row.value.anonymous()) return;
+  Emit({board_, MemberOfId(board_.options.ties, row.id), row.value, std::nullopt, false, false,
+        Cause::kErasure});
 }
 
 std::vector<Mutator::Row> Mutator::Rows(uint64_t offset, std::size_t count) {
@@ -195,18 +173,21 @@ std::vector<Mutator::Row> Mutator::Rows(uint64_t offset, std::size_t count) {
   });
 }
 
-void Mutator::RemoveRows(const std::vector<Row>& rows) {
+void Mutator::RemoveRows(const std::vector<Row>& rows, Cause cause) {
   for (const Row& row : rows) {
     ReplaceVisible(row.id, row.value, std::nullopt, "");
-    NotePresence(MemberOfId(board_.options.ties, row.id), false);
+    if (state_.listeners == 0) continue;
+    Emit({board_, MemberOfId(board_.options.ties, row.id), row.value, std::nullopt, false, false,
+          cause});
   }
 }
 
-void Mutator::ApplyCap() {
-  const uint64_t cap = board_.options.cap;
-  if (cap == 0) return;
-  const uint64_t size = txn_.Size(tree());
-  if (size > cap) RemoveRows(Rows(cap, size - cap));
+uint64_t Mutator::ApplyCap(std::size_t most) {
+  const uint64_t size = state_.cap > 0 ? txn_.Size(tree()) : 0;
+  if (size <= state_.cap) return 0;
+  const uint64_t excess = std::min<uint64_t>(size - state_.cap, most);
+  RemoveRows(Rows(state_.cap, excess), Cause::kCap);
+  return excess;
 }
 
 void Mutator::DropIfEmpty() {

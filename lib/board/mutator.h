@@ -1,6 +1,5 @@
-// The entries of one board within one commit, with all that has to change along with them:
-// metadata, distinct scores, the roster and the cap. Whether a change is allowed is the caller's
-// business.
+// The one component that changes entries. It keeps metadata, distinct scores and the cap in step
+// with them, and tells the features that listen to the board, in the same commit.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/write_txn.h"
-#include "format/live_records.h"
+#include "board/store_txn.h"
 #include "format/score_codec.h"
 #include "ladder/write.h"
 
@@ -29,40 +27,49 @@ struct MemberSlot {
   std::optional<EntryValue> visible() const { return hidden ? std::nullopt : value; }
 };
 
-// A call that throws may leave some of its changes in the draft.
+// Whether a change is allowed is the caller's business. A call that throws may leave some of its
+// changes in the commit.
 class Mutator {
  public:
+  using Cause = EntryEvent::Cause;
+
   // Fails with kNotFound if the board was dropped.
-  Mutator(WriteTxn& txn, const BoardCell& board);
+  Mutator(StoreTxn& txn, const BoardCell& board);
 
+  const BoardState& state() const { return state_; }
   TreeId tree() const { return state_.trees.entries; }
-  // Fails with kConflict for a season that is past this state.
-  void RequireNotPast(SeasonState latest) const;
-  bool is_sealed() const { return state_.season >= SeasonState::kSealed; }
+  // No rank moves on such a board, so hiding an id no longer concerns it.
+  bool is_frozen() const { return state_.writable == BoardState::Writable::kNot; }
+  void Require(BoardState::Writable needed) const { RequireWritable(board_.name, state_, needed); }
 
-  // For a write. It is hidden if the member is banned, and in a sealed season if it was left so.
+  // For a write. The slot is hidden if a feature hides the member, or on a frozen board if the
+  // member was left so.
   void Locate(MemberSlot& slot);
+  // Wherever the entry is now, without asking features.
+  bool Has(std::string_view member);
   std::string MetadataOf(const MemberSlot& slot);
-  std::optional<uint64_t> RankAt(const std::optional<EntryValue>& place);
-  // `slot`'s place with this score: the same place if it has that score already.
+  std::optional<uint64_t> RankAt(const std::optional<EntryValue>& value);
+  uint64_t OffsetOf(std::string_view id, const EntryValue& value);
+  // The slot's value with this score. It keeps its place among ties if it has that score already.
   EntryValue Reaching(const MemberSlot& slot, const ScoreWords& score);
-
-  // The one function that changes an entry. Without `metadata`, that stays as it is.
-  Change Replace(const MemberSlot& slot, std::optional<EntryValue> next,
-                 std::optional<std::string_view> metadata);
-  // Says whether there was an entry to move out of the tree, or back into it.
-  bool SetHidden(std::string_view member, bool hidden);
-  // Gives a visible entry an id that is no member's and sorts in the same place.
-  void Anonymize(const MemberSlot& slot);
 
   struct Row {
     std::string id;
     EntryValue value;
   };
   std::vector<Row> Rows(uint64_t offset, std::size_t count);
-  void RemoveRows(const std::vector<Row>& rows);
+
+  // Without `metadata`, that stays as it is.
+  Change Replace(const MemberSlot& slot, std::optional<EntryValue> next,
+                 std::optional<std::string_view> metadata, Cause cause);
+  // Says whether there was an entry to move out of the tree, or back into it.
+  bool SetHidden(std::string_view member, bool hidden);
+  // Gives a row an id that is no member's. The caller chooses one that sorts in the same place.
+  void Anonymize(const Row& row, std::string_view new_id);
+  void RemoveRows(const std::vector<Row>& rows, Cause cause);
+
   // Call these after entries have come, and after some have gone.
-  void ApplyCap();
+  uint64_t ApplyCap(std::size_t most = SIZE_MAX);  // Gives the number of rows that it removed.
   void DropIfEmpty();
 
  private:
@@ -73,12 +80,11 @@ class Mutator {
   bool ReplaceHidden(const MemberSlot& slot, const std::optional<EntryValue>& next,
                      std::optional<std::string_view> metadata);
   void CountScore(const ScoreWords& score, int64_t delta);
-  void NotePresence(std::string_view member, bool present);
-  std::vector<Row> AnonymousRunFrom(uint64_t offset, const ScoreWords& score);
+  void Emit(const EntryEvent& event);
 
-  WriteTxn& txn_;
+  StoreTxn& txn_;
   const BoardCell& board_;
-  BoardState state_;
+  const BoardState state_;
 };
 
 }  // namespace ladder::detail

@@ -1,6 +1,7 @@
 // Tells the host how long work is going, and stops the work if it is cancelled or the store closes.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <string_view>
 
@@ -19,9 +20,14 @@ inline void ReportProgress(const ProgressFunction& report, const Progress& progr
 
 class ProgressMeter {
  public:
-  // Both must outlive the meter. The function may be empty.
-  ProgressMeter(Database& database, const ProgressFunction& report)
-      : database_(database), report_(report) {}
+  // The arguments must outlive the meter. The function may be empty.
+  ProgressMeter(Database& database, const ProgressFunction& report,
+                const std::atomic<bool>* cancelled = nullptr)
+      : database_(database), report_(report), cancelled_(cancelled) {}
+
+  void RequireNotCancelled() const {
+    if (cancelled_ != nullptr && *cancelled_) Fail(Code::kCancelled, "the work was cancelled");
+  }
 
   void Begin(std::string_view stage, uint64_t total) {
     progress_ = {stage, 0, total};
@@ -41,11 +47,13 @@ class ProgressMeter {
  private:
   void Report() const {
     database_.RequireOpen();
+    RequireNotCancelled();
     ReportProgress(report_, progress_);
   }
 
   Database& database_;
   const ProgressFunction& report_;
+  const std::atomic<bool>* cancelled_;
   Progress progress_;
   uint64_t ticks_ = 0;
 };

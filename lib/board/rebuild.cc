@@ -1,70 +1,103 @@
 #include "board/rebuild.h"
 
+#include <map>
+
 #include "board/board_builder.h"
 #include "board/board_scan.h"
 #include "board/catalog.h"
-#include "board/member_board_index.h"
+#include "board/mutator.h"
 
 namespace ladder::detail {
 
-Rebuild::Rebuild(Engine& engine, std::string_view name, const BoardOptions& options,
-                 uint64_t arrivals, const Step& check)
-    : engine_(engine), name_(name) {
+Rebuild::Rebuild(StoreCore& core, std::string_view name, const BoardOptions& options,
+                 Members members, uint64_t arrivals, const Step& check)
+    : core_(core), name_(name), members_(members) {
   // Synced, so that no crash can leave keys under ids that will be given out again.
-  engine.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
-    const std::optional<BoardRecord> old = ReadBoard(txn, name);
-    if (check) check(txn);
-    if (old) {
-      RequireSameOptions(name, old->options, options);
-      board_ = *old;
-      old_trees_ = std::exchange(board_.trees, NewTrees(txn, options));
-    } else {
-      RequireFreeName(txn, name);
-      board_ = NewBoard(txn, options);
-    }
-    first_arrival_ = txn.TakeArrivals(arrivals);
-    SetGarbage(txn, board_.trees, true);
-    for (const TreeId tree : {board_.trees.entries, board_.trees.distinct}) {
-      if (tree) exemptions_.emplace_back(engine.collector(), tree);
-    }
-    lock_.emplace(engine.committer().rebuilds(), name);
-  });
+  core.Commit(
+      {.sync = true},
+      [&](StoreTxn& txn) {
+        const std::optional<BoardRecord> old = ReadBoard(txn, name);
+        check(txn);
+        if (old) {
+          RequireSameOptions(name, old->options, options);
+          board_ = *old;
+          old_trees_ = std::exchange(board_.trees, NewTrees(txn, options));
+        } else {
+          RequireFreeName(txn, name);
+          board_ = NewBoard(txn, options);
+        }
+        txn.Lock(RecordKey(RecordKind::kBoard, name), lock_);
+        if (members == Members::kChanged)
+          registration_.emplace(core.loads(), name_, options.id_space);
+        first_arrival_ = txn.TakeArrivals(arrivals);
+        SetGarbage(txn, board_.trees, true);
+        for (const TreeId tree : {board_.trees.entries, board_.trees.distinct}) {
+          if (tree) exemptions_.emplace_back(core.engine().collector(), tree);
+        }
+      },
+      members == Members::kChanged ? core.timekeeper().CatchUp() : Time::min());
+  snapshot_.emplace(core.TakeSnapshot());
 }
 
-void Rebuild::CopyMembers(ProgressMeter& progress, const std::function<bool(const Entry&)>& keep) {
+void Rebuild::CopyMembers(ProgressMeter& progress) {
   const TreeId tree = old_trees_.entries;
-  const std::string prefix = TreeKey(tree);
-  BoardBuilder builder(engine_, board_.trees);
-  {
-    const Snapshot snapshot = engine_.TakeSnapshot();
-    progress.Begin("writing members", StoredSize(snapshot, tree));
-    uint64_t found = 0;
-    for (Scanner scan = snapshot.Scan(Family::kMembers, PrefixRange(prefix)); scan.Valid();
-         scan.Next(), ++found) {
-      progress.Step();
-      const Entry entry{scan.key().substr(prefix.size()), DecodeEntryValue(tree, scan.value())};
-      if (!keep(entry)) continue;
-      builder.Add(entry,
-                  entry.value.has_metadata() ? StoredMetadata(snapshot, tree, entry.id) : "");
-    }
-    RequireWholeScan(snapshot, tree, name_, found);
+  BoardBuilder builder(core_, board_.trees);
+  progress.Begin("writing members", StoredSize(snapshot(), tree));
+  for (PrefixScan scan(snapshot(), Family::kMembers, TreeKey(tree)); scan.Valid(); scan.Next()) {
+    progress.Step();
+    const Entry entry{scan.key(), DecodeEntryValue(tree, scan.value())};
+    builder.Add(entry,
+                entry.value.has_metadata() ? StoredMetadata(snapshot(), tree, entry.id) : "");
   }
+  RequireWholeScan(snapshot(), tree, name_, builder.size());
   builder.Finish(progress);
 }
 
-uint64_t Rebuild::Publish(Members members, const Step& also) {
-  return engine_.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
-    // Deadlines do not wait for a rebuild, so the board may have ended or gone meanwhile.
-    std::optional<BoardRecord> board = PeekBoard(txn, name_);
-    if (old_trees_.entries && (!board || board->id != board_.id)) FailNoSuchBoard(name_);
-    if (!board) board = BoardRecord{board_.id, board_.options, {}, board_.birth};
-    if (members == Members::kChanged) Unlist(txn, name_, *board);
-    board->trees = board_.trees;
-    WriteBoard(txn, name_, *board);
-    SetGarbage(txn, board_.trees, false);
-    SetGarbage(txn, old_trees_, true);
-    if (also) also(txn);
-  });
+// An id that was hidden or unhidden during a load first goes back to the side on which the load saw
+// it. Once the board has the loaded entries, the id moves again.
+void Rebuild::Publish(const Step& also) {
+  const std::string& space = board_.options.id_space;
+  const Features::HiddenTest hidden_then = core_.features().HiddenIn(snapshot(), space);
+  core_.Commit(
+      {.sync = true},
+      [&](StoreTxn& txn) {
+        std::map<std::string, bool> hidden_now;
+        for (const std::string& id : core_.loads().IdsToRevisit(name_))
+          hidden_now[id] = txn.Hides(space, id);
+        txn.IgnoreLocks();
+        // Deadlines do not wait for a rebuild, so the board may have ended or gone meanwhile.
+        const std::shared_ptr<BoardCell> old = FindBoard(txn, name_);
+        if (old_trees_.entries && (!old || old->id != board_.id)) FailNoSuchBoard(name_);
+        for (const auto& [id, hidden] : hidden_now) {
+          if (!old) break;
+          if (hidden_then && hidden_then(id)) {
+            Mutator(txn, *old).SetHidden(id, true);
+          } else {
+            txn.SetRecord(OwnedKey(board_.id, Owned::kHiddenEntry, id), std::nullopt);
+          }
+        }
+        Switch(txn, PeekBoard(txn, name_));
+        if (also) also(txn);
+        const std::shared_ptr<BoardCell> loaded = FindBoard(txn, name_);
+        // Hiding comes first, because that makes room under a cap.
+        for (const bool hide : {true, false}) {
+          for (const auto& [id, hidden] : hidden_now) {
+            if (hidden == hide) Mutator(txn, *loaded).SetHidden(id, hide);
+          }
+        }
+      },
+      members_ == Members::kChanged ? core_.timekeeper().CatchUp() : Time::min());
+  snapshot_.reset();
+}
+
+void Rebuild::Switch(StoreTxn& txn, std::optional<BoardRecord> board) const {
+  if (!board) board = BoardRecord{board_.id, board_.options, {}, board_.birth};
+  if (members_ == Members::kChanged)
+    Announce(txn, {BoardEvent::Kind::kReplaceEntries, name_, *board});
+  board->trees = board_.trees;
+  WriteBoard(txn, name_, *board);
+  SetGarbage(txn, board_.trees, false);
+  SetGarbage(txn, old_trees_, true);
 }
 
 }  // namespace ladder::detail

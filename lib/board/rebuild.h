@@ -10,21 +10,25 @@
 #include <string_view>
 
 #include "board/progress_meter.h"
-#include "engine/engine.h"
+#include "board/store_core.h"
 
 namespace ladder::detail {
 
 // From construction to destruction, other writers of the board wait. Without Publish, the board
-// stays as it was and the reaper takes what was built, after a crash too.
+// stays as it was and the garbage collector takes what was built, after a crash too.
 class Rebuild {
  public:
-  using Step = std::function<void(WriteTxn&)>;
+  using Step = std::function<void(StoreTxn&)>;
+  // A load changes the members. Other rebuilds only store the same ones anew.
   enum class Members : uint8_t { kSame, kChanged };
 
   // Fails with kConflict if the board exists with other options. `check` may refuse it too, in the
   // commit from which on the writers wait.
-  Rebuild(Engine& engine, std::string_view name, const BoardOptions& options, uint64_t arrivals,
-          const Step& check = {});
+  Rebuild(StoreCore& core, std::string_view name, const BoardOptions& options, Members members,
+          uint64_t arrivals, const Step& check);
+
+  // Of a state after the last write to the board.
+  const Snapshot& snapshot() const { return *snapshot_; }
 
   // As it was then, but with the new trees.
   const BoardRecord& board() const { return board_; }
@@ -35,19 +39,40 @@ class Rebuild {
   // The first of the arrival numbers that were asked for.
   uint64_t first_arrival() const { return first_arrival_; }
 
-  // Builds the new trees from those of the old members that `keep` accepts.
-  void CopyMembers(ProgressMeter& progress, const std::function<bool(const Entry&)>& keep);
-  // Gives the number of its commit, which `also` ends.
-  uint64_t Publish(Members members, const Step& also = {});
+  // Builds the new trees from the old members.
+  void CopyMembers(ProgressMeter& progress);
+  // One synced commit, in which `also` runs once the board has its new trees.
+  void Publish(const Step& also = {});
 
  private:
-  Engine& engine_;
+  // Tells RunningLoads of the load for as long as it lives.
+  class Registration {
+   public:
+    Registration(RunningLoads& loads, const std::string& board, std::string_view space)
+        : loads_(loads), board_(board) {
+      loads.Add(board, space);
+    }
+    ~Registration() { loads_.Remove(board_); }
+    Registration(const Registration&) = delete;
+    Registration& operator=(const Registration&) = delete;
+
+   private:
+    RunningLoads& loads_;
+    const std::string& board_;
+  };
+
+  void Switch(StoreTxn& txn, std::optional<BoardRecord> board) const;
+
+  StoreCore& core_;
   const std::string name_;
+  const Members members_;
   BoardRecord board_;
   BoardTrees old_trees_;
   uint64_t first_arrival_ = 0;
   std::optional<KeyLocks::Lock> lock_;
+  std::optional<Registration> registration_;
   std::deque<GarbageCollector::Exemption> exemptions_;
+  std::optional<Snapshot> snapshot_;
 };
 
 }  // namespace ladder::detail

@@ -1,28 +1,27 @@
 #include "board/timekeeper.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "base/scope_exit.h"
 #include "board/catalog.h"
-#include "command/request_ids.h"
-#include "features/replication/records.h"
-#include "features/seasons/series.h"
+#include "board/store_core.h"
 
 namespace ladder::detail {
 
-Timekeeper::Timekeeper(Engine& engine, std::function<Time()> clock, bool follower)
-    : engine_(engine), clock_(std::move(clock)) {
-  const std::optional<std::string> log = engine.reader().Read([](View& view) {
-    return std::optional<std::string>(view.Record(RecordKey(RecordKind::kLog)));
-  });
-  if (follower || log) {
-    // A store with a damaged position can still be read, checked and detached.
-    const Result<LogRecord> record = Guard([&] { return DecodeLog(log.value_or("")); });
-    log_time_ = record.ok() ? record->position.time : Time();
-    return;
-  }
-  const std::chrono::milliseconds interval = engine.tuning().sync_interval;
-  if (engine.database().read_only() || interval.count() == 0) return;
-  worker_.Repeat(interval, [this] { CommitWhatIsDue({}); });
+Timekeeper::Timekeeper(StoreCore& core, std::function<Time()> clock)
+    : core_(core), clock_(std::move(clock)), worker_("ladder-time", core.engine().logger()) {}
+
+void Timekeeper::Start() {
+  const std::chrono::milliseconds interval = core_.tuning().sync_interval;
+  if (interval.count() == 0) return;
+  worker_.Repeat(interval, [this] { Tend(); });
+  started_ = true;
+}
+
+void Timekeeper::Stop() {
+  stopping_ = true;
+  worker_.Stop();
 }
 
 Time Timekeeper::ReadClock() const {
@@ -34,67 +33,107 @@ Time Timekeeper::ReadClock() const {
                                    " ms since 1970, which is not in the years 1970 to 9999");
 }
 
-void Timekeeper::CommitWhatIsDue(std::chrono::seconds leeway) {
-  // A transaction has caught up before it began.
-  if (is_follower() || engine_.committer().IsResolvingHere()) return;
-  const Time now = Now();
-  const auto commit = [&](bool (*step)(TimedCommit&)) {
-    engine_.committer().Commit(/*sync=*/false, [&](WriteTxn& txn) {
-      TimedCommit timed(*this, txn, now);
-      step(timed);
-    });
-  };
-  while (deadlines_.MayHaveDue(now)) commit(MeetDeadlines);
-  while (request_expiries_.MayHaveDue(now - leeway) && !stopping_) {
-    commit(ForgetExpiredRequests);
-    if (leeway.count() > 0) break;
+Time Timekeeper::Discount(Time now) {
+  using std::chrono::milliseconds;
+  constexpr std::chrono::seconds kJitter{1};
+  const auto steady =
+      std::chrono::floor<milliseconds>(std::chrono::steady_clock::now().time_since_epoch());
+  const milliseconds lead = now.time_since_epoch() - steady;
+  const MutexLock lock(mutex_);
+  if (!lead_ || lead <= *lead_ + kJitter ||
+      steady - last_agreed_ >= core_.tuning().clock_patience) {
+    lead_ = lead;
+    last_agreed_ = steady;
+  }
+  return std::min(now, Time(steady + *lead_));
+}
+
+void Timekeeper::MeetSome(Time now) {
+  core_.Commit({}, [&](StoreTxn& txn) {
+    txn.set_now(now);
+    MeetDeadlines(txn);
+  });
+}
+
+void Timekeeper::MeetAll(Time now) {
+  ++meeting_;
+  const ScopeExit done([this] { --meeting_; });
+  while (deadlines_.MayHaveDue(now) && !stopping_) {
+    MeetSome(now);
+    core_.committer().Yield();
   }
 }
 
-void Timekeeper::TryCatchUp() {
-  if (engine_.database().read_only() || engine_.database().failure().tripped()) return;
-  CatchUp();
+Time Timekeeper::CatchUpALittle() {
+  if (is_follower()) return Time::min();
+  const Time now = ReadClock();
+  if (!deadlines_.MayHaveDue(now)) return Time::min();
+  if (!core_.TakesDirectWrites() || core_.committer().ResolvingHere() != nullptr) return now;
+  const bool alone = meeting_++ == 0;
+  const ScopeExit done([this] { --meeting_; });
+  if (!alone) return now;
+  // The queue learns that it has nothing more only when it is next asked.
+  for (int commits = 0; commits < 2 && deadlines_.MayHaveDue(now); ++commits) MeetSome(now);
+  if (started_ && deadlines_.MayHaveDue(now)) worker_.Post([this] { Tend(); }, 1);
+  return now;
+}
+
+void Timekeeper::CatchUpOn(const std::function<void(StoreTxn&)>& use_boards) {
+  if (!core_.TakesDirectWrites() || core_.committer().ResolvingHere() != nullptr) return;
+  const Time due = CatchUp();
+  if (!deadlines_.MayHaveDue(due)) return;
+  if (!use_boards) return MeetAll(due);
+  core_.Commit({}, use_boards, due);
+}
+
+void Timekeeper::Tend() {
+  if (!core_.TakesDirectWrites()) return;
+  const Time now = ReadClock();
+  Discount(now);
+  MeetAll(now);
+  for (const auto& feature : core_.features()) {
+    feature->Tend(core_);
+    feature->Settle(core_);
+  }
 }
 
 std::optional<Time> Timekeeper::NextDeadline() {
   const Time now = Now();
   if (deadlines_.MayHaveDue(now)) {
-    // Looking moves the agenda past those that have been met.
-    engine_.committer().Examine([&](WriteTxn& txn) { deadlines_.TakeDue(txn, now, 1); });
+    // Looking moves the queue past those that have been met.
+    core_.Commit({.only_reads = true}, [&](StoreTxn& txn) {
+      deadlines_.TakeDue(txn, now, 1, [](const Deadline& /*due*/) { return false; });
+    });
   }
   return deadlines_.IsKnownEmpty() ? std::nullopt : std::optional(deadlines_.earliest());
 }
 
-void Timekeeper::Stop() {
-  stopping_ = true;
-  worker_.Stop();
-}
-
-void TimedCommit::Reschedule(std::string_view name, BoardRecord& board,
-                             std::optional<Time> deadline) {
-  if (board.deadline) timekeeper_.deadlines().Remove(txn_, *board.deadline, name);
-  board.deadline = deadline;
-  if (deadline) timekeeper_.deadlines().Add(txn_, *deadline, name);
-  WriteBoard(txn_, name, board);
-}
-
-bool MeetDeadlines(TimedCommit& commit) {
-  // Each may drop a board and its part of the roster.
-  constexpr std::size_t kDeadlinesAtOnce = 32;
-  WriteTxn& txn = commit.txn();
-  const std::vector<Deadline> due =
-      commit.timekeeper().deadlines().TakeDue(txn, commit.now(), kDeadlinesAtOnce);
-  for (const auto& [time, name] : due) {
-    // Waiting for a rebuild would hold up every writer of the store.
-    std::optional<BoardRecord> board = PeekBoard(txn, name);
-    if (!board || board->deadline != time) continue;
-    if (board->season) {
-      AdvanceSeason(commit, name, *board);
-    } else {
-      DiscardBoard(txn, name, *board);
+void MeetDeadline(StoreTxn& txn, std::string_view name, BoardRecord& board) {
+  txn.Atomically([&] {
+    for (const auto& feature : txn.features()) {
+      if (feature->MeetDeadline(txn, name, board)) return;
     }
-  }
-  return !due.empty();
+    Fail(Code::kDamaged, "board " + Quote(name) + " has a deadline that means nothing");
+  });
+}
+
+bool MeetDeadlines(StoreTxn& txn) {
+  constexpr std::size_t kMostDeadlines = 32;
+  // One can drop a board with thousands of records.
+  constexpr std::size_t kMostBytes = 32 << 10;
+  const std::size_t held = txn.held_bytes();
+  Timekeeper& timekeeper = txn.core().timekeeper();
+  return timekeeper.deadlines().TakeDue(txn, txn.now(), kMostDeadlines, [&](const Deadline& due) {
+    const Status met = Guard([&] {
+      std::optional<BoardRecord> board = PeekBoard(txn, due.subject);
+      if (board && board->deadline == due.time) MeetDeadline(txn, due.subject, *board);
+    });
+    // A damaged board fails only the writes that use it, and repair puts its deadline back. A
+    // replica has to stop instead, or it would differ from the others.
+    if (met.code() != Code::kDamaged || timekeeper.is_follower()) Check(met);
+    if (!met.ok()) txn.core().engine().logger().NoteBackgroundError("meeting a deadline", met);
+    return txn.held_bytes() - held < kMostBytes;
+  });
 }
 
 }  // namespace ladder::detail

@@ -1,88 +1,86 @@
-// All that time does to a store is done by commits that meet deadlines, before any later write.
-// Everything else looks only at stored state. So a clock that steps back undoes nothing, and the
-// same writes at the same times give the same store.
+// A store's clock, and the meeting of its boards' deadlines.
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <optional>
 
 #include "base/worker.h"
 #include "board/deadline_queue.h"
-#include "engine/engine.h"
+#include "board/store_txn.h"
 
 namespace ladder::detail {
 
+// Time changes a store only through commits that meet deadlines. Everything else looks at stored
+// state, so a clock that steps back undoes nothing.
+//
+// Any number of deadlines can fall due at once. The background thread meets them in small commits,
+// and a write meets those of the boards that it uses. So no write waits for the rest, and none sees
+// a board from before its deadline.
 class Timekeeper {
  public:
-  // Also catches up in the background, unless the engine's tuning turns that off. A store that has
-  // joined a log is a follower in any case.
-  Timekeeper(Engine& engine, std::function<Time()> clock, bool follower);
+  Timekeeper(StoreCore& core, std::function<Time()> clock);
+  ~Timekeeper() { Stop(); }
+  Timekeeper(const Timekeeper&) = delete;
+  Timekeeper& operator=(const Timekeeper&) = delete;
+
+  // The background thread, unless the tuning turns that off.
+  void Start();
+  void Stop();
+  // Background work looks at this between its commits.
+  bool stopping() const { return stopping_; }
 
   // Then only the log's entries meet deadlines, and the time is that of the last one.
   bool is_follower() const { return log_time_.load() != kNoLog; }
   void SetLogTime(Time time) { log_time_ = time; }
-  // No later than the first that is to come.
-  std::optional<Time> NextDeadline();
 
-  Engine& engine() const { return engine_; }
   // Fails with kInvalidArgument for a time outside the years 1970 to 9999.
   Time ReadClock() const;
   Time Now() const { return is_follower() ? log_time_.load() : ReadClock(); }
   bool HasPassed(Time time) const { return time != Time::max() && time <= Now(); }
-
-  // Commits what is due. It takes two loads if nothing is scheduled.
-  void CatchUp() {
-    if (!deadlines_.IsKnownEmpty() || !request_expiries_.IsKnownEmpty()) CommitWhatIsDue(kLeeway);
-  }
-  // The same before a read, which goes on even if the store cannot write.
-  void TryCatchUp();
-  void Stop();
+  // `now` without the jumps ahead that the clock has made lately, and may yet take back.
+  Time Discount(Time now);
 
   DeadlineQueue& deadlines() { return deadlines_; }
-  DeadlineQueue& request_expiries() { return request_expiries_; }
+  // No later than the first that is to come.
+  std::optional<Time> NextDeadline();
+
+  // Before a write or a read: meets a few of the deadlines that are due, if the store can write.
+  // Gives the time for the StoreTxn. It takes one load if nothing is scheduled.
+  Time CatchUp() { return deadlines_.IsKnownEmpty() ? Time::min() : CatchUpALittle(); }
+  // Before a read: also commits the deadlines that `use_boards` meets, or without it all that are
+  // due.
+  void CatchUpOn(const std::function<void(StoreTxn&)>& use_boards);
 
  private:
-  // An expired request id is ignored anyway, so writers leave it to the background for this long.
-  static constexpr std::chrono::seconds kLeeway{60};
-
   static constexpr Time kNoLog = Time::min();
 
-  void CommitWhatIsDue(std::chrono::seconds leeway);
+  Time CatchUpALittle();
+  void MeetSome(Time now);
+  void MeetAll(Time now);
+  void Tend();
 
-  Engine& engine_;
+  StoreCore& core_;
   const std::function<Time()> clock_;
   std::atomic<Time> log_time_ = kNoLog;
   DeadlineQueue deadlines_{RecordKind::kDeadline};
-  DeadlineQueue request_expiries_{RecordKind::kRequestExpiry};
+  std::atomic<int> meeting_ = 0;  // Threads that are meeting deadlines in their order.
+  std::atomic<bool> started_ = false;
   std::atomic<bool> stopping_ = false;
-  Worker worker_{"ladder-time"};
+
+  Mutex mutex_{LockRank::kLeaf};
+  // How far the clock is believed to be ahead of the steady clock, and when it last was.
+  std::optional<std::chrono::milliseconds> lead_ LADDER_GUARDED_BY(mutex_);
+  std::chrono::milliseconds last_agreed_ LADDER_GUARDED_BY(mutex_){};
+
+  Worker worker_;
 };
 
-// One commit and its time, which is asked of the clock only if something depends on it.
-class TimedCommit {
- public:
-  TimedCommit(Timekeeper& timekeeper, WriteTxn& txn, std::optional<Time> now = std::nullopt)
-      : timekeeper_(timekeeper), txn_(txn), now_(now) {}
-
-  Engine& engine() const { return timekeeper_.engine(); }
-  Timekeeper& timekeeper() const { return timekeeper_; }
-  WriteTxn& txn() const { return txn_; }
-  Time now() {
-    if (!now_) now_ = timekeeper_.Now();
-    return *now_;
-  }
-
-  // Writes the board's record, with its deadline moved.
-  void Reschedule(std::string_view name, BoardRecord& board, std::optional<Time> deadline);
-
- private:
-  Timekeeper& timekeeper_;
-  WriteTxn& txn_;
-  std::optional<Time> now_;
-};
-
-// Meets some of the deadlines that have come, and says whether there were any.
-bool MeetDeadlines(TimedCommit& commit);
+// Meets some of the deadlines up to the commit's time, in order, and says whether there were any.
+bool MeetDeadlines(StoreTxn& txn);
+// Does what the board's deadline stands for. It does not wait for a lock on the board, because that
+// would hold up the deadlines behind it.
+void MeetDeadline(StoreTxn& txn, std::string_view name, BoardRecord& board);
 
 }  // namespace ladder::detail

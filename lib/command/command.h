@@ -1,85 +1,163 @@
-// One operation of a Batch. Every write that is data can be put as these.
+// A command is a small struct that says what one operation does. docs/development.md shows how to
+// add one. It has:
+//
+//   static constexpr CommandInfo kInfo;
+//   Change Apply(CommandContext&, const Operation&) const;
+//   // or, if its work can be long. `saved` is from Job::Save, or empty. Null skips the operation.
+//   std::unique_ptr<Job> Plan(CommandContext&, const Operation&, std::string_view saved) const;
+//
+// and any of these:
+//
+//   static void Fields(auto& archive, auto& command);  // Its stored fields, for both directions.
+//   static void LocalFields(auto& archive, auto& command);  // Those in which a retry may differ.
+//   static void OperationFields(auto& archive, auto& operation);  // Those kept in the Operation.
+//   void Validate(const Operation&) const;  // When it is added to a batch. Replicas skip this.
+//   static T Parse(Parameters&, Address&);  // With kInfo.name, it makes a named operation.
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
+#include <span>
 #include <string>
-#include <variant>
-#include <vector>
+#include <type_traits>
+#include <utility>
 
-#include "board/board_query.h"
-#include "board/board_registry.h"
-#include "ladder/seasons.h"
+#include "command/context.h"
+#include "command/job.h"
+#include "command/parameters.h"
+#include "format/archive.h"
 
 namespace ladder::detail {
 
-// What a Series handle points to.
-struct SeriesCell {
-  const std::shared_ptr<BoardRegistry> registry;
-  const std::string name;
-  const uint64_t birth;
-  const SeriesOptions options;
-  // The season that was open at the last write. Only a commit may touch it.
-  std::shared_ptr<BoardCell> latest{};
-};
-
-struct SeriesDefinition {
-  SeriesOptions options;
-  // As the caller's machine knows them, so that every copy of the store uses the same.
-  std::string zone_rules;
-  uint64_t salt = 0;  // Random, for SeriesRecord.
-};
-
-// What a plain write through a Board handle does without. Copies of a batch share it.
-struct OperationDetails {
-  std::string name;  // Of the board or series, or for moderation of the id space.
-  std::shared_ptr<SeriesCell> series;
-  std::string other;  // A voter, or a new name.
-  int64_t weight = 0;
-  uint64_t season = 0;
-  uint64_t position = 0;
-  std::optional<Time> time;
-  std::variant<RowSelection, BoardOptions, SeriesDefinition, std::vector<Tier>> value;
-};
-
-struct Operation {
-  // The numbers are stored.
-  enum class Kind : uint8_t {
-    kSubmit,
-    kRemove,
-    kSetMetadata,
-    kRequire,
-    kRemoveRows,
-    kVote,
-    kRetract,
-    // From here on an operation has only a name to go by.
-    kCreateBoard,
-    kDropBoard,
-    kRenameBoard,
-    kExpireBoard,
-    kCreateSeries,
-    kDropSeries,
-    kCloseSeason,
-    kSealSeason,
-    kStartPayout,
-    kAcknowledgePayout,
-    kHide,
-    kUnhide,
-    kPurgeVotes,
-    kErase,
+struct CommandInfo {
+  // What the operation's name stands for.
+  enum class Subject : uint8_t {
+    kEntry,    // A board, or a name that leads to one. The command looks up the member's entry.
+    kEntries,  // The same without that lookup.
+    kName,     // Exactly the board or series of that name.
+    kIdSpace,
   };
 
-  const std::string& name() const { return board ? board->name : details->name; }
-  bool has_target() const { return kind < Kind::kCreateBoard; }
-
-  Kind kind = Kind::kSubmit;
-  // The cell and not the handle, so that a queued batch does not keep its store open.
-  std::shared_ptr<BoardCell> board;
-  std::string member;
-  std::optional<Score> score;
-  SubmitOptions options;
-  std::shared_ptr<OperationDetails> details;
+  uint8_t tag;  // Stored, so it is never reused.
+  Subject subject;
+  const char* name = nullptr;
+  const char* help = nullptr;
+  bool yields_change = true;
 };
+inline constexpr uint8_t kLastTagOfVersion1 = 20;
+
+struct Address {
+  std::string name;
+  std::string member;
+};
+
+// The outcome of a command that either changes one thing or finds nothing to do.
+inline Change ChangeIf(bool changed, Outcome outcome) {
+  const Outcome otherwise = outcome == Outcome::kRemoved ? Outcome::kSkipped : Outcome::kUnchanged;
+  return {.outcome = changed ? outcome : otherwise};
+}
+
+// Any such struct behind one interface.
+class Command {
+ public:
+  Command(const CommandInfo& about, bool is_a_job) : info(about), is_job(is_a_job) {}
+  Command(const Command&) = delete;
+  Command& operator=(const Command&) = delete;
+  virtual ~Command() = default;
+
+  virtual void Validate(const Operation& operation) const = 0;
+  virtual void Write(ArchiveWriter& archive, const Operation& operation) const = 0;
+  virtual void Read(ArchiveReader& archive, Operation& operation) = 0;
+  virtual void WriteLocal(ArchiveWriter& archive) const = 0;
+  virtual void ReadLocal(ArchiveReader& archive) = 0;
+  // For a job, this runs all of its steps.
+  virtual Change Apply(CommandContext& context, const Operation& operation) const = 0;
+  virtual std::unique_ptr<Job> Plan(CommandContext& context, const Operation& operation,
+                                    std::string_view saved) const = 0;
+
+  const CommandInfo& info;
+  const bool is_job;
+};
+
+template <typename T>
+class CommandOf final : public Command {
+  static constexpr bool kIsJob = requires { &T::Plan; };
+
+ public:
+  explicit CommandOf(T value) : Command(T::kInfo, kIsJob), value_(std::move(value)) {}
+
+  void Validate(const Operation& operation) const override {
+    if constexpr (requires { &T::Validate; }) value_.Validate(operation);
+  }
+  void Write(ArchiveWriter& archive, const Operation& operation) const override {
+    Fields(archive, value_, operation);
+  }
+  void Read(ArchiveReader& archive, Operation& operation) override {
+    Fields(archive, value_, operation);
+  }
+  void WriteLocal(ArchiveWriter& archive) const override { LocalFields(archive, value_); }
+  void ReadLocal(ArchiveReader& archive) override { LocalFields(archive, value_); }
+
+  Change Apply(CommandContext& context, const Operation& operation) const override {
+    if constexpr (kIsJob) {
+      Change change;
+      const std::unique_ptr<Job> job = Plan(context, operation, {});
+      while (job && !job->Step(context.txn, SIZE_MAX, change)) {
+      }
+      return change;
+    } else {
+      return value_.Apply(context, operation);
+    }
+  }
+  std::unique_ptr<Job> Plan(CommandContext& context, const Operation& operation,
+                            std::string_view saved) const override {
+    if constexpr (kIsJob) return value_.Plan(context, operation, saved);
+    return nullptr;
+  }
+
+ private:
+  template <typename Archive, typename Value, typename OperationType>
+  static void Fields(Archive& archive, Value& value, OperationType& operation) {
+    if constexpr (requires { T::OperationFields(archive, operation); })
+      T::OperationFields(archive, operation);
+    if constexpr (requires { T::Fields(archive, value); }) T::Fields(archive, value);
+  }
+  template <typename Archive, typename Value>
+  static void LocalFields(Archive& archive, Value& value) {
+    if constexpr (requires { T::LocalFields(archive, value); }) T::LocalFields(archive, value);
+  }
+
+  T value_;
+};
+
+template <typename T>
+std::shared_ptr<Command> MakeCommand(T value) {
+  if constexpr (std::is_empty_v<T>) {
+    // One for all, without a count of owners, and never destroyed.
+    static auto* const command = new CommandOf<T>(value);
+    return {std::shared_ptr<void>(), command};
+  } else {
+    return std::make_shared<CommandOf<T>>(std::move(value));
+  }
+}
+
+// A row of the table of commands.
+struct CommandType {
+  template <typename T>
+  static CommandType Of() {
+    CommandType type{&T::kInfo, [] { return MakeCommand(T()); }};
+    if constexpr (requires { &T::Parse; }) {
+      type.parse = [](Parameters& in, Address& address) {
+        return MakeCommand(T::Parse(in, address));
+      };
+    }
+    return type;
+  }
+
+  const CommandInfo* info;
+  std::shared_ptr<Command> (*make_empty)();
+  std::shared_ptr<Command> (*parse)(Parameters&, Address&) = nullptr;
+};
+// In the order of the tags, which are its indexes.
+using CommandTable = std::span<const CommandType>;
 
 }  // namespace ladder::detail

@@ -1,46 +1,32 @@
-// Turns the operations of batches into the changes of one commit.
+// Turns the operations of a write into the changes of a commit.
 #pragma once
 
 #include <functional>
-#include <map>
-#include <memory>
-#include <set>
-#include <span>
-#include <string>
-#include <utility>
+#include <optional>
 #include <vector>
 
-#include "board/timekeeper.h"
-#include "command/command.h"
+#include "command/running_job.h"
 
 namespace ladder::detail {
 
-// Fails with kInvalidArgument for a handle of another store.
-void RequireOwnHandle(const Engine& engine, const std::shared_ptr<BoardRegistry>& registry,
-                      std::string_view name);
+// A failure names the operation, and may leave changes in the commit. With `job`, a long operation
+// that is alone in its write may be started there instead of being applied.
+std::vector<Change> ResolveWrite(CommandContext& context, const std::vector<Operation>& operations,
+                                 const WriteOptions& options,
+                                 std::optional<RunningJob>* job = nullptr);
 
-class Resolver {
- public:
-  explicit Resolver(TimedCommit& commit) : commit_(commit), txn_(commit.txn()) {}
+inline bool MayBecomeJob(const std::vector<Operation>& operations) {
+  return operations.size() == 1 && operations[0].command->is_job;
+}
 
-  // A failure names the operation, and may leave changes in the draft.
-  std::vector<Change> Resolve(const std::vector<Operation>& operations, const WriteOptions& write);
-
- private:
-  std::vector<Change> ResolveEach(const std::vector<Operation>& operations);
-  void Warm(std::span<const Operation> operations);
-  void ResolveOnBoard(const Operation& operation, std::vector<Change>& changes);
-  Change ResolveByName(const Operation& operation);
-
-  // Null for a name that is unknown. It lasts until the next call.
-  const BoardCell* TargetOf(const Operation& operation);
-  std::shared_ptr<BoardCell> OpenSeasonOf(std::string_view name, const SeriesRecord& series);
-
-  TimedCommit& commit_;
-  WriteTxn& txn_;
-  std::map<std::string, std::shared_ptr<BoardCell>, std::less<>> by_name_;
-  // By board id: the hidden members that this batch has taken for absent.
-  std::set<std::pair<uint64_t, std::string>> overlooked_;
+// These run in the write's own commit, and fail it by throwing.
+struct WriteChecks {
+  std::function<void(StoreTxn&)> before{};
+  std::function<void(const Change&)> after{};
 };
+
+// A direct write, from its start until it is durable.
+std::vector<Change> CommitWrite(StoreCore& core, const std::vector<Operation>& operations,
+                                const WriteOptions& options, const WriteChecks& checks = {});
 
 }  // namespace ladder::detail

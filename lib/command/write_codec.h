@@ -17,7 +17,7 @@ struct DecodedWrite {
 
 std::string EncodeWrite(const std::vector<Operation>& operations, const WriteOptions& options);
 // Fails with kDamaged or kNewerFormat. What it accepts may still be refused when it is resolved.
-DecodedWrite DecodeWrite(std::string_view frame);
+DecodedWrite DecodeWrite(CommandTable commands, std::string_view frame);
 
 // Tells a retry from another write with the same request id. It is stored.
 uint64_t HashOfOperations(const std::vector<Operation>& operations);

@@ -14,11 +14,11 @@ void Applier::Apply(const JournalBatch& record, std::string_view encoded) {
   cache_.Change(eviction, [&](CacheContents& all) {
     try {
       ApplyTo(all, record);
-    } catch (const Error& error) {
-      cache_.Abandon(error.status());
+      checkpointer_.Note(all, record, encoded);
+    } catch (...) {
+      cache_.Abandon(CurrentFailure());
       throw;
     }
-    checkpointer_.Note(all, record, encoded);
   });
   checkpointer_.StartIfDue();
 }
@@ -34,9 +34,7 @@ void Applier::ApplyTo(CacheContents& all, const JournalBatch& record) {
   }
   for (const RecordChange& change : record.records) {
     all.records.Write(change.key, change.value);
-    if (IsRecordOf(RecordKind::kBoard, change.key)) {
-      boards_.OnRecordChanged(change.key.substr(1), change.value);
-    }
+    if (observer_) observer_(change);
   }
 }
 

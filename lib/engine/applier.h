@@ -1,11 +1,12 @@
 // Applies journal records to the cache. A commit and a replay go through here alike.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "board/board_registry.h"
 #include "engine/checkpointer.h"
 #include "engine/reader.h"
 
@@ -14,8 +15,14 @@ namespace ladder::detail {
 // One record at a time, with a Cache::Pin held from before Prepare until after Apply.
 class Applier {
  public:
-  Applier(Cache& cache, Reader& reader, Checkpointer& checkpointer, BoardRegistry& boards)
-      : cache_(cache), reader_(reader), checkpointer_(checkpointer), boards_(boards) {}
+  // Hears of each record that changes, under the exclusive cache lock.
+  using RecordObserver = std::function<void(const RecordChange&)>;
+
+  Applier(Cache& cache, Reader& reader, Checkpointer& checkpointer, RecordObserver observer)
+      : cache_(cache),
+        reader_(reader),
+        checkpointer_(checkpointer),
+        observer_(std::move(observer)) {}
 
   // Reads all that Apply will need. It changes nothing, so it may fail.
   void Prepare(const JournalBatch& record);
@@ -28,7 +35,7 @@ class Applier {
   Cache& cache_;
   Reader& reader_;
   Checkpointer& checkpointer_;
-  BoardRegistry& boards_;
+  const RecordObserver observer_;
   std::vector<Route> routes_;
 };
 

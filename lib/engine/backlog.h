@@ -1,5 +1,5 @@
 // One generation's journal records, kept in memory for its checkpoint. A checkpoint works from
-// these and not from the cache, so it needs no latch and no frozen copy of any entry.
+// these and not from the cache, so it needs no lock and no frozen copy of any entry.
 #pragma once
 
 #include <cstddef>

@@ -2,23 +2,24 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 namespace ladder::detail {
 
 Cache::Pin::Pin(Cache& cache) : cache_(cache) {
-  const std::lock_guard lock(cache.pins_mutex_);
+  const MutexLock lock(cache.pins_mutex_);
   tick_ = cache.pins_.emplace_back(cache.next_pin_);
 }
 
 Cache::Pin::~Pin() {
-  const std::lock_guard lock(cache_.pins_mutex_);
+  const MutexLock lock(cache_.pins_mutex_);
   cache_.pins_.erase(std::ranges::lower_bound(cache_.pins_, tick_));
 }
 
-Cache::BudgetReservation::BudgetReservation(Cache& cache, std::size_t bytes)
-    : cache_(cache), bytes_(bytes) {
-  cache.reserved_bytes_ += bytes;
-  (void)Guard([&cache] { cache.Trim(); });
+void Cache::BudgetReservation::Grow(std::size_t bytes) {
+  bytes += std::min(bytes, bytes_) / 16;
+  cache_.reserved_bytes_ += bytes - std::exchange(bytes_, bytes);
+  (void)Guard([this] { cache_.Trim(); });
 }
 
 Cache::Cache(const Tuning& tuning, FailureLatch& failure)
@@ -28,7 +29,7 @@ Cache::Cache(const Tuning& tuning, FailureLatch& failure)
 
 void Cache::Evict(std::size_t effort) {
   CacheContents& all = *contents_;
-  const std::lock_guard lock(pins_mutex_);
+  const MutexLock lock(pins_mutex_);
   all.clock.pinned_from = pins_.empty() ? UINT64_MAX : pins_.front();
   for (std::size_t spent = 0; spent < effort && IsOverBudget();) {
     ++all.clock.tick;

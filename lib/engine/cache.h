@@ -1,4 +1,4 @@
-// Everything a store holds in memory, its latch, and its budget.
+// Everything a store holds in memory, its lock, and its budget.
 //
 // The current state of a store is the disk with the cache laid over it. Whatever a commit changed
 // stays in the cache until the checkpoint of its generation has landed.
@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "base/error.h"
@@ -57,20 +56,29 @@ class Cache {
   // Lends a part of the cache's budget to other work.
   class BudgetReservation {
    public:
-    BudgetReservation(Cache& cache, std::size_t bytes);
+    explicit BudgetReservation(Cache& cache, std::size_t bytes = 0) : cache_(cache) {
+      GrowTo(bytes);
+    }
     ~BudgetReservation() { cache_.reserved_bytes_ -= bytes_; }
     BudgetReservation(const BudgetReservation&) = delete;
     BudgetReservation& operator=(const BudgetReservation&) = delete;
 
+    // Cheap enough to call for each row, because it rounds up and seldom has anything to do.
+    void GrowTo(std::size_t bytes) {
+      if (bytes > bytes_) Grow(bytes);
+    }
+
    private:
+    void Grow(std::size_t bytes);
+
     Cache& cache_;
-    std::size_t bytes_;
+    std::size_t bytes_ = 0;
   };
 
   Cache(const Tuning& tuning, FailureLatch& failure);
 
   CacheLock& lock() { return lock_; }
-  // Requires the latch. Fails once the cache has been shut.
+  // Requires the cache lock. Fails once the cache has been shut.
   CacheContents& contents() const {
     if (!contents_) throw Error(shut_because_);
     return *contents_;
@@ -82,24 +90,18 @@ class Cache {
     return reading(contents());
   }
 
-  // Runs `change` with the latch to itself, then evicts and packs with about `effort` steps at
-  // most. The change may throw an Error only before it has changed anything. Anything else that it
-  // throws leaves the contents in doubt, so the cache is shut and the store has to be reopened.
+  // Runs `change` with the cache lock to itself, then evicts and packs with about `effort` steps at
+  // most. A change that throws must leave the contents sound, or else call Abandon.
   template <typename Changing>
   void Change(std::size_t effort, Changing change) {
     const CacheLock::Exclusive exclusive(lock_);
-    try {
-      change(contents());
-      if (IsOverBudget()) Evict(effort);
-      contents_->forest.leaves().Pack(effort / kEvictionStepsPerPackingStep);
-    } catch (const Error&) {
-      throw;
-    } catch (...) {
-      Abandon(CurrentFailure());
-      throw;
-    }
+    change(contents());
+    // If there is no memory to evict with, the next change tries again.
+    if (IsOverBudget()) (void)Guard([&] { Evict(effort); });
+    contents_->forest.leaves().Pack(effort / kEvictionStepsPerPackingStep);
   }
-  // Requires the latch to itself.
+
+  // Shuts the cache until the store is reopened. Requires the cache lock to itself.
   void Abandon(const Status& cause);
   // Evicts in short steps, until the cache is within its budget or nothing more can go.
   void Trim();
@@ -124,9 +126,9 @@ class Cache {
   std::atomic<std::size_t> reserved_bytes_ = 0;
   std::atomic<uint64_t> disk_epoch_ = 0;
 
-  std::mutex pins_mutex_;
-  std::vector<uint64_t> pins_;  // Ascending.
-  uint64_t next_pin_ = 0;
+  Mutex pins_mutex_{LockRank::kLeaf};
+  std::vector<uint64_t> pins_ LADDER_GUARDED_BY(pins_mutex_);  // Ascending.
+  uint64_t next_pin_ LADDER_GUARDED_BY(pins_mutex_) = 0;
 };
 
 }  // namespace ladder::detail

@@ -5,18 +5,23 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
+
+#include "base/mutex.h"
 
 namespace ladder::detail {
+
+inline void PauseBriefly() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
 
 // For a lock that is usually held for less time than it takes to sleep and wake.
 template <typename Condition>
 bool SpinUntil(Condition holds, int spins = 2000) {
   for (int spin = 0; spin < spins; ++spin) {
     if (holds()) return true;
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
+    PauseBriefly();
   }
   return false;
 }
@@ -33,10 +38,14 @@ class CacheLock {
   class Shared {
    public:
     explicit Shared(CacheLock& lock) : slot_(lock.slots_[SlotOfThread()]) {
+      HeldLocks::Add(LockRank::kCache);
       slot_.readers.fetch_add(1);
       if (lock.writing_.load() != 0) lock.WaitToRead(slot_);
     }
-    ~Shared() { slot_.readers.fetch_sub(1, std::memory_order_release); }
+    ~Shared() {
+      slot_.readers.fetch_sub(1, std::memory_order_release);
+      HeldLocks::Remove(LockRank::kCache);
+    }
     Shared(const Shared&) = delete;
     Shared& operator=(const Shared&) = delete;
 
@@ -56,7 +65,7 @@ class CacheLock {
 
    private:
     CacheLock& lock_;
-    std::lock_guard<std::mutex> one_writer_;
+    MutexLock one_writer_;
   };
 
   uint64_t tally() const;
@@ -73,7 +82,7 @@ class CacheLock {
 
   std::array<Slot, kSlots> slots_;
   std::atomic<uint32_t> writing_ = 0;
-  std::mutex writers_;
+  Mutex writers_{LockRank::kCache};
 };
 
 }  // namespace ladder::detail

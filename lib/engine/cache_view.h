@@ -1,4 +1,4 @@
-// The committed state, as far as the cache holds it. Requires the cache's latch.
+// The committed state, as far as the cache holds it. Requires the cache lock.
 #pragma once
 
 #include <span>
@@ -35,7 +35,7 @@ class CacheView final : public View {
   explicit CacheView(const CacheContents& contents) : contents_(contents) {}
 
   bool missed() const override { return !misses_.empty(); }
-  BoardTrees TreesOf(const BoardCell& board) override { return board.state.trees; }
+  bool MayDiffer(RecordKind /*kind*/, std::string_view /*rest*/) const override { return false; }
   std::optional<std::string_view> Record(std::string_view key) override;
   uint64_t Size(TreeId tree) override;
   std::optional<EntryValue> Find(TreeId tree, std::string_view id) override;

@@ -22,15 +22,31 @@ double Ratio(std::size_t part, std::size_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
 }
 
+Image Overlay(const Image& older, const Image& newer) {
+  Image merged;
+  for (const Family family : kEveryDataFamily) {
+    SortBuffer both;
+    for (const SortBuffer* changes : {&older[family], &newer[family]}) {
+      for (std::size_t i = 0; i < changes->size(); ++i)
+        both.Add((*changes)[i].key, (*changes)[i].value);
+    }
+    both.SortAndVisitKeys([&](const Mutation& /*oldest*/, const Mutation& newest) {
+      merged[family].Add(newest.key, newest.value);
+    });
+  }
+  return merged;
+}
+
 }  // namespace
 
 Checkpointer::Checkpointer(const Tuning& tuning, Database& database, Cache& cache,
-                           GarbageCollector& collector, const Counters& mark)
+                           GarbageCollector& collector, const Counters& mark, Logger& logger)
     : tuning_(tuning),
       database_(database),
       cache_(cache),
       collector_(collector),
-      landed_commit_(mark.commit) {}
+      landed_commit_(mark.commit),
+      worker_("ladder-ckpt", logger) {}
 
 void Checkpointer::Note(const CacheContents& all, const JournalBatch& record,
                         std::string_view encoded) {
@@ -69,13 +85,17 @@ void Checkpointer::Throttle() {
   // Every writer sleeps, but the debt is paid once.
   std::this_thread::sleep_for(std::chrono::nanoseconds(owed_nanoseconds_));
   owed_nanoseconds_ = 0;
-  std::unique_lock lock(room_mutex_);
-  while (fill_ >= kFullest) {
-    database_.RequireWritable();
-    room_.wait_for(lock, std::chrono::milliseconds(10));
-  }
+  AwaitFillBelow(kFullest);
   ++stalls_;
   stall_microseconds_ += MicrosecondsSince(start);
+}
+
+void Checkpointer::AwaitFillBelow(double fill) {
+  const MutexLock lock(room_mutex_);
+  while (fill_ >= fill) {
+    database_.RequireWritable();
+    room_.WaitFor(room_mutex_, std::chrono::milliseconds(10));
+  }
 }
 
 void Checkpointer::RunInBackground(bool even_if_not_due) {
@@ -84,7 +104,7 @@ void Checkpointer::RunInBackground(bool even_if_not_due) {
 }
 
 void Checkpointer::Force() {
-  const std::lock_guard lock(one_at_a_time_);
+  const MutexLock lock(one_at_a_time_);
   database_.RequireWritable();
   try {
     Run();
@@ -98,13 +118,15 @@ void Checkpointer::Force() {
 void Checkpointer::Run() {
   const SteadyClock::time_point start = SteadyClock::now();
   const double fill = fill_;
+  const std::shared_ptr<const Image> nothing = std::exchange(unlanded_, nullptr);
   std::optional<Frozen> frozen = Freeze();
+  unlanded_ = frozen ? std::make_shared<Image>(std::move(frozen->image)) : nothing;
   if (!frozen) return;
   const SteadyClock::duration building = SteadyClock::now() - start;
   database_.AwaitCompaction();
   const SteadyClock::time_point writing = SteadyClock::now();
-  database_.WriteImage(frozen->image);
-  frozen->image = {};
+  database_.WriteImage(*unlanded_);
+  unlanded_ = nothing;
   if (fill >= 1) {
     checkpoint_nanoseconds_ =
         std::chrono::nanoseconds(building + (SteadyClock::now() - writing)).count();
@@ -136,8 +158,8 @@ std::optional<Checkpointer::Frozen> Checkpointer::Freeze() {
   });
   if (backlog.empty()) return std::nullopt;
   {
-    const std::lock_guard lock(room_mutex_);
-    room_.notify_all();
+    const MutexLock lock(room_mutex_);
+    room_.NotifyAll();
   }
   constexpr std::size_t kNodesAtOnce = 4;
   while (cache_.Inspect(
@@ -149,9 +171,20 @@ std::optional<Checkpointer::Frozen> Checkpointer::Freeze() {
                 backlog.has_garbage()};
 }
 
-Image Checkpointer::TakeUnwritten() {
-  std::optional<Frozen> frozen = Freeze();
-  return frozen ? std::move(frozen->image) : Image();
+std::shared_ptr<const Image> Checkpointer::Unwritten() {
+  const MutexLock lock(one_at_a_time_);
+  // Building the last checkpoint ran out of memory, so only the journal has its changes.
+  if (!unlanded_) database_.RequireWritable();
+  const auto commit =
+      cache_.Inspect([&](CacheContents& /*all*/) { return active_.counters().commit; });
+  if (unwritten_ && commit == unwritten_commit_) return unwritten_;
+  auto [backlog, nodes] = cache_.Inspect(
+      [&](CacheContents& all) { return std::pair(active_, all.forest.nodes().CopyDirty()); });
+  if (backlog.empty()) return unlanded_;
+  const uint64_t reached = backlog.counters().commit;
+  unwritten_ = std::make_shared<Image>(Overlay(*unlanded_, backlog.TakeImage(std::move(nodes))));
+  unwritten_commit_ = reached;
+  return unwritten_;
 }
 
 void Checkpointer::AddMetrics(Metrics& metrics) const {

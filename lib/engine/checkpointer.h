@@ -4,9 +4,8 @@
 
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <cstdint>
-#include <mutex>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -22,11 +21,11 @@ namespace ladder::detail {
 class Checkpointer {
  public:
   Checkpointer(const Tuning& tuning, Database& database, Cache& cache, GarbageCollector& collector,
-               const Counters& mark);
+               const Counters& mark, Logger& logger);
 
-  // Notes a record that has just been applied. Requires the cache's latch to itself.
+  // Notes a record that has just been applied. Requires the cache lock to itself.
   void Note(const CacheContents& all, const JournalBatch& record, std::string_view encoded);
-  // Call it after Note, without the latch.
+  // Call it after Note, without the cache lock.
   void StartIfDue();
   // Call it before a commit, holding nothing. It sleeps longer the further checkpoints are behind,
   // and at the journal's bound it waits.
@@ -36,8 +35,11 @@ class Checkpointer {
 
   // Returns once everything applied so far is in a checkpoint.
   void Force();
-  // What a checkpoint would write, for a read-only store. The changes stay dirty for ever.
-  Image TakeUnwritten();
+  // For a store that cannot write: all that has been applied and may not be on the disk.
+  std::shared_ptr<const Image> Unwritten();
+  // For long work: waits while a checkpoint is due, so that other writers are not held back for it.
+  void AwaitRoom() { AwaitFillBelow(1); }
+
   void Stop() { worker_.Stop(); }
 
   void AddMetrics(Metrics& metrics) const;
@@ -50,29 +52,36 @@ class Checkpointer {
   };
 
   void RunInBackground(bool even_if_not_due);
-  void Run();
-  std::optional<Frozen> Freeze();
+  void Run() LADDER_REQUIRES(one_at_a_time_);
+  std::optional<Frozen> Freeze() LADDER_REQUIRES(one_at_a_time_);
+  void AwaitFillBelow(double fill);
 
   const Tuning& tuning_;
   Database& database_;
   Cache& cache_;
   GarbageCollector& collector_;
 
-  Backlog active_;  // Guarded by the cache's latch.
+  Backlog active_;  // Guarded by the cache lock.
   // How full the active generation is. A checkpoint is due at 1.
   std::atomic<double> fill_ = 0;
   std::atomic<bool> has_garbage_ = false;
   std::atomic<bool> scheduled_ = false;
 
-  std::mutex one_at_a_time_;
-  uint64_t journal_begin_ = 0;
+  Mutex one_at_a_time_{LockRank::kCheckpoint};
+  uint64_t journal_begin_ LADDER_GUARDED_BY(one_at_a_time_) = 0;
+  // The generation that is being written, or that could not be. Null while it is being built.
+  std::shared_ptr<const Image> unlanded_ LADDER_GUARDED_BY(one_at_a_time_) =
+      std::make_shared<Image>();
+  // What Unwritten last gave, and the commit that it reaches.
+  std::shared_ptr<const Image> unwritten_ LADDER_GUARDED_BY(one_at_a_time_);
+  uint64_t unwritten_commit_ LADDER_GUARDED_BY(one_at_a_time_) = 0;
 
   // What a whole generation costs writers in delay, and what they owe and have not yet slept.
   std::atomic<int64_t> checkpoint_nanoseconds_ = 0;
   std::atomic<double> compaction_lag_ = 0;
   std::atomic<int64_t> owed_nanoseconds_ = 0;
-  std::mutex room_mutex_;
-  std::condition_variable room_;
+  Mutex room_mutex_{LockRank::kLeaf};
+  CondVar room_;
 
   std::atomic<uint64_t> landed_commit_;
   std::atomic<uint64_t> dirty_bytes_ = 0;
@@ -81,7 +90,7 @@ class Checkpointer {
   std::atomic<uint64_t> stalls_ = 0;
   std::atomic<uint64_t> stall_microseconds_ = 0;
 
-  Worker worker_{"ladder-ckpt"};
+  Worker worker_;
 };
 
 }  // namespace ladder::detail

@@ -1,35 +1,42 @@
 // The one write path: resolve against the cache, append one journal record, apply to the cache.
-//
-// Writers take turns. Each resolves its commit on its own thread, into the pending changes. One
-// that has to sync leaves them pending if another writer is waiting for its turn, so the last of a
-// crowd writes and syncs one record for all. Readers wait only while a record is applied.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
 #include <functional>
 #include <future>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <thread>
 
+#include "base/mutex.h"
 #include "engine/applier.h"
 #include "engine/write_txn.h"
 
 namespace ladder::detail {
 
-struct CommitJob {
-  // Throws to discard its changes. It runs again if it met a board that was being rebuilt.
-  std::function<void(WriteTxn&)> body;
-  bool sync = false;
-  bool only_reads = false;  // Then the store need not be writable.
+struct CommitRequest {
+  // Throws to discard its changes. It runs again if it met a locked key.
+  std::function<void(WriteTxn::Parts&)> body;
+  struct Options {
+    bool sync = false;
+    // Its changes are discarded, so the store need not be writable.
+    bool only_reads = false;
+    // The body runs the host's code, whose plain reads must see every earlier commit.
+    bool calls_host = false;
+    // For a store that cannot write: its changes reach the cache and not the journal.
+    bool in_memory = false;
+  } options;
 
   Status status{};
   uint64_t commit = 0;  // If it changed nothing, the number of the state it saw.
 };
 
+// Each writer takes the writer mutex and resolves its commit on its own thread, into the pending
+// changes. One that has to sync leaves them pending if another writer is waiting. Those writers
+// form a commit group, whose last member writes and syncs one journal record for all of them.
+// Readers wait only while a record is applied.
 class Committer {
  public:
   Committer(const Tuning& tuning, Database& database, Cache& cache, Reader& reader,
@@ -40,29 +47,29 @@ class Committer {
 
   // Returns the commit's number, or throws why it failed.
   template <typename Body>
-  uint64_t Commit(bool sync, const Body& body) {
-    CommitJob job{std::cref(body), sync};
-    CommitAll({&job, 1});
-    Check(job.status);
-    return job.commit;
+  uint64_t Commit(CommitRequest::Options options, const Body& body) {
+    CommitRequest request{std::cref(body), options};
+    CommitAll({&request, 1});
+    Check(request.status);
+    return request.commit;
   }
-  // Lets `body` read any number of things from one state, while writers wait.
-  template <typename Body>
-  void Examine(const Body& body) {
-    CommitJob job{.body = std::cref(body), .only_reads = true};
-    CommitAll({&job, 1});
-    Check(job.status);
-  }
-  // Separate commits, in order, that share journal records. Each job gets its own status.
-  void CommitAll(std::span<CommitJob> jobs);
+  // Separate commits, in order, that share journal records. Each gets its own status.
+  void CommitAll(std::span<CommitRequest> requests);
 
-  // For any store. Such a thread must not wait for a writer, who may be waiting for its turn.
+  // Between two commits of long work. Lets the writers who are waiting go first, and a checkpoint
+  // that is due begin.
+  void Yield();
+
+  // For any store. Such a thread must not wait for a writer, who may be waiting for its mutex.
   static bool IsResolvingOnThisThread();
+  // The commit that this thread is resolving in this store, or null.
+  WriteTxn::Parts* ResolvingHere() const {
+    return resolving_thread_ == std::this_thread::get_id() ? resolving_ : nullptr;
+  }
 
-  bool IsResolvingHere() const { return resolving_thread_ == std::this_thread::get_id(); }
-
-  KeyLocks& rebuilds() { return rebuilds_; }
+  KeyLocks& locks() { return locks_; }
   uint64_t last_commit() const { return last_commit_; }
+
   // Writes what is pending and refuses all later commits.
   void Close();
 
@@ -73,18 +80,19 @@ class Committer {
     std::shared_future<Status> awaited = outcome.get_future();
     uint32_t sleepers = 0;
   };
-  struct Turn {
-    std::size_t resolved = 0;
-    std::optional<std::string> blocked_by;
-  };
+  using Blocked = std::optional<WriteTxn::Parts::Blocked>;
 
-  Turn TakeTurn(std::span<CommitJob> jobs);
-  Status EndTurn(std::unique_lock<std::mutex>& lock);
-  bool CanShareSync();
-  std::optional<std::string> Resolve(CommitJob& job);
-  bool GroupIsFull() const;
-  Status FlushAndUnlock(std::unique_lock<std::mutex>& lock) noexcept;
-  void WriteRecord();
+  std::size_t CommitSome(std::span<CommitRequest> requests, const KeyLocks::Claim& claim,
+                         Blocked& blocked);
+  void LockWriter() LADDER_ACQUIRES(writer_);
+  Status FinishAndUnlock() LADDER_RELEASES(writer_);
+  Status FlushAndUnlock() LADDER_RELEASES(writer_);
+  bool CanShareSync() LADDER_REQUIRES(writer_);
+  bool GroupIsFull() const LADDER_REQUIRES(writer_);
+  Blocked Resolve(CommitRequest& request, const KeyLocks::Claim& claim) LADDER_REQUIRES(writer_);
+  void ApplyEarlierCommits() LADDER_REQUIRES(writer_);
+  Status WritePending(bool sync) LADDER_REQUIRES(writer_);
+  void WriteRecord(bool sync) LADDER_REQUIRES(writer_);
 
   const Tuning& tuning_;
   Database& database_;
@@ -92,23 +100,28 @@ class Committer {
   Reader& reader_;
   Checkpointer& checkpointer_;
   Applier& applier_;
-  KeyLocks rebuilds_;
+  KeyLocks locks_;
 
-  std::atomic<uint32_t> waiting_ = 0;
-  std::atomic<uint32_t> waking_ = 0;  // Writers whose record is synced, and who have yet to run.
+  std::atomic<uint32_t> waiting_ = 0;   // For the writer mutex.
+  std::atomic<uint64_t> admitted_ = 0;  // Times that it has been taken.
+  std::atomic<uint32_t> waking_ = 0;    // Writers whose record is synced, and who have yet to run.
   std::atomic<std::thread::id> resolving_thread_;
+  WriteTxn::Parts* resolving_ = nullptr;  // Only for that thread.
   std::atomic<uint64_t> last_commit_ = 0;
 
-  std::mutex turn_;  // Guards the rest.
-  bool closed_ = false;
-  Counters applied_;
-  Pending pending_;
-  PendingOrder order_{pending_};
-  BanFilter bans_{tuning_.ban_filter_bytes};
-  bool sync_ = false;
-  std::size_t writers_ = 0;
-  std::optional<Group> group_;
-  std::string encoded_;
+  Mutex writer_{LockRank::kWriter};
+  bool closed_ LADDER_GUARDED_BY(writer_) = false;
+  Counters applied_ LADDER_GUARDED_BY(writer_);
+  Pending pending_ LADDER_GUARDED_BY(writer_);
+  PendingOrder order_ LADDER_GUARDED_BY(writer_){pending_};
+  // Of the commit group.
+  bool sync_ LADDER_GUARDED_BY(writer_) = false;
+  bool in_memory_ LADDER_GUARDED_BY(writer_) = false;
+  bool partly_written_ LADDER_GUARDED_BY(writer_) = false;
+  Status group_failure_ LADDER_GUARDED_BY(writer_);
+  std::size_t writers_ LADDER_GUARDED_BY(writer_) = 0;
+  std::optional<Group> group_ LADDER_GUARDED_BY(writer_);
+  std::string encoded_ LADDER_GUARDED_BY(writer_);
 };
 
 }  // namespace ladder::detail

@@ -1,27 +1,30 @@
 #include "engine/engine.h"
 
+#include <utility>
+
 #include "engine/recovery.h"
 
 namespace ladder::detail {
 
-Engine::Engine(const std::filesystem::path& folder, const Tuning& tuning)
+Engine::Engine(const std::filesystem::path& folder, const Tuning& tuning, LogFunction log,
+               Applier::RecordObserver observer)
     : tuning_(tuning),
+      logger_(std::move(log)),
       database_(folder, tuning.database),
       opening_mark_(ReadMark(database_)),
       cache_(tuning_, database_.failure()),
-      collector_(database_, cache_),
+      collector_(database_, cache_, logger_),
       reader_(database_, cache_, collector_),
-      checkpointer_(tuning_, database_, cache_, collector_, opening_mark_),
-      applier_(cache_, reader_, checkpointer_, *boards_),
+      checkpointer_(tuning_, database_, cache_, collector_, opening_mark_, logger_),
+      applier_(cache_, reader_, checkpointer_, std::move(observer)),
       committer_(tuning_, database_, cache_, reader_, checkpointer_, applier_) {
+  database_.failure().ReportTo(logger_);
   committer_.Resume(ReplayJournal(database_, cache_, applier_, checkpointer_, opening_mark_));
-  if (database_.read_only()) {
-    unwritten_ = checkpointer_.TakeUnwritten();
-    return;
-  }
+  if (database_.read_only()) return;
   collector_.Start();
   if (tuning_.sync_interval.count() == 0) return;
   syncer_.Repeat(tuning_.sync_interval, [this] {
+    if (!CanWrite()) return;
     Sync();
     checkpointer_.StartIfGarbage();
     database_.PaceCompaction();
@@ -37,14 +40,23 @@ void Engine::StopBackgroundWork() {
 }
 
 Snapshot Engine::TakeSnapshot() {
-  if (database_.failure().tripped()) {
-    Fail(Code::kUnavailable,
-         "to read all of a store after a failed write, reopen it, read-only if "
-         "need be: " +
-             database_.failure().cause().ToString());
+  database_.RequireOpen();
+  if (CanWrite()) {
+    const Status written = Guard([this] { checkpointer_.Force(); });
+    if (written.ok()) return Snapshot(database_);
+    if (CanWrite()) Check(written);
   }
-  if (!database_.read_only()) checkpointer_.Force();
-  return {database_, unwritten_};
+  return Snapshot(database_, checkpointer_.Unwritten());
+}
+
+HealthReport Engine::Health() {
+  HealthReport report;
+  report.status = Guard([this] {
+    database_.RequireOpen();
+    Check(database_.failure().cause());
+  });
+  logger_.AddTo(report);
+  return report;
 }
 
 void Engine::Sync() {
@@ -85,6 +97,10 @@ void Engine::Close() {
   StopBackgroundWork();
   const Status closed = Guard([this] { database_.Close(); });
   cache_.Close();
+  logger_.Write(
+      written.ok() ? LogLevel::kInfo : LogLevel::kError, "closed",
+      {written.ok() ? "the store is closed" : "closing the store failed: ", written.message()});
+  logger_.Stop();
   Check(written);
   Check(closed);
 }

@@ -5,9 +5,11 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/logger.h"
 #include "base/worker.h"
 #include "engine/committer.h"
 #include "engine/tuning.h"
+#include "ladder/store.h"
 #include "storage/snapshot.h"
 
 namespace ladder::detail {
@@ -15,7 +17,8 @@ namespace ladder::detail {
 class Engine {
  public:
   // Opens and recovers.
-  Engine(const std::filesystem::path& folder, const Tuning& tuning);
+  Engine(const std::filesystem::path& folder, const Tuning& tuning, LogFunction log,
+         Applier::RecordObserver observer);
   // Without Close, it leaves the files as a crash would.
   ~Engine();
   Engine(const Engine&) = delete;
@@ -24,16 +27,18 @@ class Engine {
   const Tuning& tuning() const { return tuning_; }
   Database& database() { return database_; }
   Cache& cache() { return cache_; }
-  const std::shared_ptr<BoardRegistry>& boards() const { return boards_; }
+  Logger& logger() { return logger_; }
   GarbageCollector& collector() { return collector_; }
   Reader& reader() { return reader_; }
   Checkpointer& checkpointer() { return checkpointer_; }
   Committer& committer() { return committer_; }
 
-  // Holds every commit acknowledged so far. It forces a checkpoint.
+  // Holds every commit acknowledged so far. It forces a checkpoint, if the store can write.
   Snapshot TakeSnapshot();
   void Sync();
   Metrics GetMetrics();
+  HealthReport Health();
+  bool CanWrite() { return !database_.read_only() && !database_.failure().tripped(); }
   // Once. Releases the folder even if it fails.
   void Close();
 
@@ -41,17 +46,17 @@ class Engine {
   void StopBackgroundWork();
 
   const Tuning tuning_;
+  Logger logger_;
   Database database_;
   const Counters opening_mark_;
   Cache cache_;
-  const std::shared_ptr<BoardRegistry> boards_ = std::make_shared<BoardRegistry>();
+
   GarbageCollector collector_;
   Reader reader_;
   Checkpointer checkpointer_;
   Applier applier_;
   Committer committer_;
-  Image unwritten_;  // In a read-only store, the journal's effect. Otherwise empty.
-  Worker syncer_{"ladder-sync"};
+  Worker syncer_{"ladder-sync", logger_};
 };
 
 }  // namespace ladder::detail

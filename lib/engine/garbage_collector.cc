@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "storage/scanner.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
 namespace {
@@ -35,13 +36,13 @@ std::optional<std::string> FirstKeyIn(Database& database, const KeyRange& range)
 
 GarbageCollector::Exemption::Exemption(GarbageCollector& collector, TreeId tree)
     : collector_(collector), tree_(tree) {
-  const std::lock_guard lock(collector.mutex_);
+  const MutexLock lock(collector.mutex_);
   collector.exempt_.insert(tree);
 }
 
 GarbageCollector::Exemption::~Exemption() {
   {
-    const std::lock_guard lock(collector_.mutex_);
+    const MutexLock lock(collector_.mutex_);
     collector_.exempt_.erase(tree_);
   }
   (void)Guard([this] { collector_.CollectSoon(); });
@@ -56,10 +57,10 @@ void GarbageCollector::CollectSoon() {
   if (started_) collector_.Post([this] { Collect(); }, 1);
 }
 
-void GarbageCollector::CompactSoon(KeyRange range) {
+void GarbageCollector::CompactSoon(FamilyRange keys) {
   if (!started_) return;
   compactor_.Post(
-      [this, range = std::move(range)] { database_.Compact(Family::kOrder, range, &stopping_); },
+      [this, keys = std::move(keys)] { database_.Compact(keys.family, keys.range, &stopping_); },
       1);
 }
 
@@ -70,7 +71,7 @@ void GarbageCollector::Stop() {
 }
 
 void GarbageCollector::Collect() {
-  const std::lock_guard lock(one_collection_);
+  const MutexLock lock(one_collection_);
   std::vector<std::string> collected;
   const auto forget_collected = [&] {
     database_.SyncWal();
@@ -90,10 +91,10 @@ void GarbageCollector::Collect() {
 }
 
 // In this order: publishing a built tree first deletes its record in the cache, then ends its
-// reprieve, and only later reaches the disk.
+// exemption, and only later reaches the disk.
 bool GarbageCollector::IsReady(TreeId tree, const std::string& garbage_key) {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (exempt_.contains(tree)) return false;
   }
   const bool dirty = cache_.Inspect([&](const CacheContents& all) {

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
 #include <set>
 
 #include "base/worker.h"
@@ -31,14 +30,18 @@ class GarbageCollector {
     TreeId tree_;
   };
 
-  GarbageCollector(Database& database, Cache& cache) : database_(database), cache_(cache) {}
+  GarbageCollector(Database& database, Cache& cache, Logger& logger)
+      : database_(database),
+        cache_(cache),
+        collector_("ladder-gc", logger),
+        compactor_("ladder-compact", logger) {}
 
   // Only after recovery. Until then a garbage record on the disk may be one that a later record of
   // the journal takes back.
   void Start();
   void CollectSoon();
-  // Of Family::kOrder. Dropped if other work is waiting: a range that stays slow is named again.
-  void CompactSoon(KeyRange range);
+  // Dropped if other work is waiting: a range that stays slow is named again.
+  void CompactSoon(FamilyRange keys);
 
   // Deletes all that is ready, on this thread.
   void Collect();
@@ -51,13 +54,13 @@ class GarbageCollector {
 
   Database& database_;
   Cache& cache_;
-  std::mutex one_collection_;
-  std::mutex mutex_;
-  std::set<TreeId> exempt_;
+  Mutex one_collection_{LockRank::kCollection};
+  Mutex mutex_{LockRank::kLeaf};
+  std::set<TreeId> exempt_ LADDER_GUARDED_BY(mutex_);
   std::atomic<bool> started_ = false;
   std::atomic<bool> stopping_ = false;
-  Worker collector_{"ladder-gc"};
-  Worker compactor_{"ladder-compact"};
+  Worker collector_;
+  Worker compactor_;
 };
 
 }  // namespace ladder::detail

@@ -1,41 +1,92 @@
 #include "engine/key_locks.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 
 namespace ladder::detail {
 
-KeyLocks::Lock::Lock(KeyLocks& locks, std::string_view name) : locks_(locks), name_(name) {
-  const std::lock_guard lock(locks.mutex_);
-  locks.holders_.emplace(name_, std::this_thread::get_id());
+KeyLocks::Lock::Lock(KeyLocks& locks, std::string_view key) : locks_(locks), key_(key) {
+  const MutexLock lock(locks.mutex_);
+  const bool was_free = locks.holders_.emplace(key_, std::this_thread::get_id()).second;
+  LADDER_ASSERT(was_free);
   locks.any_ = true;
 }
 
 KeyLocks::Lock::~Lock() {
-  const std::lock_guard lock(locks_.mutex_);
-  locks_.holders_.erase(name_);
+  const MutexLock lock(locks_.mutex_);
+  locks_.holders_.erase(key_);
   locks_.any_ = !locks_.holders_.empty();
-  locks_.unlocked_.notify_all();
+  locks_.changed_.NotifyAll();
 }
 
-bool KeyLocks::IsLocked(std::string_view name) {
-  if (!any_) return false;
-  const std::lock_guard lock(mutex_);
-  return holders_.contains(name);
+KeyLocks::Claim::~Claim() {
+  if (ticket_ == UINT64_MAX) return;
+  const MutexLock lock(locks_.mutex_);
+  std::erase_if(locks_.claims_,
+                [this](const auto& claim) { return claim.second.ticket == ticket_; });
+  locks_.changed_.NotifyAll();
 }
 
-std::optional<std::string> KeyLocks::AnyLocked() {
-  const std::lock_guard lock(mutex_);
-  return holders_.empty() ? std::nullopt : std::optional(holders_.begin()->first);
+bool KeyLocks::Claim::MayUse(std::string_view key, bool to_lock) const {
+  const MutexLock lock(locks_.mutex_);
+  return MayUseHeld(key, to_lock);
 }
 
-void KeyLocks::AwaitUnlocked(std::string_view name) {
-  std::unique_lock lock(mutex_);
-  const auto holder = holders_.find(name);
-  if (holder != holders_.end() && holder->second == std::this_thread::get_id()) {
+bool KeyLocks::Claim::MayUseHeld(std::string_view key, bool to_lock) const {
+  if (locks_.holders_.contains(key)) return false;
+  const auto [first, last] = locks_.claims_.equal_range(key);
+  const bool claimed_earlier =
+      std::any_of(first, last, [this](const auto& claim) { return claim.second.ticket < ticket_; });
+  // A holder does not queue, because the earlier waiter may be waiting for it.
+  return !to_lock || !claimed_earlier || locks_.HoldsAnyHere();
+}
+
+void KeyLocks::Claim::Await(std::string_view key, bool to_lock) {
+  const MutexLock lock(locks_.mutex_);
+  const auto holder = locks_.holders_.find(key);
+  if (holder != locks_.holders_.end() && holder->second == std::this_thread::get_id()) {
     Fail(Code::kInvalidArgument,
-         "board " + Quote(name) + " cannot be written from a function that its own load calls");
+         Quote(key.substr(1)) + " cannot be written from a function that its own load calls");
   }
-  unlocked_.wait(lock, [&] { return !holders_.contains(name); });
+  if (ticket_ == UINT64_MAX) ticket_ = locks_.next_ticket_++;
+  locks_.claims_.emplace(key, Waiter{ticket_, Worker::Current()});
+  while (!MayUseHeld(key, to_lock)) locks_.changed_.Wait(locks_.mutex_);
+}
+
+void KeyLocks::Claim::TryLock(std::string_view key, std::optional<Lock>& lock) const {
+  const MutexLock turn(locks_.turn_to_lock_);
+  if (MayUse(key, /*to_lock=*/true)) lock.emplace(locks_, key);
+}
+
+bool KeyLocks::IsLocked(std::string_view key) {
+  if (!any_) return false;
+  const MutexLock lock(mutex_);
+  return holders_.contains(key);
+}
+
+std::optional<std::string> KeyLocks::FirstLocked(std::string_view prefix, std::string_view from) {
+  const MutexLock lock(mutex_);
+  const auto first = holders_.lower_bound(std::max(prefix, from));
+  if (first == holders_.end() || !first->first.starts_with(prefix)) return std::nullopt;
+  return first->first;
+}
+
+bool KeyLocks::IsHeldUpHere(const Worker& worker) {
+  const MutexLock lock(mutex_);
+  for (const auto& [key, waiter] : claims_) {
+    const auto holder = holders_.find(key);
+    if (waiter.worker == &worker && holder != holders_.end() &&
+        holder->second == std::this_thread::get_id()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool KeyLocks::HoldsAnyHere() const {
+  return std::ranges::any_of(
+      holders_, [](const auto& holder) { return holder.second == std::this_thread::get_id(); });
 }
 
 }  // namespace ladder::detail

@@ -1,43 +1,80 @@
-// The names of the boards that are being rebuilt, whose writers have to wait.
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
-#include <functional>
+#include <cstdint>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <thread>
 
+#include "base/mutex.h"
+#include "base/worker.h"
+
 namespace ladder::detail {
 
+// Locks on record keys, for work that takes many commits. A commit that meets one is discarded,
+// waits without the writer mutex, and starts again. So such a lock holds up nobody who does not
+// need it, and whoever waits holds no lock that the holder needs.
 class KeyLocks {
  public:
   class Lock {
    public:
-    // Take it within a commit that has found the name free, so that no write is under way.
-    Lock(KeyLocks& locks, std::string_view name);
+    // The key must be free. Take it in a commit that has seen so, or through a Claim.
+    Lock(KeyLocks& locks, std::string_view key);
     ~Lock();
     Lock(const Lock&) = delete;
     Lock& operator=(const Lock&) = delete;
 
    private:
     KeyLocks& locks_;
-    std::string name_;
+    const std::string key_;
   };
 
-  bool IsLocked(std::string_view name);
-  std::optional<std::string> AnyLocked();
-  // Fails with kInvalidArgument on the thread that holds the lock, which would wait for ever.
-  void AwaitUnlocked(std::string_view name);
+  // A waiter's place in line. Until it ends, no later comer locks a key that it has waited for.
+  class Claim {
+   public:
+    explicit Claim(KeyLocks& locks) : locks_(locks) {}
+    ~Claim();
+    Claim(const Claim&) = delete;
+    Claim& operator=(const Claim&) = delete;
+
+    // Whether the key is free, and for one who wants `to_lock` it, also not claimed earlier.
+    bool MayUse(std::string_view key, bool to_lock) const;
+    // Waits until then. Fails with kInvalidArgument on the thread that holds the lock.
+    void Await(std::string_view key, bool to_lock);
+    // For a key that is locked outside commits too. Leaves `lock` empty if it would have to wait.
+    void TryLock(std::string_view key, std::optional<Lock>& lock) const;
+
+   private:
+    bool MayUseHeld(std::string_view key, bool to_lock) const LADDER_REQUIRES(locks_.mutex_);
+
+    KeyLocks& locks_;
+    uint64_t ticket_ = UINT64_MAX;  // Given at its first wait.
+  };
+
+  bool any() const { return any_; }
+  bool IsLocked(std::string_view key);
+  // The first locked key with this prefix that is not less than `from`.
+  std::optional<std::string> FirstLocked(std::string_view prefix, std::string_view from = {});
+  // Whether the worker is waiting for a lock that this thread holds.
+  bool IsHeldUpHere(const Worker& worker);
 
  private:
+  struct Waiter {
+    uint64_t ticket;
+    const Worker* worker;
+  };
+
+  bool HoldsAnyHere() const LADDER_REQUIRES(mutex_);
+
   std::atomic<bool> any_ = false;
-  std::mutex mutex_;
-  std::condition_variable unlocked_;
-  std::map<std::string, std::thread::id, std::less<>> holders_;
+  Mutex turn_to_lock_{LockRank::kQueue};  // Makes one step of seeing a key free and locking it.
+  Mutex mutex_{LockRank::kLeaf};
+  CondVar changed_;
+  std::map<std::string, std::thread::id, std::less<>> holders_ LADDER_GUARDED_BY(mutex_);
+  std::multimap<std::string, Waiter, std::less<>> claims_ LADDER_GUARDED_BY(mutex_);
+  uint64_t next_ticket_ LADDER_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace ladder::detail

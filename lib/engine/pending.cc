@@ -29,10 +29,10 @@ void Pending::Clear() {
   slots_.resize(kFewestSlots);
   growth_.clear();
   records_.clear();
-  decoded_from_ = nullptr;
+
   kept_.release();
   bytes_ = 0;
-  changes_boards_ = false;
+  changed_kinds_.reset();
   ++revision_;
 }
 
@@ -96,12 +96,6 @@ int64_t Pending::GrowthOf(TreeId tree) const {
   return growth != growth_.end() ? growth->second : 0;
 }
 
-const BoardRecord& Pending::Decoded(std::string_view board) const {
-  if (board.data() != decoded_from_) decoded_ = DecodeBoard(board);
-  decoded_from_ = board.data();
-  return decoded_;
-}
-
 void Pending::SetRecord(std::string_view key, std::optional<std::string_view> value) {
   if (value) value = Keep(*value);
   // Room first, so that a change is never made without its step.
@@ -110,7 +104,7 @@ void Pending::SetRecord(std::string_view key, std::optional<std::string_view> va
   const auto [record, added] = records_.try_emplace(Keep(key));
   record_steps_.push_back({record, added, record->second});
   record->second = value;
-  changes_boards_ |= IsRecordOf(RecordKind::kBoard, key);
+  changed_kinds_.set(static_cast<uint8_t>(key.front()));
 }
 
 void Pending::RollBack(const Savepoint& savepoint) {

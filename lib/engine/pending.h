@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -10,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "format/catalog.h"
 #include "format/journal_batch.h"
+#include "format/keys.h"
 
 namespace ladder::detail {
 
@@ -49,9 +50,9 @@ class Pending {
 
   const Records& records() const { return records_; }
   void SetRecord(std::string_view key, std::optional<std::string_view> value);
-  bool changes_boards() const { return changes_boards_; }
-  // Of a value in records(). It lasts until the next call, which is quick if it is for the same.
-  const BoardRecord& Decoded(std::string_view board) const;
+  bool Changes(RecordKind kind, std::string_view rest) const {
+    return changed_kinds_[static_cast<uint8_t>(kind)] && records_.contains(RecordKey(kind, rest));
+  }
 
   // The ids, keys and values held, and the changes' own size.
   std::size_t bytes() const { return bytes_; }
@@ -94,9 +95,7 @@ class Pending {
   std::map<TreeId, int64_t> growth_;
   Records records_;
   std::vector<RecordStep> record_steps_;
-  bool changes_boards_ = false;
-  mutable const char* decoded_from_ = nullptr;
-  mutable BoardRecord decoded_;
+  std::bitset<256> changed_kinds_;  // By the first byte of a key.
 };
 
 }  // namespace ladder::detail

@@ -95,13 +95,6 @@ const PendingOrder::OfTree* PendingOrder::Update(CacheView& committed, TreeId tr
   return found != state_->trees.end() && !committed.missed() ? &found->second : nullptr;
 }
 
-BoardState PendingStateOf(const Pending& pending, const BoardCell& board) {
-  if (!pending.changes_boards()) return board.state;
-  const auto record = pending.records().find(RecordKey(RecordKind::kBoard, board.name));
-  if (record == pending.records().end()) return board.state;
-  return board.StateIn(record->second ? &pending.Decoded(*record->second) : nullptr);
-}
-
 std::optional<std::string_view> PendingView::Record(std::string_view key) {
   const auto record = pending_.records().find(key);
   return record != pending_.records().end() ? record->second : committed_.Record(key);
@@ -115,13 +108,6 @@ uint64_t PendingView::Size(TreeId tree) {
 std::optional<EntryValue> PendingView::Find(TreeId tree, std::string_view id) {
   const EntryChange* change = pending_.FindEntry(tree, id);
   return change != nullptr ? change->after : committed_.Find(tree, id);
-}
-
-std::optional<RankedValue> PendingView::Rank(TreeId tree, std::string_view id, bool with_before) {
-  const std::optional<EntryValue> place = Find(tree, id);
-  if (!place) return std::nullopt;
-  return RankedValue{*place, CountBefore(tree, SortKey(tree, place->score)),
-                     with_before ? CountBefore(tree, SortKey(tree, id, *place)) : 0};
 }
 
 uint64_t PendingView::CountBefore(TreeId tree, std::string_view key) {

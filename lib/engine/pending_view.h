@@ -31,21 +31,19 @@ class PendingOrder {
   std::unique_ptr<State> state_;
 };
 
-BoardState PendingStateOf(const Pending& pending, const BoardCell& board);
-
 class PendingView final : public View {
  public:
   PendingView(CacheView& committed, const Pending& pending, PendingOrder& order)
       : committed_(committed), pending_(pending), order_(order) {}
 
   bool missed() const override { return committed_.missed(); }
-  BoardTrees TreesOf(const BoardCell& board) override {
-    return PendingStateOf(pending_, board).trees;
+  bool MayDiffer(RecordKind kind, std::string_view rest) const override {
+    return pending_.Changes(kind, rest);
   }
   std::optional<std::string_view> Record(std::string_view key) override;
   uint64_t Size(TreeId tree) override;
   std::optional<EntryValue> Find(TreeId tree, std::string_view id) override;
-  std::optional<RankedValue> Rank(TreeId tree, std::string_view id, bool with_before) override;
+
   uint64_t CountBefore(TreeId tree, std::string_view key) override;
   std::optional<uint64_t> Rows(TreeId tree, uint64_t offset, std::size_t count,
                                EntryList& rows) override;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "storage/scanner.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
 namespace {
@@ -17,16 +18,11 @@ struct StoredSegment {
   std::vector<HashedEntry> entries;
 };
 
-KeyRange OrderRangeOf(const Miss& miss) {
-  return {TreeKey(miss.tree, miss.key),
-          miss.end.empty() ? PrefixRange(TreeKey(miss.tree)).end : TreeKey(miss.tree, miss.end)};
-}
-
 void ReadSegment(Database& database, const Miss& miss, StoredSegment& segment) {
-  const std::size_t prefix = TreeKey(miss.tree).size();
   segment.entries.reserve(kMaxSegmentEntries);
-  for (Scanner scan(database, Family::kOrder, OrderRangeOf(miss)); scan.Valid(); scan.Next()) {
-    const Entry entry = DecodeOrderEntry(miss.tree, scan.key().substr(prefix), scan.value());
+  for (SegmentStore::Scan scan(database, miss.tree, {miss.key, miss.end}); scan.Valid();
+       scan.Next()) {
+    const Entry entry = scan.entry();
     segment.ids.append(entry.id);
     segment.entries.push_back({entry});
   }
@@ -61,11 +57,11 @@ void Reader::Install(uint64_t epoch, Installing install) {
   });
 }
 
-void Reader::Fetch(std::vector<Miss> misses, uint64_t epoch) {
+void Reader::Fetch(std::vector<Miss> misses, uint64_t epoch, std::size_t& allowance) {
   std::ranges::sort(misses);
   misses.erase(std::unique(misses.begin(), misses.end()), misses.end());
   for (const Miss& miss : misses) {
-    if (cache_.disk_epoch() != epoch) return;
+    if (cache_.disk_epoch() != epoch || allowance == 0) return;
     switch (miss.kind) {
       case Miss::Kind::kNode:
         FetchNode(miss, epoch);
@@ -77,7 +73,7 @@ void Reader::Fetch(std::vector<Miss> misses, uint64_t epoch) {
         FetchMember(miss, epoch);
         break;
       case Miss::Kind::kRecord:
-        FetchRecord(miss, epoch);
+        allowance -= std::min(allowance, FetchRecord(miss, epoch));
         break;
     }
   }
@@ -107,7 +103,7 @@ void Reader::FetchSegment(const Miss& miss, uint64_t epoch) {
   const uint64_t tombstones = Scanner::TombstonesCrossed();
   ReadSegment(database_, miss, stored);
   if (Scanner::TombstonesCrossed() - tombstones >= kTombstonesWorthCompacting) {
-    collector_.CompactSoon(OrderRangeOf(miss));
+    collector_.CompactSoon(SegmentStore::KeysOf(miss.tree, {miss.key, miss.end}));
   }
   Install(epoch, [&](CacheContents& all) {
     const Tree* tree = all.forest.nodes().Find(miss.tree);
@@ -156,19 +152,19 @@ void Reader::FetchMember(const Miss& miss, uint64_t epoch) {
   }
 }
 
-void Reader::FetchRecord(const Miss& miss, uint64_t epoch) {
+std::size_t Reader::FetchRecord(const Miss& miss, uint64_t epoch) {
   const std::optional<std::string> value = database_.Get(Family::kRecords, miss.key);
   Install(epoch, [&](CacheContents& all) { all.records.Install(miss.key, value); });
+  return value ? value->size() : 0;
 }
 
 void Reader::ScanRecords(KeyRange range, const RecordVisitor& visit) {
-  // A piece at a time, so that the latch is held briefly however much of the range is cached.
-  constexpr std::size_t kRecordsAtOnce = 512;
-  while (true) {
+  // A piece at a time, so that the cache lock is held briefly however much of the range is cached.
+  constexpr std::size_t kMostRecordsAtOnce = 1024;
+  for (std::size_t piece = 64;; piece = std::min(2 * piece, kMostRecordsAtOnce)) {
     SortBuffer dirty;
-    const std::string stop = cache_.Inspect([&](const CacheContents& all) {
-      return all.records.CopyDirty(range, kRecordsAtOnce, dirty);
-    });
+    const std::string stop = cache_.Inspect(
+        [&](const CacheContents& all) { return all.records.CopyDirty(range, piece, dirty); });
     for (Scanner scan(database_, Family::kRecords, {range.begin, stop}, {.overlay = &dirty});
          scan.Valid(); scan.Next()) {
       if (!visit(scan.key(), scan.value())) return;

@@ -17,8 +17,8 @@
 
 namespace ladder::detail {
 
-// A query is a function of a CacheView that returns a value. The latch is never held while reading
-// the disk, and the value always comes from one run that missed nothing.
+// A query is a function of a CacheView that returns a value. The cache lock is never held while
+// reading the disk, and the value always comes from one run that missed nothing.
 class Reader {
  public:
   using RecordVisitor = std::function<bool(std::string_view key, std::string_view value)>;
@@ -28,10 +28,18 @@ class Reader {
 
   template <typename Query>
   std::invoke_result_t<Query, CacheView&> Read(const Query& query) {
+    return ReadWithin(SIZE_MAX, query,
+                      []() -> std::invoke_result_t<Query, CacheView&> { throw std::bad_alloc(); });
+  }
+
+  // Once the query has brought `allowance` bytes of records into the cache, it asks `instead`.
+  template <typename Query, typename Instead>
+  std::invoke_result_t<Query, CacheView&> ReadWithin(std::size_t allowance, const Query& query,
+                                                     const Instead& instead) {
     std::optional<Cache::Pin> pin;
     std::vector<Miss> misses;
     uint64_t epoch = 0;
-    while (true) {
+    while (allowance > 0) {
       {
         const CacheLock::Shared shared(cache_.lock());
         CacheView view(cache_.contents());
@@ -47,8 +55,10 @@ class Reader {
         }
         epoch = cache_.disk_epoch();
       }
-      Fetch(std::move(misses), epoch);
+      Fetch(std::move(misses), epoch, allowance);
     }
+    pin.reset();
+    return instead();
   }
 
   // Never touches the disk.
@@ -71,11 +81,11 @@ class Reader {
 
  private:
   // Each takes the disk epoch at which the miss was seen, and gives up if that has passed.
-  void Fetch(std::vector<Miss> misses, uint64_t epoch);
+  void Fetch(std::vector<Miss> misses, uint64_t epoch, std::size_t& allowance);
   void FetchNode(const Miss& miss, uint64_t epoch);
   void FetchSegment(const Miss& miss, uint64_t epoch);
   void FetchMember(const Miss& miss, uint64_t epoch);
-  void FetchRecord(const Miss& miss, uint64_t epoch);
+  std::size_t FetchRecord(const Miss& miss, uint64_t epoch);  // Gives the size of its value.
   template <typename Installing>
   void Install(uint64_t epoch, Installing install);
 

@@ -29,16 +29,19 @@ std::string RecordCache::CopyDirty(const KeyRange& range, std::size_t most, Sort
   return range.end;
 }
 
-// `place` is the key's lower bound.
-RecordCache::Map::iterator RecordCache::Put(Map::iterator place, std::string_view key,
+// `hint` is the key's lower bound.
+RecordCache::Map::iterator RecordCache::Put(Map::iterator hint, std::string_view key,
                                             std::optional<std::string_view> value) {
-  if (place == records_.end() || place->first != key) {
-    place = records_.emplace_hint(place, std::piecewise_construct, std::tuple(key), std::tuple());
+  // The value first, or running out of memory would leave the key marked as absent.
+  std::optional<std::pmr::string> kept;
+  if (value) kept.emplace(*value, records_.get_allocator());
+  if (hint == records_.end() || hint->first != key) {
+    hint = records_.emplace_hint(hint, std::piecewise_construct, std::tuple(key), std::tuple());
   }
-  place->second.value.reset();
-  if (value) place->second.value.emplace(*value, records_.get_allocator());
-  place->second.used.Raise(clock_.tick);
-  return place;
+  hint->second.value.reset();
+  hint->second.value = std::move(kept);
+  hint->second.used.Raise(clock_.tick);
+  return hint;
 }
 
 void RecordCache::Write(std::string_view key, std::optional<std::string_view> value) {

@@ -47,7 +47,7 @@ class RecordCache {
  private:
   using Map = std::pmr::map<std::pmr::string, Record, std::less<>>;
 
-  Map::iterator Put(Map::iterator place, std::string_view key,
+  Map::iterator Put(Map::iterator hint, std::string_view key,
                     std::optional<std::string_view> value);
   void Erase(Map::iterator record);
 

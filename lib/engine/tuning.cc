@@ -30,7 +30,8 @@ Tuning Tuning::For(const StoreOptions& options) {
   tuning.cache_bytes = rest / 8 * 7;
   tuning.dirty_node_bytes = std::min(tuning.cache_bytes / 4, 256 * kMiB);
   tuning.sort_bytes = std::min(budget / 10, 256 * kMiB);
-  tuning.ban_filter_bytes = std::min(budget / 1024, kMiB);
+  tuning.filter_bytes = std::min(budget / 1024, kMiB);
+  tuning.read_allowance_bytes = std::max(tuning.cache_bytes / 4, kMiB);
   return tuning;
 }
 

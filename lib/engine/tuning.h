@@ -4,9 +4,9 @@
 #include <chrono>
 #include <cstddef>
 
+#include "format/tree_shape.h"
 #include "ladder/store.h"
 #include "storage/database.h"
-#include "tree/tree_shape.h"
 
 namespace ladder::detail {
 
@@ -26,9 +26,19 @@ struct Tuning {
   std::size_t sort_bytes = 0;
   // A load of more rows than this may rebuild its board instead of making one ordinary commit.
   std::size_t small_load_rows = 4096;
-  // A board with more members or votes leaves the roster, and moderation probes it instead.
+  // A board with more ids than this leaves the index from ids to boards, and is probed instead.
   std::size_t most_listed = 4096;
-  std::size_t ban_filter_bytes = 0;
+  // For each filter that spares a feature lookups on the disk.
+  std::size_t filter_bytes = 0;
+  // A read that would bring more metadata than this into the cache reads a snapshot instead.
+  std::size_t read_allowance_bytes = 0;
+  // Long work takes steps of this many rows, votes or boards,
+  std::size_t step_units = 128;
+  // and ends a commit after the step that passes this time. Work that fits four of these is one
+  // commit.
+  std::chrono::microseconds slice_time{1000};
+  // A clock that has jumped ahead is believed for irreversible clean-up only after this long.
+  std::chrono::milliseconds clock_patience = std::chrono::hours(24);
   // Zero means never.
   std::chrono::milliseconds sync_interval{1000};
   bool sync_every_write = false;

@@ -5,10 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
-#include "board/board_registry.h"
 #include "format/entry.h"
+#include "format/keys.h"
 
 namespace ladder::detail {
 
@@ -34,12 +35,24 @@ class View {
   // Lets a query stop before it asks for things that follow from a wrong answer.
   virtual bool missed() const = 0;
 
-  virtual BoardTrees TreesOf(const BoardCell& board) = 0;
+  // False if this view has the record as it was last committed, so that a copy of that will do.
+  virtual bool MayDiffer(RecordKind kind, std::string_view rest) const = 0;
   virtual std::optional<std::string_view> Record(std::string_view key) = 0;
 
+  // The same into `value`, for a query that reads many. Says whether the record is there.
+  virtual bool CopyRecord(std::string_view key, std::string& value) {
+    const std::optional<std::string_view> found = Record(key);
+    value = found.value_or("");
+    return found.has_value();
+  }
   virtual uint64_t Size(TreeId tree) = 0;
   virtual std::optional<EntryValue> Find(TreeId tree, std::string_view id) = 0;
-  virtual std::optional<RankedValue> Rank(TreeId tree, std::string_view id, bool with_before) = 0;
+  virtual std::optional<RankedValue> Rank(TreeId tree, std::string_view id, bool with_before) {
+    const std::optional<EntryValue> value = Find(tree, id);
+    if (!value) return std::nullopt;
+    return RankedValue{*value, CountBefore(tree, SortKey(tree, value->score)),
+                       with_before ? CountBefore(tree, SortKey(tree, id, *value)) : 0};
+  }
   // `key` holds at least a whole score.
   virtual uint64_t CountBefore(TreeId tree, std::string_view key) = 0;
   // Appends up to `count` entries, from `offset` on. Gives the entries with a better score than the

@@ -1,7 +1,5 @@
 #include "engine/write_txn.h"
 
-#include "format/live_records.h"
-
 namespace ladder::detail {
 
 Status CheckCommitSize(std::size_t operations, std::size_t bytes) {
@@ -40,10 +38,6 @@ bool WriteTxn::HasRecordIn(const KeyRange& range) {
     return false;
   });
   return found;
-}
-
-bool WriteTxn::IsBanned(std::string_view space, std::string_view id) {
-  return bans_.MayContain(reader_, space, id) && HasRecord(SpaceKey(RecordKind::kBan, space, id));
 }
 
 uint64_t WriteTxn::Size(TreeId tree) {
@@ -86,23 +80,25 @@ void WriteTxn::SetCount(std::string_view key, uint64_t count) {
 void WriteTxn::Charge(std::size_t bytes, std::size_t operations) {
   // An operation such as a drop may bring about far more than it says, and one is never refused.
   constexpr std::size_t kMostEffect = 16;
-  const std::size_t effect = effect_ / kMostEffect;
-  const Status size = CheckCommitSize(operations_ + operations, std::max(bytes_ + bytes, effect));
-  was_too_large_ |= !size.ok();
-  Check(size);
-  operations_ += operations;
-  bytes_ += bytes;
+  const std::size_t effect = charges_.effect / kMostEffect;
+  Check(
+      CheckCommitSize(charges_.operations + operations, std::max(charges_.bytes + bytes, effect)));
+  charges_.operations += operations;
+  charges_.bytes += bytes;
 }
 
-void WriteTxn::RequireNoRebuilds() {
-  while (const std::optional<std::string> board = rebuilds_.AnyLocked())
-    RequireNotRebuilding(*board);
+void WriteTxn::RequireNoneLocked(RecordKind kind, std::string_view prefix) {
+  if (auto key = parts_.locks.FirstLocked(RecordKey(kind, prefix))) Block(*key, /*to_lock=*/false);
 }
 
-void WriteTxn::RequireNotRebuilding(std::string_view board) {
-  if (!rebuilds_.IsLocked(board)) return;
-  blocked_by_ = board;
-  Fail(Code::kBusy, "board " + Quote(board) + " is being rebuilt; this commit will start again");
+void WriteTxn::Lock(std::string_view key, std::optional<KeyLocks::Lock>& lock) {
+  parts_.claim.TryLock(key, lock);
+  if (!lock) Block(std::string(key), /*to_lock=*/true);
+}
+
+void WriteTxn::Block(std::string key, bool to_lock) {
+  parts_.blocked = {std::move(key), to_lock};
+  Fail(Code::kBusy, "a load or another long write is under way; this commit will start again");
 }
 
 }  // namespace ladder::detail

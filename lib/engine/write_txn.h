@@ -12,23 +12,33 @@
 #include "engine/pending.h"
 #include "engine/pending_view.h"
 #include "engine/reader.h"
-#include "features/moderation/ban_filter.h"
 
 namespace ladder::detail {
 
-// Nothing else changes the store while a draft lives, so what it has read stays true.
+// Nothing else changes the store while it lives, so what it has read stays true.
 class WriteTxn {
  public:
-  WriteTxn(const Tuning& tuning, Reader& reader, Pending& pending, PendingOrder& order,
-           KeyLocks& rebuilds, BanFilter& bans)
-      : tuning_(tuning),
-        reader_(reader),
-        pending_(pending),
-        order_(order),
-        rebuilds_(rebuilds),
-        bans_(bans) {}
+  // What the committer lends to each commit.
+  struct Parts {
+    const Tuning& tuning;
+    Reader& reader;
+    Pending& pending;
+    PendingOrder& order;
+    KeyLocks& locks;
+    const KeyLocks::Claim& claim;
+    struct Blocked {
+      std::string key;
+      bool to_lock = false;
+    };
+    std::optional<Blocked> blocked{};
+  };
 
-  const Tuning& tuning() const { return tuning_; }
+  explicit WriteTxn(Parts& parts) : parts_(parts), reader_(parts.reader), pending_(parts.pending) {}
+  WriteTxn(const WriteTxn&) = delete;
+  WriteTxn& operator=(const WriteTxn&) = delete;
+  ~WriteTxn() = default;
+
+  const Tuning& tuning() const { return parts_.tuning; }
   // The commit that this one follows.
   uint64_t last_commit() const { return pending_.counters().commit; }
 
@@ -36,7 +46,7 @@ class WriteTxn {
   template <typename Query>
   auto Read(const Query& query) {
     return reader_.Read([&](CacheView& committed) {
-      PendingView view(committed, pending_, order_);
+      PendingView view(committed, pending_, parts_.order);
       return query(view);
     });
   }
@@ -44,10 +54,16 @@ class WriteTxn {
   std::optional<std::string> Record(std::string_view key);
   bool HasRecord(std::string_view key);
   bool HasRecordIn(const KeyRange& range);
-  bool HasPending(std::string_view key) const { return pending_.records().contains(key); }
-  bool IsBanned(std::string_view space, std::string_view id);
+  // Whether this commit, or an earlier one that is not applied yet, has changed the record.
+  bool HasPending(RecordKind kind, std::string_view rest) const {
+    return pending_.Changes(kind, rest);
+  }
+  // Its value then, which needs no read.
+  std::optional<std::string_view> PendingRecord(std::string_view key) const {
+    return pending_.records().at(key);
+  }
   uint64_t Size(TreeId tree);
-  BoardState StateOf(const BoardCell& board) const { return PendingStateOf(pending_, board); }
+
   // In order, until `visit` returns false. It must not change a record of the range.
   void ScanRecords(const KeyRange& range, const Reader::RecordVisitor& visit);
   // The first key of the range that is there, or could be if pending changes were taken back.
@@ -58,14 +74,13 @@ class WriteTxn {
   // `current` is what Find gives.
   void SetEntry(TreeId tree, std::string_view id, const std::optional<EntryValue>& current,
                 const std::optional<EntryValue>& next) {
-    effect_ += kChangeBytes + id.size();
+    charges_.effect += kChangeBytes + id.size();
     pending_.SetEntry(tree, id, current, next);
   }
   void SetRecord(std::string_view key, std::optional<std::string_view> value) {
-    if (value && IsRecordOf(RecordKind::kBan, key)) bans_.Add(key);
     // A board's record holds the ids of its trees, whose lengths differ between replicas.
     const bool portable = !IsRecordOf(RecordKind::kBoard, key);
-    effect_ +=
+    charges_.effect +=
         kChangeBytes + PortableSize(key) + (portable ? value.value_or("").size() : kChangeBytes);
     pending_.SetRecord(key, value);
   }
@@ -81,14 +96,30 @@ class WriteTxn {
   }
   uint64_t TakeSerial() { return ++pending_.counters().serial; }
 
+  // What counts against the limits of one commit.
+  struct Charges {
+    std::size_t operations = 0;
+    std::size_t bytes = 0;
+    // About the memory of its changes, counted so that all stores that follow one log agree on it.
+    std::size_t effect = 0;
+  };
+  struct Savepoint {
+    Pending::Savepoint changes;
+    Charges charges;
+  };
+  Savepoint Save() const { return {pending_.Save(), charges_}; }
+  void RollBack(const Savepoint& savepoint) {
+    pending_.RollBack(savepoint.changes);
+    charges_ = savepoint.charges;
+  }
   // Runs one step, so that if it throws, it has changed nothing.
   template <typename Step>
   auto Atomically(const Step& step) {
-    const Pending::Savepoint savepoint = pending_.Save();
+    const Savepoint savepoint = Save();
     try {
       return step();
     } catch (...) {
-      pending_.RollBack(savepoint);
+      RollBack(savepoint);
       throw;
     }
   }
@@ -96,32 +127,35 @@ class WriteTxn {
   // Counts the user's operations. Fails with kInvalidArgument past a commit's limits.
   void Charge(std::size_t bytes, std::size_t operations = 1);
   // Gives the next write of this commit the limits to itself.
-  void ResetCharges() { operations_ = bytes_ = effect_ = 0; }
+  void ResetCharges() { charges_ = {}; }
   // The memory that all pending changes take, also those that were taken back.
   std::size_t held_bytes() const { return pending_.bytes(); }
-  bool was_too_large() const { return was_too_large_; }
-  // Call it before changing a board. If the board is being rebuilt it fails, and the committer
-  // discards this draft, waits, and starts the commit again.
-  void RequireNotRebuilding(std::string_view board);
-  // The same for a change that could concern any board.
-  void RequireNoRebuilds();
-  const std::optional<std::string>& blocked_by() const { return blocked_by_; }
+
+  // Call it before changing what a key stands for. If the key is locked it fails, and the committer
+  // discards this commit, waits, and starts it again.
+  void RequireUnlocked(RecordKind kind, std::string_view rest) {
+    if (IsLocked(kind, rest)) Block(RecordKey(kind, rest), /*to_lock=*/false);
+  }
+  bool IsLocked(RecordKind kind, std::string_view rest) const {
+    return parts_.locks.any() && !ignores_locks_ && parts_.locks.IsLocked(RecordKey(kind, rest));
+  }
+  // The same for all the keys of a kind that begin with `prefix`.
+  void RequireNoneLocked(RecordKind kind, std::string_view prefix = {});
+  // Locks a key, or fails in the same way. `lock` may outlive the commit.
+  void Lock(std::string_view key, std::optional<KeyLocks::Lock>& lock);
+  // For the holder of every lock that the commit could meet.
+  void IgnoreLocks() { ignores_locks_ = true; }
 
  private:
   static constexpr std::size_t kChangeBytes = 128;
 
-  const Tuning& tuning_;
+  [[noreturn]] void Block(std::string key, bool to_lock);
+
+  Parts& parts_;
   Reader& reader_;
   Pending& pending_;
-  PendingOrder& order_;
-  KeyLocks& rebuilds_;
-  BanFilter& bans_;
-  // About the memory of its changes, counted so that all stores that follow one log agree on it.
-  std::size_t effect_ = 0;
-  std::size_t operations_ = 0;
-  std::size_t bytes_ = 0;
-  bool was_too_large_ = false;
-  std::optional<std::string> blocked_by_;
+  Charges charges_;
+  bool ignores_locks_ = false;
 };
 
 // Ok, or the limit on one commit that these totals are past.

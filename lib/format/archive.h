@@ -1,8 +1,11 @@
 // Boost.Serialization binary archives, used so that the bytes are the same on every machine and
 // under every Boost version: no archive header, no class information, only little-endian integers
 // and strings whose lengths are checked before anything is allocated.
-//
 // One function template over the archive describes a layout for both directions.
+//
+// The fields of version 1 are positional. A later field is tagged: it is left out while it has its
+// default value, and otherwise goes into a table at the end of the frame, which is then version 2.
+// So a new field changes no byte of a record that does not use it.
 #pragma once
 
 #include <boost/archive/binary_iarchive.hpp>
@@ -12,19 +15,28 @@
 #include <chrono>
 #include <concepts>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/error.h"
+#include "format/bytes.h"
 #include "format/frame.h"
 #include "ladder/score.h"
 
 namespace ladder::detail {
 
 inline constexpr unsigned kArchiveFlags = boost::archive::no_header | boost::archive::no_codecvt;
+
+// Each tagged field has its own number, for good.
+enum class FieldTag : uint8_t {
+  // 1 to 63 are for BoardOptions, and 64 to 127 for SeriesOptions.
+  kPayoutKeysByMember = 128,
+};
 
 class ArchiveWriter {
  public:
@@ -63,10 +75,43 @@ class ArchiveWriter {
     Number(static_cast<uint32_t>(items.size()));
   }
 
-  std::string_view payload() const { return buffer_.view(); }
-  std::string Frame(FrameKind kind) const { return EncodeFrame(kind, payload()); }
+  // An unsigned number, a bool or an enum.
+  template <typename T>
+  void Tagged(FieldTag tag, T value, T usual = {}) {
+    std::string bytes;
+    PutVarint(bytes, static_cast<uint64_t>(value));
+    AddTagged(tag, bytes, value == usual);
+  }
+  void Tagged(FieldTag tag, const std::string& text) { AddTagged(tag, text, text.empty()); }
+
+  // For something that version 1 cannot read, though it is no tagged field.
+  void NeedVersion2() { version_ = 2; }
+  // Only a reader checks.
+  void Require(bool /*holds*/) const {}
+
+  std::string payload() const {
+    std::string payload = buffer_.str();
+    if (version_ > 1) PutWord(payload.append(tagged_), tagged_.size());
+    return payload;
+  }
+  std::string Frame(FrameKind kind) const {
+    return version_ > 1 ? EncodeFrame(kind, payload(), version_)
+                        : EncodeFrame(kind, buffer_.view());
+  }
 
  private:
+  void AddTagged(FieldTag tag, std::string_view bytes, bool is_default) {
+    const uint64_t occurrence = occurrences_[tag]++;
+    if (is_default) return;
+    PutByte(tagged_, static_cast<uint8_t>(tag));
+    PutVarint(tagged_, occurrence);
+    PutString(tagged_, bytes);
+    NeedVersion2();
+  }
+
+  uint32_t version_ = 1;
+  std::string tagged_;
+  std::map<FieldTag, uint64_t> occurrences_;  // One frame can hold a field many times.
   std::stringbuf buffer_;
   boost::archive::binary_oarchive archive_{buffer_, kArchiveFlags};
 };
@@ -74,7 +119,11 @@ class ArchiveWriter {
 class ArchiveReader {
  public:
   ArchiveReader(FrameKind kind, std::string_view frame, const char* what)
-      : ArchiveReader(DecodeFrame(kind, frame, what), what) {}
+      : what_(what), buffer_(nullptr, 0, std::ios::in) {
+    const std::string_view fields = TakeTable(DecodeFrame(kind, frame, what), frame);
+    remaining_ = fields.size();
+    buffer_.buffer(const_cast<char*>(fields.data()), fields.size());
+  }
 
   template <std::unsigned_integral T>
   void Number(T& number) {
@@ -118,16 +167,51 @@ class ArchiveReader {
     items.resize(Count(most));
   }
 
-  bool done() const { return remaining_ == 0; }
+  template <typename T>
+  void Tagged(FieldTag tag, T& value, T usual = {}) {
+    value = usual;
+    const std::optional<std::string_view> bytes = TakeTagged(tag);
+    if (!bytes) return;
+    ByteReader in(*bytes, what_);
+    const uint64_t number = in.Varint();
+    value = static_cast<T>(number);
+    Require(in.done() && static_cast<uint64_t>(value) == number && value != usual);
+  }
+  void Tagged(FieldTag tag, std::string& text) { text = TakeTagged(tag).value_or(""); }
+
+  uint32_t version() const { return version_; }
+
+  // At the end it fails with kNewerFormat if there was a field that nobody asked for.
+  bool done() const {
+    if (remaining_ > 0 || tagged_.empty()) return remaining_ == 0;
+    Fail(Code::kNewerFormat, std::string(what_) + " has a field that this Ladder does not know");
+  }
+
   void Require(bool holds) const {
     if (!holds) Fail(Code::kDamaged, std::string(what_) + " is malformed");
   }
 
  private:
-  ArchiveReader(std::string_view payload, const char* what)
-      : what_(what),
-        remaining_(payload.size()),
-        buffer_(const_cast<char*>(payload.data()), payload.size(), std::ios::in) {}
+  // Gives the positional fields.
+  std::string_view TakeTable(std::string_view payload, std::string_view frame) {
+    version_ = VersionOfFrame(frame);
+    if (version_ == 1) return payload;
+    Require(payload.size() >= kWordBytes);
+    const std::size_t end = payload.size() - kWordBytes;
+    const uint64_t table_bytes = LoadWord(&payload[end]);
+    Require(table_bytes <= end);
+    for (ByteReader in(payload.substr(end - table_bytes, table_bytes), what_); !in.done();) {
+      const std::pair<FieldTag, uint64_t> field{static_cast<FieldTag>(in.Byte()), in.Varint()};
+      Require(tagged_.emplace(field, in.String()).second);
+    }
+    return payload.substr(0, end - table_bytes);
+  }
+
+  std::optional<std::string_view> TakeTagged(FieldTag tag) {
+    if (tagged_.empty()) return std::nullopt;
+    const auto field = tagged_.extract({tag, occurrences_[tag]++});
+    return field ? std::optional(field.mapped()) : std::nullopt;
+  }
 
   int64_t ReadSigned() {
     uint64_t bits = 0;
@@ -146,7 +230,10 @@ class ArchiveReader {
   }
 
   const char* what_;
-  std::size_t remaining_;
+  uint32_t version_ = 1;
+  std::map<std::pair<FieldTag, uint64_t>, std::string_view> tagged_;
+  std::map<FieldTag, uint64_t> occurrences_;
+  std::size_t remaining_ = 0;
   boost::interprocess::bufferbuf buffer_;
   boost::archive::binary_iarchive archive_{buffer_, kArchiveFlags};
 };

@@ -40,4 +40,18 @@ uint64_t ByteReader::Ordered() {
 
 void ByteReader::Reject() const { Fail(Code::kDamaged, std::string(what_) + " is malformed"); }
 
+std::string EncodeNumber(uint64_t number) {
+  std::string value;
+  PutVarint(value, number);
+  return value;
+}
+
+uint64_t DecodeNumber(std::optional<std::string_view> value) {
+  if (!value) return 0;
+  ByteReader in(*value, "a stored number");
+  const uint64_t number = in.Varint();
+  in.Require(in.done());
+  return number;
+}
+
 }  // namespace ladder::detail

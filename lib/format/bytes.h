@@ -96,4 +96,8 @@ class ByteReader {
   const char* what_;
 };
 
+// The value of a record that holds one number. An absent record counts as zero.
+std::string EncodeNumber(uint64_t number);
+uint64_t DecodeNumber(std::optional<std::string_view> value);
+
 }  // namespace ladder::detail

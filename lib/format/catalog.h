@@ -40,7 +40,7 @@ struct BoardRecord {
   BoardTrees trees;
   // An arrival number. Unlike the id, it is the same in all the stores that follow one log.
   uint64_t birth = 0;
-  bool listed = true;  // Whether the roster holds its members and voters.
+  bool listed = true;  // Whether the MemberBoardIndex holds its ids.
   // When a season next changes its state, or any other board expires.
   std::optional<Time> deadline{};
   std::optional<SeasonRecord> season{};

@@ -84,4 +84,17 @@ Entry DecodeOrderEntry(TreeId tree, std::string_view sort_key, std::string_view 
   return entry;
 }
 
+std::string EncodeHidden(TreeId tree, const HiddenEntry& entry) {
+  std::string value;
+  PutEntryValue(value, tree, entry.value);
+  return value.append(entry.metadata);
+}
+
+HiddenEntry DecodeHidden(TreeId tree, std::string_view value) {
+  ByteReader in(value, "a hidden entry");
+  HiddenEntry entry{ReadEntryValue(in, tree), std::string(in.Rest())};
+  in.Require(entry.value.flags == (entry.metadata.empty() ? 0 : EntryValue::kHasMetadata));
+  return entry;
+}
+
 }  // namespace ladder::detail

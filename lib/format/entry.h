@@ -117,4 +117,12 @@ void PutOrderValue(std::string& out, TreeId tree, const Entry& entry);
 // The id points into one of the arguments.
 Entry DecodeOrderEntry(TreeId tree, std::string_view sort_key, std::string_view value);
 
+// The entry of a hidden member is a record of its board, outside the tree.
+struct HiddenEntry {
+  EntryValue value;
+  std::string metadata;
+};
+std::string EncodeHidden(TreeId tree, const HiddenEntry& entry);
+HiddenEntry DecodeHidden(TreeId tree, std::string_view value);
+
 }  // namespace ladder::detail

@@ -15,10 +15,10 @@ uint64_t FrameChecksum(std::string_view bytes) { return XXH3_64bits(bytes.data()
 
 }  // namespace
 
-std::string EncodeFrame(FrameKind kind, std::string_view payload) {
+std::string EncodeFrame(FrameKind kind, std::string_view payload, uint32_t version) {
   std::string frame(kFrameMagic);
   PutByte(frame, static_cast<uint8_t>(kind));
-  PutWord(frame, uint64_t{kFormatVersion} << 32 | payload.size());
+  PutWord(frame, uint64_t{version} << 32 | payload.size());
   frame.append(payload);
   PutWord(frame, FrameChecksum(frame));
   return frame;
@@ -53,6 +53,10 @@ std::optional<FrameHeader> PeekFrame(std::string_view header) {
 
 uint64_t StoredChecksum(std::string_view frame) {
   return LoadWord(&frame[frame.size() - kFrameChecksumBytes]);
+}
+
+uint32_t VersionOfFrame(std::string_view frame) {
+  return static_cast<uint32_t>(LoadWord(&frame[kFrameMagic.size() + 1]) >> 32);
 }
 
 }  // namespace ladder::detail

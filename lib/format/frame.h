@@ -10,8 +10,9 @@
 
 namespace ladder::detail {
 
-// Covers every stored byte, in a store and in a dump.
-inline constexpr uint32_t kFormatVersion = 1;
+// The newest version that this code reads. Each frame is written with the lowest version that can
+// hold it, so whatever uses nothing new stays as version 1 wrote it.
+inline constexpr uint32_t kFormatVersion = 2;
 
 enum class FrameKind : uint8_t {
   kHead = 'H',
@@ -20,6 +21,7 @@ enum class FrameKind : uint8_t {
   kSeries = 'S',
   kTiers = 'T',
   kRequest = 'R',
+  kJob = 'J',
   kWrite = 'W',
   kLog = 'F',
   kLogEntry = 'L',
@@ -31,9 +33,11 @@ enum class FrameKind : uint8_t {
 inline constexpr std::size_t kFrameHeaderBytes = 12;
 inline constexpr std::size_t kFrameChecksumBytes = 8;
 
-std::string EncodeFrame(FrameKind kind, std::string_view payload);
+std::string EncodeFrame(FrameKind kind, std::string_view payload, uint32_t version = 1);
 // Gives the payload. Fails with kDamaged or kNewerFormat, naming `what` the frame is.
 std::string_view DecodeFrame(FrameKind kind, std::string_view frame, const char* what);
+// Of a frame that DecodeFrame has accepted.
+uint32_t VersionOfFrame(std::string_view frame);
 
 // What a reader of a stream needs before it has the whole frame, so none of it is verified yet.
 struct FrameHeader {

@@ -58,12 +58,24 @@ std::string JournalKey(uint64_t last_commit) {
   return key;
 }
 
-std::array<FamilyRange, 5> RangesOfTree(TreeId tree) {
+std::array<FamilyRange, 4> RangesBesideOrder(TreeId tree) {
   return {{{Family::kMembers, PrefixRange(TreeKey(tree))},
-           {Family::kOrder, PrefixRange(TreeKey(tree))},
+
            {Family::kRecords, PrefixRange(RecordKey(RecordKind::kCountNode, tree))},
            {Family::kRecords, PrefixRange(RecordKey(RecordKind::kMetadata, tree))},
            {Family::kRecords, PrefixRange(RecordKey(RecordKind::kOwned, tree))}}};
+}
+
+std::string OwnedKey(uint64_t board_id, Owned kind, std::string_view rest) {
+  std::string key = RecordKey(RecordKind::kOwned, OwnerOf(board_id));
+  key.push_back(static_cast<char>(kind));
+  return key.append(rest);
+}
+
+std::string SpaceKey(RecordKind kind, std::string_view space, std::string_view rest) {
+  std::string key = RecordKey(kind);
+  PutString(key, space);
+  return key.append(rest);
 }
 
 }  // namespace ladder::detail

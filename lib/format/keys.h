@@ -14,30 +14,25 @@ namespace ladder::detail {
 // One column family each. A checkpoint changes the first three together.
 enum class Family : uint8_t { kRecords, kMembers, kOrder, kJournal };
 inline constexpr std::size_t kDataFamilies = 3;
+inline constexpr std::array kEveryDataFamily = {Family::kRecords, Family::kMembers, Family::kOrder};
 inline constexpr std::array<const char*, kDataFamilies + 1> kFamilyNames = {"default", "members",
                                                                             "order", "journal"};
 
 // In each data family. An image that goes through RocksDB's log gives all three the same new value.
 inline constexpr std::string_view kStampKey = "";
 
-// The first byte of a key in Family::kRecords.
+// The first byte of a key in Family::kRecords. These are the core's. Each feature declares kinds of
+// its own, and docs/format.md lists them all.
 enum class RecordKind : char {
   kBoard = 'b',
   kCountNode = 'c',
-  kRequestExpiry = 'e',
-  kLog = 'f',
   kGarbage = 'g',
-  kBan = 'h',
   kMemberIndex = 'i',
   kMark = 'k',
   kUnlisted = 'l',
   kMetadata = 'm',
   kOwned = 'o',
-  kRequest = 'r',
-  kSeries = 's',
   kDeadline = 't',
-  kLogWriter = 'w',
-  kZone = 'z',
 };
 
 // From `begin` up to but not including `end`. An empty `end` is unbounded.
@@ -69,7 +64,17 @@ struct FamilyRange {
   KeyRange range;
 };
 
-// Every key that belongs to a tree.
-std::array<FamilyRange, 5> RangesOfTree(TreeId tree);
+// The members and records that belong to a tree. SegmentStore knows where its order is.
+std::array<FamilyRange, 4> RangesBesideOrder(TreeId tree);
+
+// The kinds of record that a board owns. They outlast its rebuilds, and go when it is dropped.
+// Features declare kinds of their own here too.
+enum class Owned : char { kHiddenEntry = 'x' };
+// An id under which there is no tree, only the board's own records.
+inline TreeId OwnerOf(uint64_t board_id) { return {board_id, 1, false}; }
+std::string OwnedKey(uint64_t board_id, Owned kind, std::string_view rest = {});
+
+// A key that begins with the name of an id space.
+std::string SpaceKey(RecordKind kind, std::string_view space, std::string_view rest = {});
 
 }  // namespace ladder::detail

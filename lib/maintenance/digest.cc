@@ -3,38 +3,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "features/replication/records.h"
-#include "format/live_records.h"
 #include "maintenance/check/stored_tree.h"
 
 namespace ladder::detail {
 namespace {
-
-// Without a default, so that the compiler asks about each new kind.
-bool IsHashedAsStored(RecordKind kind) {
-  using enum RecordKind;
-  switch (kind) {
-    case kBan:
-    case kRequest:
-    case kSeries:
-    case kZone:
-      return true;
-    case kBoard:  // These are hashed board by board.
-    case kMetadata:
-    case kOwned:
-    case kCountNode:  // These follow from others.
-    case kDeadline:
-    case kRequestExpiry:
-    case kMemberIndex:
-    case kUnlisted:
-    case kGarbage:  // These are bookkeeping.
-    case kLog:
-    case kLogWriter:
-    case kMark:
-      break;
-  }
-  return false;
-}
 
 class ContentHasher {
  public:
@@ -43,13 +15,16 @@ class ContentHasher {
     XXH3_128bits_reset(&state_);
   }
 
-  std::string Run() {
+  std::string Run(const Features& features) {
     progress_.Begin("computing the digest", 0);
-    const auto mark = snapshot_.Get(Family::kRecords, RecordKey(RecordKind::kMark));
+    const auto mark = snapshot_.Record(RecordKey(RecordKind::kMark));
     Add({}, EncodeNumber(DecodeMark(mark.value_or("")).arrival));
-    for (char letter = 'a'; letter <= 'z'; ++letter) {
-      const auto kind = static_cast<RecordKind>(letter);
-      if (IsHashedAsStored(kind)) AddRange(Family::kRecords, RecordKey(kind));
+    for (const RecordType& type : features.record_types()) {
+      if (type.role != RecordType::Role::kContent) continue;
+      // So that a new kind leaves alone the digest of a store that does not use it.
+      const std::string prefix = RecordKey(type.kind);
+      if (type.in_version_1 || PrefixScan(snapshot_, prefix).Valid())
+        AddRange(Family::kRecords, prefix);
     }
     for (PrefixScan scan(snapshot_, Family::kRecords, RecordKey(RecordKind::kBoard)); scan.Valid();
          scan.Next()) {
@@ -95,11 +70,8 @@ class ContentHasher {
 
 }  // namespace
 
-StoreDigest DigestOf(Engine& engine, ProgressMeter& progress) {
-  const Snapshot snapshot = engine.TakeSnapshot();
-  const auto log = snapshot.Get(Family::kRecords, RecordKey(RecordKind::kLog));
-  return {ContentHasher(snapshot, progress).Run(),
-          log ? std::optional(DecodeLog(*log).position) : std::nullopt};
+std::string DigestOf(const Features& features, const Snapshot& snapshot, ProgressMeter& progress) {
+  return ContentHasher(snapshot, progress).Run(features);
 }
 
 }  // namespace ladder::detail

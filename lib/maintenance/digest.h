@@ -2,11 +2,11 @@
 #pragma once
 
 #include "board/progress_meter.h"
-#include "engine/engine.h"
+#include "board/store_core.h"
 #include "ladder/log.h"
 
 namespace ladder::detail {
 
-StoreDigest DigestOf(Engine& engine, ProgressMeter& progress);
+std::string DigestOf(const Features& features, const Snapshot& snapshot, ProgressMeter& progress);
 
 }  // namespace ladder::detail

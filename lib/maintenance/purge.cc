@@ -26,10 +26,10 @@ bool NamesFormerMember(const Snapshot& snapshot, TreeId tree, ProgressMeter& pro
   return false;
 }
 
-std::vector<std::pair<std::string, BoardOptions>> BoardsToRebuild(Engine& engine,
+std::vector<std::pair<std::string, BoardOptions>> BoardsToRebuild(StoreCore& core,
                                                                   ProgressMeter& progress) {
   std::vector<std::pair<std::string, BoardOptions>> boards;
-  const Snapshot snapshot = engine.TakeSnapshot();
+  const Snapshot snapshot = core.TakeSnapshot();
   progress.Begin("checking boundaries", 0);
   for (Scanner scan = snapshot.Scan(Family::kRecords, PrefixRange(RecordKey(RecordKind::kBoard)));
        scan.Valid(); scan.Next()) {
@@ -43,32 +43,33 @@ std::vector<std::pair<std::string, BoardOptions>> BoardsToRebuild(Engine& engine
   return boards;
 }
 
-void RebuildBoundaries(Engine& engine, const std::string& name, const BoardOptions& options,
+void RebuildBoundaries(StoreCore& core, const std::string& name, const BoardOptions& options,
                        ProgressMeter& progress) {
-  Rebuild rebuild(engine, name, options, 0, [&](WriteTxn& txn) { RequireBoard(txn, name); });
-  rebuild.CopyMembers(progress, [](const Entry& /*entry*/) { return true; });
-  rebuild.Publish(Rebuild::Members::kSame);
+  Rebuild rebuild(core, name, options, Rebuild::Members::kSame, 0,
+                  [&](StoreTxn& txn) { RequireBoard(txn, name); });
+  rebuild.CopyMembers(progress);
+  rebuild.Publish();
 }
 
 }  // namespace
 
-void PurgeStore(Engine& engine, ProgressMeter& progress) {
-  Database& database = engine.database();
+void PurgeStore(StoreCore& core, ProgressMeter& progress) {
+  Database& database = core.database();
   database.RequireWritable();
   // A board that is renamed or replaced meanwhile turns up in the next round.
   for (bool again = true; std::exchange(again, false);) {
-    for (const auto& board : BoardsToRebuild(engine, progress)) {
+    for (const auto& board : BoardsToRebuild(core, progress)) {
       const Status rebuilt =
-          Guard([&] { RebuildBoundaries(engine, board.first, board.second, progress); });
+          Guard([&] { RebuildBoundaries(core, board.first, board.second, progress); });
       const bool moved = rebuilt.code() == Code::kNotFound || rebuilt.code() == Code::kConflict;
       if (!moved) Check(rebuilt);
       again |= moved;
     }
   }
-  engine.checkpointer().Force();
+  core.engine().checkpointer().Force();
   // A crash may have kept records that an earlier checkpoint covers.
-  database.EraseJournal(0, engine.GetMetrics().checkpointed_commit + 1);
-  engine.collector().Collect();
+  database.EraseJournal(0, core.engine().GetMetrics().checkpointed_commit + 1);
+  core.engine().collector().Collect();
   database.Purge([&] { progress.Begin("rewriting files", 0); });
 }
 

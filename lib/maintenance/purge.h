@@ -2,10 +2,10 @@
 #pragma once
 
 #include "board/progress_meter.h"
-#include "engine/engine.h"
+#include "board/store_core.h"
 
 namespace ladder::detail {
 
-void PurgeStore(Engine& engine, ProgressMeter& progress);
+void PurgeStore(StoreCore& core, ProgressMeter& progress);
 
 }  // namespace ladder::detail

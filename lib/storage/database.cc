@@ -7,15 +7,13 @@
 #include <chrono>
 #include <thread>
 
+#include "base/scope_exit.h"
 #include "storage/check_write.h"
 #include "storage/rocks.h"
 #include "storage/table_writer.h"
 
 namespace ladder::detail {
 namespace {
-
-constexpr std::array<Family, kDataFamilies> kEveryDataFamily = {Family::kRecords, Family::kMembers,
-                                                                Family::kOrder};
 
 Folder::Access AccessFor(const DatabaseOptions& options) {
   if (options.read_only) return Folder::Access::kRead;
@@ -83,15 +81,23 @@ Database::Use::Use(Database& database) : database_(database) {
 
 Database::Use::~Use() { --database_.users_; }
 
-Database::View::View(Database& database) : use_(database) {
-  const std::lock_guard lock(database.data_mutex_);
+Database::View::View(Database& database) : database_(database) {
+  const Use use(database);
+  const MutexLock lock(database.data_mutex_);
   for (const Family family : kEveryDataFamily) {
-    file_edges_.at(static_cast<std::size_t>(family)) = FileEdges(use_.rocks(), family);
+    file_edges_.at(static_cast<std::size_t>(family)) = FileEdges(use.rocks(), family);
   }
-  snapshot_ = use_.rocks().db->GetSnapshot();
+  snapshot_ = use.rocks().db->GetSnapshot();
+  ScopeExit release([&] { use.rocks().db->ReleaseSnapshot(snapshot_); });
+  const MutexLock views_lock(database.views_mutex_);
+  database.views_.insert(snapshot_);
+  release.Cancel();
 }
 
-Database::View::~View() { use_.rocks().db->ReleaseSnapshot(snapshot_); }
+Database::View::~View() {
+  const MutexLock lock(database_.views_mutex_);
+  if (database_.views_.erase(snapshot_) > 0) database_.rocks_->db->ReleaseSnapshot(snapshot_);
+}
 
 Database::Database(const std::filesystem::path& path, const DatabaseOptions& options)
     : options_(options),
@@ -181,7 +187,7 @@ void Database::RaiseSynced(uint64_t commit) {
 }
 
 void Database::UpdateHead() {
-  const std::lock_guard lock(head_mutex_);
+  const MutexLock lock(head_mutex_);
   const uint64_t synced = synced_commit_;
   if (synced == head_commit_) return;
   Mutate([&](RocksHandles& /*rocks*/) { folder_.WriteHead({true, synced}); });
@@ -194,7 +200,7 @@ void Database::WriteImage(const Image& image) {
       rocksdb::WriteBatch batch;
       FillBatch(rocks, image, batch);
       {
-        const std::lock_guard lock(data_mutex_);
+        const MutexLock lock(data_mutex_);
         // Its stamp would hide the loss of an earlier log that holds images.
         if (rocks.new_wal) FlushDataFamilies(rocks);
         rocks.new_wal = false;
@@ -241,7 +247,7 @@ void Database::Ingest(std::span<TableWriter* const> tables) {
   }
   if (arguments.empty()) return;
   Mutate([&](RocksHandles& rocks) {
-    const std::lock_guard lock(data_mutex_);
+    const MutexLock lock(data_mutex_);
     FlushDataFamilies(rocks);
     CheckRocks(IngestAfterFlush(*rocks.db, arguments), "add sorted files to the store");
     rocks.FitCache();
@@ -307,7 +313,7 @@ void Database::EraseKeys(Family family, const std::vector<std::string>& keys) {
   Mutate([&](RocksHandles& rocks) {
     rocksdb::WriteBatch batch;
     for (const std::string& key : keys) CheckRocks(batch.Delete(rocks[family], key), "delete keys");
-    const std::lock_guard lock(data_mutex_);
+    const MutexLock lock(data_mutex_);
     data_in_memtables_ = true;
     CheckWrite("delete keys", [&] { return rocks.db->Write({}, &batch); });
   });
@@ -318,7 +324,7 @@ void Database::EraseRange(Family family, const KeyRange& range) {
     constexpr std::string_view kDoing = "delete a range of keys";
     const rocksdb::Slice begin(range.begin);
     const rocksdb::Slice end(range.end);
-    const std::lock_guard lock(data_mutex_);
+    const MutexLock lock(data_mutex_);
     // Dropping whole files is far quicker than compacting them away, but it ignores snapshots.
     uint64_t snapshots = 0;
     if (rocks.db->GetIntProperty("rocksdb.num-snapshots", &snapshots) && snapshots == 0) {
@@ -349,7 +355,7 @@ void Database::Compact(Family family, const KeyRange& range, std::atomic<bool>* 
 
 void Database::Flush() {
   Mutate([&](RocksHandles& rocks) {
-    const std::lock_guard lock(data_mutex_);
+    const MutexLock lock(data_mutex_);
     FlushDataFamilies(rocks);
     CheckRocks(rocks.db->Flush({}, rocks[Family::kJournal]), "flush the journal");
     // Trimmed records stay in their files until a compaction, which a closed store never gets.
@@ -363,6 +369,11 @@ void Database::Flush() {
 void Database::Close() {
   if (closed_.exchange(true)) return;
   while (users_ != 0) std::this_thread::sleep_for(std::chrono::microseconds(200));
+  {
+    const MutexLock lock(views_mutex_);
+    for (const rocksdb::Snapshot* view : views_) rocks_->db->ReleaseSnapshot(view);
+    views_.clear();
+  }
   const rocksdb::Status status = rocks_->Close();
   rocks_.reset();
   folder_.Unlock();

@@ -1,5 +1,5 @@
 // RocksDB as the engine needs it. Any thread may call anything. Failures are thrown as Error, and a
-// failure to write trips the latch.
+// failure to write trips the failure latch.
 #pragma once
 
 #include <array>
@@ -9,13 +9,14 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/mutex.h"
 #include "format/keys.h"
 #include "storage/failure_latch.h"
 #include "storage/folder.h"
@@ -79,7 +80,7 @@ class Database {
     Database& database_;
   };
 
-  // The data families at one moment, never in the middle of an image.
+  // The data families at one moment, never in the middle of an image. Close does not wait for it.
   class View {
    public:
     explicit View(Database& database);
@@ -93,7 +94,7 @@ class Database {
     }
 
    private:
-    Use use_;
+    Database& database_;
     std::array<std::vector<std::string>, kDataFamilies> file_edges_;
     const rocksdb::Snapshot* snapshot_;
   };
@@ -164,7 +165,7 @@ class Database {
  private:
   template <typename Action>
   void Mutate(Action action);
-  void FlushDataFamilies(RocksHandles& rocks);
+  void FlushDataFamilies(RocksHandles& rocks) LADDER_REQUIRES(data_mutex_);
   void RaiseSynced(uint64_t commit);
 
   const DatabaseOptions options_;
@@ -177,15 +178,18 @@ class Database {
 
   std::atomic<uint64_t> appended_commit_ = 0;
   std::atomic<uint64_t> synced_commit_ = 0;
-  std::mutex head_mutex_;
-  uint64_t head_commit_ = 0;
+  Mutex head_mutex_{LockRank::kHeadFile};
+  uint64_t head_commit_ LADDER_GUARDED_BY(head_mutex_) = 0;
 
   bool eager_ = false;
   int calm_seconds_ = 0;
 
   // Held to change a data family or to take a View.
-  std::mutex data_mutex_;
-  bool data_in_memtables_ = false;
+  Mutex data_mutex_{LockRank::kDataFamilies};
+  bool data_in_memtables_ LADDER_GUARDED_BY(data_mutex_) = false;
+
+  Mutex views_mutex_{LockRank::kLeaf};
+  std::set<const rocksdb::Snapshot*> views_ LADDER_GUARDED_BY(views_mutex_);
 };
 
 template <typename Action>

@@ -28,6 +28,8 @@ class ExternalSorter {
 
   void Add(std::string_view key, std::string_view value);
   uint64_t size() const { return size_; }
+  // The most memory that it has needed so far.
+  std::size_t peak_bytes() const { return runs_.empty() ? buffer_.bytes() : memory_bytes_; }
 
   // The bytes last until the next call.
   std::optional<Pair> Next();

@@ -3,20 +3,29 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
 
 #include "base/error.h"
+#include "base/logger.h"
+#include "base/mutex.h"
 
 namespace ladder::detail {
 
 class FailureLatch {
  public:
+  void ReportTo(Logger& logger) {
+    const MutexLock lock(mutex_);
+    logger_ = &logger;
+  }
+
   // Keeps the first cause.
   void Trip(Status cause) noexcept {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (tripped()) return;
     cause_ = std::move(cause);
     tripped_.store(true, std::memory_order_release);
+    if (logger_ == nullptr) return;
+    logger_->Write(LogLevel::kError, "failed",
+                   {"the store takes no writes until it is reopened: ", cause_.message()});
   }
 
   bool tripped() const { return tripped_.load(std::memory_order_acquire); }
@@ -30,9 +39,10 @@ class FailureLatch {
   }
 
  private:
-  std::mutex mutex_;
+  Mutex mutex_{LockRank::kFailureLatch};
+  Logger* logger_ LADDER_GUARDED_BY(mutex_) = nullptr;
   std::atomic<bool> tripped_ = false;
-  Status cause_;
+  Status cause_;  // Written once, before `tripped_`.
 };
 
 }  // namespace ladder::detail

@@ -2,12 +2,11 @@
 
 #include <rocksdb/file_system.h>
 
-#include <deque>
-#include <map>
-#include <mutex>
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <deque>
+#include <map>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -139,7 +138,7 @@ class GuardedFileSystem : public rocksdb::FileSystemWrapper {
                                IODebugContext* debug) override {
     IOStatus status = target()->NewRandomAccessFile(path, options, file, debug);
     if (status.ok() && IsScratchPath(path)) {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       const auto kept = kept_reads_.try_emplace(path, std::make_shared<KeptReads>()).first;
       *file = std::make_unique<GuardedTable>(std::move(*file), latches_.any, kept->second);
     }
@@ -158,7 +157,7 @@ class GuardedFileSystem : public rocksdb::FileSystemWrapper {
                       IODebugContext* debug) override {
     if (latches_.any.tripped() && path.ends_with(".sst")) return {};
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       kept_reads_.erase(path);
     }
     return target()->DeleteFile(path, options, debug);
@@ -166,8 +165,8 @@ class GuardedFileSystem : public rocksdb::FileSystemWrapper {
 
  private:
   Latches latches_;
-  std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<KeptReads>> kept_reads_;
+  Mutex mutex_{LockRank::kLeaf};
+  std::map<std::string, std::shared_ptr<KeptReads>> kept_reads_ LADDER_GUARDED_BY(mutex_);
 };
 
 class GuardedEnv : public rocksdb::EnvWrapper {

@@ -72,11 +72,12 @@ void Database::Purge(const std::function<void()>& between_steps) {
   RocksHandles& rocks = use.rocks();
   uint64_t snapshots = 0;
   if (!rocks.db->GetIntProperty("rocksdb.num-snapshots", &snapshots) || snapshots > 0) {
-    Fail(Code::kBusy, "a scan, load, dump or backup holds on to old data; purge after it");
+    Fail(Code::kBusy,
+         "a snapshot, scan, load, dump or backup holds on to old data; purge after it");
   }
   FileNames old = DataFiles(rocks);
   Mutate([&](RocksHandles& /*rocks*/) {
-    const std::lock_guard lock(data_mutex_);
+    const MutexLock lock(data_mutex_);
     FlushDataFamilies(rocks);
     FlushPadding(rocks, 1);
   });

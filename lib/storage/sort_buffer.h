@@ -21,6 +21,21 @@ class SortBuffer {
   void Add(std::string_view key, std::optional<std::string_view> value);
   // Equal keys keep the order in which they were added.
   void Sort();
+  // Calls `visit` with the oldest and the newest mutation of each key, in order.
+  template <typename Visit>
+  void SortAndVisitKeys(Visit visit) {
+    Sort();
+    for (std::size_t i = 0; i < size();) {
+      const Mutation oldest = (*this)[i];
+      Mutation newest = oldest;
+      for (++i; i < size(); ++i) {
+        const Mutation next = (*this)[i];
+        if (next.key != oldest.key) break;
+        newest = next;
+      }
+      visit(oldest, newest);
+    }
+  }
 
   std::size_t size() const { return items_.size(); }
   bool empty() const { return items_.empty(); }

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "format/journal_batch.h"
+#include "format/tree_shape.h"
 #include "tree/leaf_cache.h"
 #include "tree/node_cache.h"
-#include "tree/tree_shape.h"
 
 namespace ladder::detail {
 

@@ -7,6 +7,8 @@
 #include <new>
 #include <random>
 
+#include "base/scope_exit.h"
+
 namespace ladder::detail {
 namespace {
 
@@ -66,6 +68,8 @@ void LeafCache::PrefetchEntry(uint64_t hash) const {
 
 uint32_t LeafCache::NewId() {
   if (free_ids_.empty()) {
+    // So that Release cannot fail.
+    if (free_ids_.capacity() < leaves_.size()) free_ids_.reserve(2 * leaves_.size());
     leaves_.push_back(nullptr);
     return static_cast<uint32_t>(leaves_.size() - 1);
   }
@@ -117,6 +121,9 @@ void LeafCache::Insert(Branch segment, std::string_view key, const HashedEntry& 
     Repack(segment, old != nullptr ? old->size() : 0, RoomFor(tree.id, entry.id));
   }
   Leaf& leaf = *segment.leaf();
+  const ScopeExit release_if_unused([&] {
+    if (leaf.size() == 0) Release(segment);
+  });
   index_.Insert(entry.hash, leaf.id());
   leaf.Insert(leaf.CountBefore(key), entry, entry.hash,
               dirty ? Leaf::MarkOf(clock_.active_generation) : Leaf::kCleanMark);
@@ -146,6 +153,11 @@ void LeafCache::Fill(Branch segment, std::span<const HashedEntry> entries) {
   Leaf::Room needed = old != nullptr ? old->Occupied() : Leaf::Room{};
   for (const HashedEntry& entry : entries) needed = needed + RoomFor(tree.id, entry.id);
   Leaf* leaf = Successor(segment, needed);
+  std::size_t indexed = 0;
+  ScopeExit undo([&] {
+    for (const HashedEntry& entry : entries.first(indexed)) index_.Erase(entry.hash, leaf->id());
+    arena_.Free(leaf);
+  });
   std::size_t copied = 0;
   for (const HashedEntry& entry : entries) {
     if (copied < old_size) {
@@ -154,7 +166,9 @@ void LeafCache::Fill(Branch segment, std::span<const HashedEntry> entries) {
     }
     leaf->Insert(leaf->size(), entry, entry.hash, Leaf::kCleanMark);
     index_.Insert(entry.hash, leaf->id());
+    ++indexed;
   }
+  undo.Cancel();
   for (; copied < old_size; ++copied) leaf->Append(*old, copied);
   Attach(segment, leaf);
   tree.cached_entries += entries.size();
@@ -207,8 +221,8 @@ void LeafCache::Evict(Leaf& leaf) {
   if (kept.entries == leaf.size()) return;
 
   const Branch segment = Branch::Of(leaf);
-  Leaf* rest = kept.entries > 0 ? Successor(segment, kept) : nullptr;
   const std::span<const uint64_t> hashes = HashesOf(leaf, 0);
+  Leaf* rest = kept.entries > 0 ? Successor(segment, kept) : nullptr;
   for (std::size_t i = 0; i < leaf.size(); ++i) {
     if (is_dirty(i)) {
       rest->Append(leaf, i);

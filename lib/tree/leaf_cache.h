@@ -31,7 +31,7 @@ class LeafCache {
  public:
   explicit LeafCache(const CacheClock& clock);
 
-  // Seeded at random, so that nobody can choose ids that collide. Needs no latch.
+  // Seeded at random, so that nobody can choose ids that collide. Needs no lock.
   uint64_t Hash(TreeId tree, std::string_view id) const;
 
   std::optional<CachedEntry> Find(TreeId tree, std::string_view id, uint64_t hash) const;
@@ -40,7 +40,7 @@ class LeafCache {
   void PrefetchLeaf(uint64_t hash) const;
   void PrefetchEntry(uint64_t hash) const;
 
-  // None of these changes a count.
+  // None of these changes a count. If Insert, Fill or Sweep runs out of memory, all is still sound.
   void Insert(Branch segment, std::string_view key, const HashedEntry& entry, bool dirty);
   // Does nothing if the entry is not in memory.
   void Erase(Branch segment, std::string_view id, uint64_t hash);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+
 namespace ladder::detail {
 namespace {
 
@@ -18,7 +20,7 @@ uint32_t MemberIndex::Shard::Locate(Slot slot) const {
   return i;
 }
 
-void MemberIndex::Shard::EntryValue(Slot slot) {
+void MemberIndex::Shard::Put(Slot slot) {
   uint32_t i = Home(slot.tag);
   while (slots[i].leaf != 0) i = After(i);
   slots[i] = slot;
@@ -29,7 +31,7 @@ void MemberIndex::Insert(uint64_t hash, uint32_t leaf) {
   Shard& shard = shards_[ShardOf(hash)];
   if (shard.size >= shard.capacity - shard.capacity / 4)
     Resize(shard, ShardCapacityFor(shard.size));
-  shard.EntryValue({TagOf(hash), leaf});
+  shard.Put({TagOf(hash), leaf});
 }
 
 void MemberIndex::Erase(uint64_t hash, uint32_t leaf) {
@@ -46,7 +48,8 @@ void MemberIndex::Erase(uint64_t hash, uint32_t leaf) {
   shard.slots[hole] = {};
   --shard.size;
   if (shard.capacity > kSmallestShard && shard.size < shard.capacity / 4) {
-    Resize(shard, ShardCapacityFor(shard.size));
+    // Eviction must not fail, and the shard works at its old size.
+    (void)Guard([&] { Resize(shard, ShardCapacityFor(shard.size)); });
   }
 }
 
@@ -59,7 +62,7 @@ void MemberIndex::Resize(Shard& shard, uint32_t capacity) {
   Shard resized{static_cast<Slot*>(arena_.Allocate(capacity * sizeof(Slot))), capacity, 0};
   std::fill_n(resized.slots, capacity, Slot{});
   for (uint32_t i = 0; i < shard.capacity; ++i) {
-    if (shard.slots[i].leaf != 0) resized.EntryValue(shard.slots[i]);
+    if (shard.slots[i].leaf != 0) resized.Put(shard.slots[i]);
   }
   if (shard.slots != nullptr) arena_.Free(shard.slots);
   shard = resized;

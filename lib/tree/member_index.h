@@ -53,7 +53,7 @@ class MemberIndex {
     }
     uint32_t After(uint32_t i) const { return i + 1 == capacity ? 0 : i + 1; }
     uint32_t Locate(Slot slot) const;
-    void EntryValue(Slot slot);
+    void Put(Slot slot);
   };
 
   // A leaf's fingerprints are the low bits of the hash, so these use the others.

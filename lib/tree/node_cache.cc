@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/scope_exit.h"
 
 namespace ladder::detail {
 namespace {
@@ -31,6 +32,10 @@ std::vector<CountedChild> ChildrenOf(StoredNode& stored) {
   return children;
 }
 
+NodeImage ImageOf(const Node& node) {
+  return {NodeKey(node.tree->id, node.id), EncodeNode(node.ToStored())};
+}
+
 bool AgreesWithParent(Branch branch, const StoredNode& stored) {
   uint64_t total = 0;
   for (const StoredChild& child : stored.children) total += child.count;
@@ -48,8 +53,10 @@ void NodeCache::InstallRoot(TreeId id, std::optional<StoredNode> stored) {
   auto tree = std::make_unique<Tree>();
   tree->id = id;
   tree->last_node_id = stored->last_node_id;
-  tree->root = Admit(*tree, kRootNodeId, stored->level, ChildrenOf(*stored));
-  trees_.emplace(id.bits(), std::move(tree));
+  Tree& added = *trees_.emplace(id.bits(), std::move(tree)).first->second;
+  ScopeExit undo([&] { trees_.erase(id.bits()); });
+  added.root = Admit(added, kRootNodeId, stored->level, ChildrenOf(*stored));
+  undo.Cancel();
 }
 
 void NodeCache::InstallChild(Branch branch, StoredNode stored) {
@@ -64,6 +71,9 @@ void NodeCache::InstallChild(Branch branch, StoredNode stored) {
 
 NodePointer NodeCache::Admit(Tree& tree, uint64_t id, uint8_t level,
                              std::vector<CountedChild> children) {
+  // Room first, so that a node is never counted and then lost.
+  resident_.push_back(nullptr);
+  resident_.pop_back();
   NodePointer node = Node::Create(id == kRootNodeId && level == 0 ? shared_ : arena_);
   node->tree = &tree;
   node->id = id;
@@ -121,7 +131,7 @@ void NodeCache::MakeDirty(Node& node) {
 }
 
 void NodeCache::Encode(Node*& frozen) {
-  frozen_images_.push_back({NodeKey(frozen->tree->id, frozen->id), EncodeNode(frozen->ToStored())});
+  frozen_images_.push_back(ImageOf(*frozen));
   frozen = nullptr;
 }
 
@@ -144,6 +154,14 @@ bool NodeCache::EncodeFrozen(std::size_t most) {
 std::vector<NodeImage> NodeCache::TakeFrozen() {
   frozen_ = {};
   return std::exchange(frozen_images_, {});
+}
+
+std::vector<NodeImage> NodeCache::CopyDirty() const {
+  std::vector<NodeImage> images = deleted_;
+  for (const Node* node : dirty_) {
+    if (node != nullptr) images.push_back(ImageOf(*node));
+  }
+  return images;
 }
 
 bool NodeCache::CanEvict(const Node& node) const {

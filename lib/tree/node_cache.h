@@ -53,6 +53,8 @@ class NodeCache {
   // Returns false when none are left. It may run beside readers.
   bool EncodeFrozen(std::size_t most);
   std::vector<NodeImage> TakeFrozen();
+  // The active generation, which stays as it is.
+  std::vector<NodeImage> CopyDirty() const;
 
   // One tick of eviction. Returns how many nodes it looked at.
   std::size_t Sweep();

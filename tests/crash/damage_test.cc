@@ -93,7 +93,10 @@ TEST(Damage, ToALogThatOnlyOneFamilyHasLeft) {
   Must(life.Open());
   Must(life.Run({.edits = {{.board = "any", .member = "ann", .score = 1}}}));
   Must(life.Run({.kind = Step::Kind::kCheckpoint}));
-  detail::Access::StateOf(life.store()).engine.database().Compact(detail::Family::kRecords, {});
+  detail::Access::StateOf(life.store())
+      .core.engine()
+      .database()
+      .Compact(detail::Family::kRecords, {});
   Must(life.Run({.kind = Step::Kind::kSync, .sync = true}));
   const Remains killed = life.KilledNow();
   Files files = killed.moment.disk.Contents();
@@ -105,7 +108,10 @@ TEST(Damage, ToALogBeforeTheLastCheckpoint) {
   Life life({}, SteadyTuning(1000));
   Must(life.Open());
   for (const char* member : {"ann", "bob"}) {
-    detail::Access::StateOf(life.store()).engine.database().Compact(detail::Family::kJournal, {});
+    detail::Access::StateOf(life.store())
+        .core.engine()
+        .database()
+        .Compact(detail::Family::kJournal, {});
     Must(life.Run({.edits = {{.board = "any", .member = member, .score = 1}}}));
     Must(life.Run({.kind = Step::Kind::kCheckpoint}));
   }

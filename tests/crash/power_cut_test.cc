@@ -117,7 +117,7 @@ TEST(PowerCut, ThatLeavesAHoleInTheLog) {
     Must(life.Open());
     {
       const SlowFlushes slow_flushes;
-      detail::Database& database = detail::Access::StateOf(life.store()).engine.database();
+      detail::Database& database = detail::Access::StateOf(life.store()).core.engine().database();
       const detail::Database::Use use(database);
       ASSERT_TRUE(use.rocks().db->SetDBOptions({{"max_total_wal_size", "2000"}}).ok());
       Script script(seed, Syncing::kSometimes);
@@ -188,7 +188,7 @@ std::string ViolationOfCheckpoint(bool atomic) {
   Life life({}, SteadyTuning(0));
   Must(life.Open());
   Must(life.Run({.edits = {{.board = "any", .member = "ann", .score = 1}}, .sync = true}));
-  detail::Engine& engine = detail::Access::StateOf(life.store()).engine;
+  detail::Engine& engine = detail::Access::StateOf(life.store()).core.engine();
   detail::Image image = engine.checkpointer().TakeUnwritten();
   if (!atomic) {
     detail::Image first;

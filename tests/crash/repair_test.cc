@@ -1,6 +1,4 @@
 // Kills and power cuts in the middle of a repair.
-#include "maintenance/check/repair.h"
-
 #include <gtest/gtest.h>
 
 #include <iostream>
@@ -10,6 +8,7 @@
 #include "crash/life.h"
 #include "crash/oracle.h"
 #include "format/stored_node.h"
+#include "maintenance/check/repair.h"
 
 namespace ladder::test {
 namespace {
@@ -182,7 +181,7 @@ TEST(Salvage, SkipsDamageInTheLogIfATableHoldsSomethingLater) {
   Must(life.Run(SubmitMany("wins", 0, 20)));
   Must(life.Run({.kind = Step::Kind::kCheckpoint}));
   Must(life.Run(SubmitMany("wins", 20, 3)));
-  detail::Database& database = detail::Access::StateOf(life.store()).engine.database();
+  detail::Database& database = detail::Access::StateOf(life.store()).core.engine().database();
   database.Compact(Family::kRecords, {});
   Must(life.Run({.kind = Step::Kind::kSync, .sync = true}));
   const Remains killed = life.KilledNow();

@@ -33,7 +33,7 @@ Store OpenWithSmallFiles(const SimulatedDisk& disk) {
 
 // The most files that one level of the family has.
 std::size_t WidestLevel(const Store& store, Family family) {
-  const detail::Database::Use use(detail::Access::StateOf(store).engine.database());
+  const detail::Database::Use use(detail::Access::StateOf(store).core.engine().database());
   rocksdb::ColumnFamilyMetaData metadata;
   use.rocks().db->GetColumnFamilyMetaData(use.rocks()[family], &metadata);
   std::size_t widest = 0;
@@ -52,7 +52,7 @@ Files StoreWithWideLevels() {
     Must(board.Submit(Noise(dice), i, {.metadata = Noise(dice)}));
     if (i % 5 == 0) Must(store.OpenSeries(Noise(dice), {}));
   }
-  detail::Database& database = detail::Access::StateOf(store).engine.database();
+  detail::Database& database = detail::Access::StateOf(store).core.engine().database();
   Checkpoint(store);
   database.Purge([] {});
   for (const Family family : {Family::kRecords, Family::kMembers, Family::kOrder}) {

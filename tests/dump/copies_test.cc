@@ -12,7 +12,9 @@ namespace {
 
 using detail::Family;
 
-detail::Engine& EngineOf(const Store& store) { return detail::Access::StateOf(store).engine; }
+detail::Engine& EngineOf(const Store& store) {
+  return detail::Access::StateOf(store).core.engine();
+}
 
 std::map<std::string, std::string> StoredPairs(const Store& store, Family family) {
   std::map<std::string, std::string> pairs;
@@ -108,7 +110,7 @@ TEST_P(Copies, HoldRecordsOfAnyKind) {
                                                       {"d-between", ""},
                                                       {"h-large", std::string(3 << 20, 'x')},
                                                       {"\xff\xff", "highest"}};
-  EngineOf(store).committer().Commit(false, [&](detail::WriteTxn& draft) {
+  EngineOf(store).committer().Commit(false, [&](detail::StoreTxn& draft) {
     for (const auto& [key, value] : records) draft.SetRecord(key, value);
   });
   Must(CopyTo("copy", store));

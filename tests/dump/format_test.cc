@@ -96,7 +96,7 @@ TEST(Format, TheDocumentedExampleIsWhatIsStored) {
   const ScratchFolder scratch;
   const Store store = Must(Store::Open(scratch.path()));
   Must(Must(store.OpenBoard("arena", {})).Submit("ana", 1200, {.metadata = "red"}));
-  detail::Engine& engine = detail::Access::StateOf(store).engine;
+  detail::Engine& engine = detail::Access::StateOf(store).core.engine();
   const auto stored = [&](Family family, std::string_view key) {
     return detail::ToHex(engine.database().Get(family, *detail::FromHex(key)).value());
   };

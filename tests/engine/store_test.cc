@@ -132,7 +132,7 @@ TEST_F(StoreTest, AnswersStayRightWhileTheCacheIsPacked) {
     ASSERT_EQ(Must(board_.Find(Player(scattered(i))))->position, scattered(i) + 1U);
   }
   const auto moved = [](detail::CacheContents& all) { return all.forest.leaves().leaves_moved(); };
-  EXPECT_GT(detail::Access::StateOf(store_).engine.cache().Inspect(moved), 100U);
+  EXPECT_GT(detail::Access::StateOf(store_).core.engine().cache().Inspect(moved), 100U);
 }
 
 TEST_F(StoreTest, ColdWritesAndSharedRanksOfTiesReadNoSegment) {
@@ -180,8 +180,8 @@ TEST_F(StoreTest, AFetchInTheBackgroundLeavesTheCallersRowsAlone) {
 TEST_F(StoreTest, ANonblockingReadReportsAFetchThatFailed) {
   Fill("arena", 10'000);
   const detail::TreeId tree = detail::Access::CellOf(board_)->state.trees.entries;
-  detail::Access::StateOf(store_).engine.database().EraseKeys(detail::Family::kRecords,
-                                                              {detail::NodeKey(tree, 1)});
+  detail::Access::StateOf(store_).core.engine().database().EraseKeys(detail::Family::kRecords,
+                                                                     {detail::NodeKey(tree, 1)});
   Status status;
   while ((status = board_.Nonblocking().Top(1).status()).code() == Code::kNotInMemory) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));

@@ -1,7 +1,11 @@
 // Verify names damage to the records of a live game, and Repair mends what follows from others.
 #include "api/access.h"
+#include "command/request_ids.h"
 #include "features/fixture.h"
-#include "format/live_records.h"
+#include "features/moderation/moderation.h"
+#include "features/polls/vote_records.h"
+#include "features/replication/records.h"
+#include "features/seasons/series_records.h"
 
 namespace ladder::test {
 namespace {
@@ -27,8 +31,8 @@ class LiveDamage : public FeatureFixture {
 
   uint64_t IdOf(const std::string& board) const { return detail::Access::CellOf(Named(board))->id; }
   void Put(const std::string& key, const std::optional<std::string>& value) const {
-    detail::Access::StateOf(store_).engine.committer().Commit(
-        false, [&](detail::WriteTxn& txn) { txn.SetRecord(key, value); });
+    detail::Access::StateOf(store_).core.engine().committer().Commit(
+        false, [&](detail::StoreTxn& txn) { txn.SetRecord(key, value); });
   }
   void ExpectNamed(const std::string& words) const {
     std::string problems;
@@ -47,9 +51,9 @@ TEST_F(LiveDamage, DerivedRecordsAreRebuilt) {
   ExpectMended("a roster record is missing");
   Put(detail::SpaceKey(RecordKind::kUnlisted, "players", "gone"), "");
   ExpectMended("a roster record is wrong");
-  Put(detail::DeadlineKey(RecordKind::kRequestExpiry, now_.load() + 24h, "m1"), std::nullopt);
+  Put(detail::DeadlineKey(kRequestExpiryRecord, now_.load() + 24h, "m1"), std::nullopt);
   ExpectMended("a request id's expiry is missing");
-  Put(detail::OwnedKey(IdOf("poll"), Owned::kAliasOfMember, "x"), std::nullopt);
+  Put(detail::OwnedKey(IdOf("poll"), kAliasOfMember, "x"), std::nullopt);
   ExpectMended("the alias of \"x\" is missing");
 
   Put(detail::DeadlineKey(RecordKind::kDeadline, At(2026, 3, 9), "daily@1"), std::nullopt);
@@ -64,8 +68,8 @@ TEST_F(LiveDamage, TalliesAndHiddenEntriesFollowVotesAndBans) {
   Put(detail::VoterPrefix(IdOf("poll"), "bo"), std::nullopt);
   ExpectMended("the tally of \"x\" is not 1");
   EXPECT_EQ(Rows(Named("poll")), "x=1");
-  Put(detail::SpaceKey(RecordKind::kBan, "players", "cheat"), std::nullopt);
-  Put(detail::SpaceKey(RecordKind::kBan, "players", "ana"), "");
+  Put(detail::SpaceKey(kBanRecord, "players", "cheat"), std::nullopt);
+  Put(detail::SpaceKey(kBanRecord, "players", "ana"), "");
   ExpectNamed("\"ana\" is ranked in spite of a ban");
   ExpectMended("\"cheat\" is hidden without a ban");
   EXPECT_EQ(Rows(Named("arena")), "bo=1 cheat=1");
@@ -75,7 +79,7 @@ TEST_F(LiveDamage, TalliesAndHiddenEntriesFollowVotesAndBans) {
 TEST_F(LiveDamage, WhatUsersWroteGoesOnlyBySalvage) {
   Put(detail::VoterPrefix(IdOf("poll"), "bo"), "?");
   Put(detail::OwnedKey(IdOf("arena"), Owned::kHiddenEntry, "cheat"), "\xff");
-  Put(RecordKey(RecordKind::kRequest, "m1"), "?");
+  Put(RecordKey(kRequestRecord, "m1"), "?");
   EXPECT_EQ(store_.Unhide("cheat").status().code(), Code::kDamaged);
   ExpectNamed("the hidden entry of \"cheat\" is malformed");
   EXPECT_EQ(Must(Repair(store_)).remaining.size(), 3U);
@@ -87,7 +91,7 @@ TEST_F(LiveDamage, WhatUsersWroteGoesOnlyBySalvage) {
 }
 
 TEST_F(LiveDamage, LostZoneRulesComeBackFromTheMachine) {
-  const std::string key = RecordKey(RecordKind::kZone, "daily");
+  const std::string key = RecordKey(kZoneRecord, "daily");
   Put(key, std::nullopt);
   ExpectNamed("a time zone's rules");
   EXPECT_NE(Must(Repair(store_)).remaining.at(0).find("restore a backup"), std::string::npos);

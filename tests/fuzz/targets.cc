@@ -4,10 +4,13 @@
 #include <stdexcept>
 
 #include "base/error.h"
+#include "command/request_ids.h"
+#include "features/moderation/moderation.h"
+#include "features/polls/vote_records.h"
 #include "features/replication/records.h"
 #include "features/seasons/calendar.h"
+#include "features/seasons/series_records.h"
 #include "format/catalog.h"
-#include "format/live_records.h"
 #include "format/score_codec.h"
 #include "format/stored_node.h"
 #include "maintenance/dump/dump_file.h"

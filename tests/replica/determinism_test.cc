@@ -212,7 +212,7 @@ TEST_P(Determinism, AnyBudgetGroupingRestartOrRebuildGivesOneStore) {
 
   // Each rebuild takes new tree ids, and makes a commit that meets it start again.
   Follower busy = Open("busy", TinyTuning());
-  detail::Engine& engine = detail::Access::StateOf(busy.store()).engine;
+  detail::Engine& engine = detail::Access::StateOf(busy.store()).core.engine();
   std::atomic<int> rebuilds = 0;
   const std::jthread rebuilder([&](const std::stop_token& stop) {
     const ProgressFunction none;
@@ -220,7 +220,7 @@ TEST_P(Determinism, AnyBudgetGroupingRestartOrRebuildGivesOneStore) {
       const Status rebuilt = detail::Guard([&] {
         detail::ProgressMeter meter(engine.database(), none);
         detail::Rebuild rebuild(engine, "b3", {.ties = Ties::kIdDesc}, 0,
-                                [](detail::WriteTxn& txn) { RequireBoard(txn, "b3"); });
+                                [](detail::StoreTxn& txn) { RequireBoard(txn, "b3"); });
         rebuild.CopyMembers(meter, [](const detail::Entry&) { return true; });
         rebuild.Publish(detail::Rebuild::Members::kSame);
       });
@@ -249,9 +249,10 @@ TEST(LargeEntry, IsResumedWhereACrashLeftIt) {
   const std::string entry = EntryOf({1, 1, 0}, writes);
   // Damage that only the last write meets stops it part of the way.
   const auto set_series = [](const Store& store, std::optional<std::string_view> value) {
-    detail::Access::StateOf(store).engine.committer().Commit(false, [&](detail::WriteTxn& txn) {
-      txn.SetRecord(RecordKey(detail::RecordKind::kSeries, "daily"), value);
-    });
+    detail::Access::StateOf(store).core.engine().committer().Commit(
+        false, [&](detail::StoreTxn& txn) {
+          txn.SetRecord(RecordKey(detail::kSeriesRecord, "daily"), value);
+        });
   };
   set_series(first.store(), "junk");
   ASSERT_EQ(first.Apply(1, kLogStart, entry).status().code(), Code::kDamaged);

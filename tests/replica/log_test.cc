@@ -83,8 +83,8 @@ TEST_F(Log, ForgettingOldWritersLetsNoRetryThrough) {
   EXPECT_FALSE(Must(Append({100, 2, Position().sequence}, {Increment("ana")})).ignored);
   EXPECT_EQ(PointsOf(store(), "ana"), kWriters + 1);
   uint64_t records = 0;
-  detail::Access::StateOf(store()).engine.reader().ScanRecords(
-      detail::PrefixRange(RecordKey(detail::RecordKind::kLogWriter)),
+  detail::Access::StateOf(store()).core.engine().reader().ScanRecords(
+      detail::PrefixRange(RecordKey(detail::kLogWriterRecord)),
       [&](std::string_view, std::string_view) { return ++records > 0; });
   EXPECT_LE(records, kMaxLogWriters);
   EXPECT_EQ(Must(Verify(store())).problems, std::vector<std::string>());
@@ -108,9 +108,10 @@ TEST_F(Log, RefusesAGapAnotherHistoryAndDamage) {
 }
 
 TEST_F(Log, DamageInTheStoreIsNoRejection) {
-  detail::Access::StateOf(store()).engine.committer().Commit(false, [](detail::WriteTxn& txn) {
-    txn.SetRecord(RecordKey(detail::RecordKind::kSeries, "daily"), "junk");
-  });
+  detail::Access::StateOf(store()).core.engine().committer().Commit(
+      false, [](detail::StoreTxn& txn) {
+        txn.SetRecord(RecordKey(detail::kSeriesRecord, "daily"), "junk");
+      });
   Batch batch;
   batch.Submit("daily", "ana", 1);
   EXPECT_EQ(Append({1, 1, 0}, {Increment("ana"), batch}).status().code(), Code::kDamaged);

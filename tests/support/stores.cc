@@ -71,7 +71,7 @@ Store OpenTuned(const fs::path& folder, const detail::Tuning& tuning, const Stor
 }
 
 void Checkpoint(const Store& store) {
-  detail::Access::StateOf(store).engine.checkpointer().Force();
+  detail::Access::StateOf(store).core.engine().checkpointer().Force();
 }
 
 void CopyAsKilled(const fs::path& store, const fs::path& copy) {

@@ -4,8 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "command/request_ids.h"
+#include "features/moderation/moderation.h"
+#include "features/polls/vote_records.h"
+#include "features/replication/records.h"
+#include "features/seasons/series_records.h"
 #include "format/bytes.h"
-#include "format/live_records.h"
 
 namespace ladder::test {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <functional>
 
-#include "format/live_records.h"
+#include "features/moderation/moderation.h"
 
 namespace ladder::detail {
 namespace {
@@ -23,7 +23,7 @@ void BanFilter::Add(std::string_view key) {
 bool BanFilter::MayContain(Reader& reader, std::string_view space, std::string_view id) {
   if (!loaded_) {
     std::size_t room = capacity_bits_ / 4;
-    reader.ScanRecords(PrefixRange(RecordKey(RecordKind::kBan)),
+    reader.ScanRecords(PrefixRange(RecordKey(kBanRecord)),
                        [&](std::string_view key, std::string_view /*value*/) {
                          Add(key);
                          full_ = --room == 0;
@@ -32,7 +32,7 @@ bool BanFilter::MayContain(Reader& reader, std::string_view space, std::string_v
     loaded_ = true;
   }
   if (bits_.empty() || full_) return full_;
-  const auto [first, second] = BitsOfBan(SpaceKey(RecordKind::kBan, space, id), capacity_bits_);
+  const auto [first, second] = BitsOfBan(SpaceKey(kBanRecord, space, id), capacity_bits_);
   return bits_[first] && bits_[second];
 }
 

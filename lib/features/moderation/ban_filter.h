@@ -10,13 +10,13 @@
 
 namespace ladder::detail {
 
-// For the thread whose turn it is to commit.
+// It requires the writer mutex.
 class BanFilter {
  public:
   // It takes the memory only once there is a ban.
   explicit BanFilter(std::size_t bytes) : capacity_bits_(8 * bytes) {}
 
-  // Of a RecordKind::kBan record that is being written.
+  // Of a kBanRecord record that is being written.
   void Add(std::string_view key);
   // The first call reads the stored bans, as many as are of use.
   bool MayContain(Reader& reader, std::string_view space, std::string_view id);

@@ -3,33 +3,45 @@
 
 #include <string_view>
 
-#include "engine/engine.h"
-#include "ladder/store.h"
+#include "command/command.h"
 
 namespace ladder::detail {
 
-class Moderator {
- public:
-  // Fails with kInvalidArgument past the limits on ids and names.
-  Moderator(Engine& engine, WriteTxn& txn, std::string_view space, std::string_view id);
+// Fails with kInvalidArgument past the limits on ids and names.
+std::unique_ptr<Job> PlanModeration(StoreTxn& txn, const Operation& operation,
+                                    IdWork::Action action, std::string_view saved,
+                                    bool keep_ban = false);
 
-  Change SetHidden(bool hidden);
-  Change PurgeVotes();
-  Change Erase();
-  MemberReport Describe();
+MemberReport DescribeId(StoreTxn& txn, std::string_view space, std::string_view id);
 
- private:
-  // Each function takes a board and gives the number of entries or votes that it changed.
-  template <typename AsMember, typename AsVoter>
-  uint64_t VisitBoards(const AsMember& as_member, const AsVoter& as_voter);
-  // Says whether that is a change.
-  bool SetBanned(bool banned);
-  uint64_t EraseEntry(const BoardCell& board);
+template <uint8_t kTag, IdWork::Action kAction>
+struct ModerationCommand {
+  static constexpr CommandInfo kInfo{kTag, CommandInfo::Subject::kIdSpace};
 
-  Engine& engine_;
-  WriteTxn& txn_;
-  const std::string_view space_;
-  const std::string_view id_;
+  static std::unique_ptr<Job> Plan(CommandContext& context, const Operation& operation,
+                                   std::string_view saved) {
+    return PlanModeration(context.txn, operation, kAction, saved);
+  }
+};
+using HideCommand = ModerationCommand<17, IdWork::Action::kHide>;
+using UnhideCommand = ModerationCommand<18, IdWork::Action::kUnhide>;
+using PurgeVotesCommand = ModerationCommand<19, IdWork::Action::kPurge>;
+using EraseCommand = ModerationCommand<20, IdWork::Action::kErase>;
+
+struct EraseKeepingBanCommand {
+  static constexpr CommandInfo kInfo{
+      23, CommandInfo::Subject::kIdSpace, "erase-keeping-ban",
+      "Forget an id's entries and votes. If it is hidden, it stays so."};
+
+  static EraseKeepingBanCommand Parse(Parameters& in, Address& address) {
+    address.member = in.Text("member", "The id");
+    address.name = in.Text("id-space", "Its id space", kDefaultIdSpace);
+    return {};
+  }
+  static std::unique_ptr<Job> Plan(CommandContext& context, const Operation& operation,
+                                   std::string_view saved) {
+    return PlanModeration(context.txn, operation, IdWork::Action::kErase, saved, /*keep_ban=*/true);
+  }
 };
 
 }  // namespace ladder::detail

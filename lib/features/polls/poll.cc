@@ -5,15 +5,15 @@
 
 namespace ladder::detail {
 
-Poll::Poll(WriteTxn& txn, const BoardCell& board) : txn_(txn), board_(board), entries_(txn, board) {
+Poll::Poll(StoreTxn& txn, const BoardCell& board) : txn_(txn), board_(board), entries_(txn, board) {
   if (board.options.votes == Votes::kNone) {
     Fail(Code::kInvalidArgument, "board " + Quote(board.name) + " is not a poll");
   }
 }
 
 void Poll::BeginVote(std::string_view voter, std::string_view member) {
-  txn_.RequireNotRebuilding(board_.name);
-  entries_.RequireNotPast(SeasonState::kGrace);
+  txn_.RequireUnlocked(RecordKind::kBoard, board_.name);
+  entries_.Require(BoardState::Writable::kFully);
   ValidateMember(voter);
   ValidateMember(member);
   txn_.Charge(OperationBytes(board_.options, member, voter.size()));
@@ -21,11 +21,11 @@ void Poll::BeginVote(std::string_view voter, std::string_view member) {
 
 Change Poll::Cast(std::string_view voter, std::string_view member, int32_t weight) {
   BeginVote(voter, member);
-  uint64_t alias = DecodeNumber(txn_.Record(OwnedKey(board_.id, Owned::kAliasOfMember, member)));
+  uint64_t alias = DecodeNumber(txn_.Record(OwnedKey(board_.id, kAliasOfMember, member)));
   if (alias == 0) alias = NewAlias(member);
   const std::string key = VoteKey(board_.id, board_.options.votes, voter, alias);
   const std::optional<StoredVote> old = VoteAt(key);
-  const StoredVote vote{alias, weight, !txn_.IsBanned(board_.options.voter_space, voter)};
+  const StoredVote vote{alias, weight, !txn_.Hides(board_.options.voter_space, voter)};
 
   const bool moves = old && old->alias != alias;
   if (moves && old->counted) Count(*old, -1);
@@ -44,8 +44,7 @@ Change Poll::Cast(std::string_view voter, std::string_view member, int32_t weigh
 
 Change Poll::Retract(std::string_view voter, std::string_view member) {
   BeginVote(voter, member);
-  const uint64_t alias =
-      DecodeNumber(txn_.Record(OwnedKey(board_.id, Owned::kAliasOfMember, member)));
+  const uint64_t alias = DecodeNumber(txn_.Record(OwnedKey(board_.id, kAliasOfMember, member)));
   const std::string key = VoteKey(board_.id, board_.options.votes, voter, alias);
   const std::optional<StoredVote> vote = VoteAt(key);
   const bool found = vote && vote->alias == alias;
@@ -59,35 +58,38 @@ Change Poll::Retract(std::string_view voter, std::string_view member) {
   return change;
 }
 
-uint64_t Poll::SetCounted(std::string_view voter, bool counted) {
-  uint64_t changed = 0;
-  for (auto& [key, vote] : VotesOf(voter)) {
+bool Poll::ApplyToVoter(IdWork& work) {
+  std::vector<std::pair<std::string, StoredVote>> votes = VotesOf(work.id, work.cursor, work.units);
+  const bool finished = votes.size() < work.units;
+  work.units -= votes.size();
+  if (votes.empty()) return finished;
+  work.cursor = votes.back().first + '\0';
+  if (work.action == IdWork::Action::kPurge || work.action == IdWork::Action::kErase) {
+    for (const auto& [key, vote] : votes) {
+      if (vote.counted && !entries_.is_frozen()) Count(vote, -1);
+      txn_.SetRecord(key, std::nullopt);
+    }
+    NoteRecords(IdRole::kVoter, work.id, -static_cast<int64_t>(votes.size()));
+    work.changed += votes.size();
+    return finished;
+  }
+  const bool counted = work.action == IdWork::Action::kUnhide;
+  for (auto& [key, vote] : votes) {
     if (std::exchange(vote.counted, counted) == counted) continue;
     Count(vote, counted ? 1 : -1);
     txn_.SetRecord(key, EncodeVote(vote));
-    ++changed;
+    ++work.changed;
   }
-  return changed;
+  return finished;
 }
 
-uint64_t Poll::Purge(std::string_view voter) {
-  const std::vector<std::pair<std::string, StoredVote>> votes = VotesOf(voter);
-  for (const auto& [key, vote] : votes) {
-    if (vote.counted && !entries_.is_sealed()) Count(vote, -1);
-    txn_.SetRecord(key, std::nullopt);
-  }
-  if (!votes.empty()) NoteRecords(IdRole::kVoter, voter, -static_cast<int64_t>(votes.size()));
-  return votes.size();
-}
-
-bool Poll::Forget(std::string_view member) {
-  const std::string key = OwnedKey(board_.id, Owned::kAliasOfMember, member);
+void Poll::Forget(std::string_view member) {
+  const std::string key = OwnedKey(board_.id, kAliasOfMember, member);
   const uint64_t alias = DecodeNumber(txn_.Record(key));
-  if (alias == 0) return false;
+  if (alias == 0) return;
   txn_.SetRecord(key, std::nullopt);
   txn_.SetRecord(MemberOfAliasKey(board_.id, alias), std::nullopt);
   NoteRecords(IdRole::kMember, member, -1);
-  return true;
 }
 
 void Poll::DescribeVotes(std::string_view voter, std::vector<MemberReport::Vote>& votes) {
@@ -97,13 +99,17 @@ void Poll::DescribeVotes(std::string_view voter, std::vector<MemberReport::Vote>
   }
 }
 
-std::vector<std::pair<std::string, StoredVote>> Poll::VotesOf(std::string_view voter) {
+std::vector<std::pair<std::string, StoredVote>> Poll::VotesOf(std::string_view voter,
+                                                              const std::string& from,
+                                                              std::size_t most) {
   std::vector<std::pair<std::string, StoredVote>> votes;
-  txn_.ScanRecords(PrefixRange(VoterPrefix(board_.id, voter)),
-                   [&](std::string_view key, std::string_view value) {
-                     votes.emplace_back(key, DecodeVote(value));
-                     return true;
-                   });
+  if (most == 0) return votes;
+  KeyRange range = PrefixRange(VoterPrefix(board_.id, voter));
+  range.begin = std::max(range.begin, from);
+  txn_.ScanRecords(range, [&](std::string_view key, std::string_view value) {
+    votes.emplace_back(key, DecodeVote(value));
+    return votes.size() < most;
+  });
   return votes;
 }
 
@@ -114,7 +120,7 @@ std::optional<StoredVote> Poll::VoteAt(const std::string& key) {
 
 uint64_t Poll::NewAlias(std::string_view member) {
   const uint64_t alias = txn_.TakeArrivals(1);
-  txn_.SetRecord(OwnedKey(board_.id, Owned::kAliasOfMember, member), EncodeNumber(alias));
+  txn_.SetRecord(OwnedKey(board_.id, kAliasOfMember, member), EncodeNumber(alias));
   txn_.SetRecord(MemberOfAliasKey(board_.id, alias), member);
   NoteRecords(IdRole::kMember, member, 1);
   return alias;
@@ -123,10 +129,11 @@ uint64_t Poll::NewAlias(std::string_view member) {
 Change Poll::AddToTally(std::string_view member, std::optional<int64_t> delta) {
   MemberSlot slot(board_.options.ties, member);
   entries_.Locate(slot);
-  if (!delta) return entries_.Replace(slot, slot.value, std::nullopt);
+  if (!delta) return entries_.Replace(slot, slot.value, std::nullopt, Mutator::Cause::kComputation);
   ScoreWords tally = EncodeScore(board_.options, *delta);
   if (slot.value) tally = AddScores(board_.options, slot.value->score, tally);
-  return entries_.Replace(slot, entries_.Reaching(slot, tally), std::nullopt);
+  return entries_.Replace(slot, entries_.Reaching(slot, tally), std::nullopt,
+                          Mutator::Cause::kComputation);
 }
 
 void Poll::Count(const StoredVote& vote, int64_t sign) {
@@ -135,21 +142,14 @@ void Poll::Count(const StoredVote& vote, int64_t sign) {
 }
 
 void Poll::NoteRecords(IdRole role, std::string_view id, int64_t added) {
-  if (!txn_.StateOf(board_).listed) return;
+  if (!txn_.PeekState(board_).listed) return;
   const bool stays = added > 0 || (role == IdRole::kVoter &&
                                    txn_.HasRecordIn(PrefixRange(VoterPrefix(board_.id, id))));
   SetListed(txn_, board_, role, id, stays);
-  const std::string key = OwnedKey(board_.id, Owned::kRosterWeight);
+  const std::string key = OwnedKey(board_.id, kListedRecords);
   const uint64_t weight = DecodeNumber(txn_.Record(key)) + added;
   txn_.SetCount(key, weight);
-  UnlistIfLarge(txn_, board_, weight);
-}
-
-Change RemoveMember(WriteTxn& txn, const BoardCell& board, std::string_view member,
-                    const RemoveOptions& options) {
-  const Change change = BoardWriter(txn, board).Remove(member, options);
-  if (board.options.votes != Votes::kNone) Poll(txn, board).Forget(member);
-  return change;
+  if (UnlistIfLarge(txn_, board_, weight)) txn_.SetCount(key, 0);
 }
 
 }  // namespace ladder::detail

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "command/request_ids.h"
 #include "command/resolver.h"
 #include "command/write_codec.h"
 #include "features/replication/writers.h"
@@ -22,24 +21,27 @@ bool IsRejection(Code code) {
 }
 
 // Readers wait while a commit is applied, and a checkpoint cannot split one.
-bool IsFull(const WriteTxn& txn) {
+bool IsFull(const StoreTxn& txn) {
   constexpr std::size_t kMostBytes = 128 << 10;
   return txn.held_bytes() > std::min(kMostBytes, txn.tuning().checkpoint_bytes / 8);
 }
 
 // Says whether it got through all that is due.
-bool PassTime(TimedCommit& commit) {
-  while (!IsFull(commit.txn())) {
-    if (!MeetDeadlines(commit) && !ForgetExpiredRequests(commit)) return true;
+bool PassTime(StoreTxn& txn) {
+  const auto passes = [&](const auto& feature) { return feature->PassLogTime(txn); };
+  while (!IsFull(txn)) {
+    if (!MeetDeadlines(txn) && std::ranges::none_of(txn.features(), passes)) return true;
   }
   return false;
 }
 
-WriteResult ResolveLogged(WriteTxn& txn, Resolver& resolver, const DecodedWrite& write) {
+WriteResult ResolveLogged(StoreTxn& txn, CommandContext& context, const DecodedWrite& write) {
+  const bool kept_version_1_rules = txn.keeps_version_1_rules();
   txn.ResetCharges();
   WriteResult result = Guard([&] {
-    return txn.Atomically([&] { return resolver.Resolve(write.operations, write.options); });
+    return txn.Atomically([&] { return ResolveWrite(context, write.operations, write.options); });
   });
+  if (!result.ok()) txn.set_keeps_version_1_rules(kept_version_1_rules);
   if (!result.ok() && !IsRejection(result.status().code())) throw Error(result.status());
   return result;
 }
@@ -52,17 +54,18 @@ void RequireSameEntry(uint64_t sequence, uint64_t applied, uint64_t offered) {
 }
 
 // One commit's share of the entry after `log`'s position. Moves `log` on.
-std::vector<WriteResult> Advance(TimedCommit& commit, LogRecord& log, const LogEntry& entry,
-                                 bool& ignored) {
-  WriteTxn& txn = commit.txn();
+std::vector<WriteResult> Advance(StoreTxn& txn, CommandTable commands, LogRecord& log,
+                                 const LogEntry& entry, bool& ignored) {
+  txn.set_keeps_version_1_rules(!txn.HasRecord(RecordKey(kUpgradedRecord)));
   ignored = MayBeRetry(txn, log, entry.id);
   const std::size_t writes = ignored ? 0 : entry.writes.size();
   // Writes leave nothing due, so an entry that is resumed among them finds nothing to do here.
-  const bool caught_up = PassTime(commit);
-  Resolver resolver(commit);
+  const bool caught_up = PassTime(txn);
+  CommandContext context(txn);
   std::vector<WriteResult> results;
   while (caught_up && log.next_writes < writes && !IsFull(txn)) {
-    results.push_back(ResolveLogged(txn, resolver, DecodeWrite(entry.writes[log.next_writes++])));
+    results.push_back(
+        ResolveLogged(txn, context, DecodeWrite(commands, entry.writes[log.next_writes++])));
   }
   log.position.partial = !caught_up || log.next_writes < writes;
   if (!log.position.partial) {
@@ -70,22 +73,22 @@ std::vector<WriteResult> Advance(TimedCommit& commit, LogRecord& log, const LogE
     log.fingerprint = log.next_fingerprint;
     if (!ignored) RememberWriter(txn, log, entry.id);
   }
-  txn.SetRecord(RecordKey(RecordKind::kLog), EncodeLog(log));
+  txn.SetRecord(RecordKey(kLogRecord), EncodeLog(log));
   return results;
 }
 
 }  // namespace
 
-std::optional<LogRecord> ReadLog(Engine& engine) {
-  return engine.reader().Read([](View& view) {
-    const std::optional<std::string_view> record = view.Record(RecordKey(RecordKind::kLog));
+std::optional<LogRecord> ReadLog(StoreCore& core) {
+  return core.reader().Read([](View& view) {
+    const std::optional<std::string_view> record = view.Record(RecordKey(kLogRecord));
     return record ? std::optional(DecodeLog(*record)) : std::nullopt;
   });
 }
 
-AppliedEntry ApplyEntry(Timekeeper& timekeeper, uint64_t sequence, Time time,
+AppliedEntry ApplyEntry(StoreCore& core, CommandTable commands, uint64_t sequence, Time time,
                         std::string_view frame) {
-  std::optional<LogRecord> log = ReadLog(timekeeper.engine());
+  std::optional<LogRecord> log = ReadLog(core);
   if (!log) Fail(Code::kInvalidArgument, "this store has not joined a log");
   const uint64_t fingerprint = FingerprintOf(frame, time);
   if (sequence == log->position.sequence) {
@@ -111,12 +114,11 @@ AppliedEntry ApplyEntry(Timekeeper& timekeeper, uint64_t sequence, Time time,
     // The commit starts again if it meets a rebuild, so nothing is kept until it has landed.
     LogRecord reached;
     std::vector<WriteResult> results;
-    const uint64_t number =
-        timekeeper.engine().committer().Commit(/*sync=*/false, [&](WriteTxn& txn) {
-          reached = *log;
-          TimedCommit commit(timekeeper, txn, reached.position.time);
-          results = Advance(commit, reached, entry, applied.ignored);
-        });
+    const uint64_t number = core.Commit({}, [&](StoreTxn& txn) {
+      reached = *log;
+      txn.set_now(reached.position.time);
+      results = Advance(txn, commands, reached, entry, applied.ignored);
+    });
     log = std::move(reached);
     for (WriteResult& result : results) {
       if (result.ok()) {
@@ -125,7 +127,7 @@ AppliedEntry ApplyEntry(Timekeeper& timekeeper, uint64_t sequence, Time time,
       applied.results.push_back(std::move(result));
     }
   }
-  timekeeper.SetLogTime(log->position.time);
+  core.timekeeper().SetLogTime(log->position.time);
   return applied;
 }
 

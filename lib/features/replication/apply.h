@@ -7,15 +7,16 @@
 #include <string_view>
 
 #include "board/timekeeper.h"
+#include "command/command.h"
 #include "features/replication/records.h"
 
 namespace ladder::detail {
 
 // Nullopt if the store follows none.
-std::optional<LogRecord> ReadLog(Engine& engine);
+std::optional<LogRecord> ReadLog(StoreCore& core);
 
 // As Follower::Apply.
-AppliedEntry ApplyEntry(Timekeeper& timekeeper, uint64_t sequence, Time time,
+AppliedEntry ApplyEntry(StoreCore& core, CommandTable commands, uint64_t sequence, Time time,
                         std::string_view frame);
 
 }  // namespace ladder::detail

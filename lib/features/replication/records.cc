@@ -3,6 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "board/deadline_queue.h"
 #include "format/archive.h"
 #include "format/bytes.h"
 #include "ladder/limits.h"
@@ -64,7 +65,7 @@ LogRecord DecodeLog(std::string_view frame) {
 }
 
 std::string WriterKey(uint64_t writer) {
-  std::string key = RecordKey(RecordKind::kLogWriter);
+  std::string key = RecordKey(kLogWriterRecord);
   PutWord(key, writer);
   return key;
 }
@@ -81,11 +82,6 @@ WriterRecord DecodeWriter(std::string_view value) {
   const WriterRecord writer{in.Word(), in.Word()};
   in.Require(in.done());
   return writer;
-}
-
-bool IsCalendarTime(Time time) {
-  constexpr std::chrono::sys_days kYear10000 = std::chrono::January / 1 / 10'000;
-  return time >= Time() && time < kYear10000;
 }
 
 }  // namespace ladder::detail

@@ -11,6 +11,11 @@
 
 namespace ladder::detail {
 
+inline constexpr RecordKind kLogRecord{'f'};
+inline constexpr RecordKind kLogWriterRecord{'w'};
+// It is there once the log has said that no replica is of version 1.
+inline constexpr RecordKind kUpgradedRecord{'u'};
+
 struct LogEntry {
   EntryId id;
   std::vector<std::string_view> writes;
@@ -21,7 +26,7 @@ LogEntry DecodeLogEntry(std::string_view frame);
 // Tells one message of a log from any other.
 uint64_t FingerprintOf(std::string_view frame, Time time);
 
-// The value of the RecordKind::kLog record.
+// The value of the kLogRecord record.
 struct LogRecord {
   LogPosition position;
   uint64_t fingerprint = 0;  // Of the entry at the position.
@@ -42,8 +47,5 @@ struct WriterRecord {
 std::string WriterKey(uint64_t writer);
 std::string EncodeWriter(const WriterRecord& writer);
 WriterRecord DecodeWriter(std::string_view value);
-
-// Whether the time is in the years 1970 to 9999.
-bool IsCalendarTime(Time time);
 
 }  // namespace ladder::detail

@@ -8,9 +8,9 @@
 namespace ladder::detail {
 namespace {
 
-KeyRange AllWriters() { return PrefixRange(RecordKey(RecordKind::kLogWriter)); }
+KeyRange AllWriters() { return PrefixRange(RecordKey(kLogWriterRecord)); }
 
-void ForgetOlderWriters(WriteTxn& txn, LogRecord& log) {
+void ForgetOlderWriters(StoreTxn& txn, LogRecord& log) {
   std::vector<std::pair<uint64_t, std::string>> by_sequence;
   txn.ScanRecords(AllWriters(), [&](std::string_view key, std::string_view value) {
     by_sequence.emplace_back(DecodeWriter(value).sequence, key);
@@ -27,13 +27,13 @@ void ForgetOlderWriters(WriteTxn& txn, LogRecord& log) {
 
 }  // namespace
 
-bool MayBeRetry(WriteTxn& txn, const LogRecord& log, const EntryId& id) {
+bool MayBeRetry(StoreTxn& txn, const LogRecord& log, const EntryId& id) {
   const std::optional<std::string> writer = txn.Record(WriterKey(id.writer));
   // An entry's first copy came after what its writer had seen.
   return writer ? id.number <= DecodeWriter(*writer).number : id.seen < log.forgotten;
 }
 
-void RememberWriter(WriteTxn& txn, LogRecord& log, const EntryId& id) {
+void RememberWriter(StoreTxn& txn, LogRecord& log, const EntryId& id) {
   const std::string key = WriterKey(id.writer);
   if (!txn.HasRecord(key)) {
     if (log.writers >= kMaxLogWriters) ForgetOlderWriters(txn, log);
@@ -42,7 +42,7 @@ void RememberWriter(WriteTxn& txn, LogRecord& log, const EntryId& id) {
   txn.SetRecord(key, EncodeWriter({id.number, log.position.sequence}));
 }
 
-void ForgetAllWriters(WriteTxn& txn) {
+void ForgetAllWriters(StoreTxn& txn) {
   std::vector<std::string> keys;
   txn.ScanRecords(AllWriters(), [&](std::string_view key, std::string_view /*value*/) {
     keys.emplace_back(key);

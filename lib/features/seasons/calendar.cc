@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "board/board_options.h"
+#include "board/deadline_queue.h"
 
 namespace ladder::detail {
 namespace {

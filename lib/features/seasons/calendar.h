@@ -4,14 +4,11 @@
 #include <chrono>
 #include <optional>
 
-#include "format/live_records.h"
-#include "ladder/seasons.h"
+#include "features/seasons/series_records.h"
 #include "features/seasons/time_zone.h"
+#include "ladder/seasons.h"
 
 namespace ladder::detail {
-
-// For a period, a grace period and a request id.
-inline constexpr std::chrono::days kLongestWait{36'525};
 
 // Fails with kInvalidArgument.
 void ValidateSchedule(const Schedule& schedule);

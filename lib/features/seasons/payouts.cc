@@ -1,5 +1,8 @@
 #include "features/seasons/payouts.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -18,7 +21,8 @@ uint64_t ShareOf(uint64_t members, double percent) {
   return members / kWhole * parts + (members % kWhole * parts + kWhole - 1) / kWhole;
 }
 
-std::string RankTiers(View& view, const BoardCell& season, const std::vector<Tier>& tiers) {
+std::vector<RankedTier> RankTiers(View& view, const BoardCell& season,
+                                  const std::vector<Tier>& tiers) {
   const BoardQuery query(view, season);
   std::vector<RankedTier> ranked;
   for (const Tier& tier : tiers) {
@@ -27,7 +31,16 @@ std::string RankTiers(View& view, const BoardCell& season, const std::vector<Tie
     if (tier.by == Tier::By::kScore) rank = query.CountInRange({.worst = tier.limit});
     ranked.push_back({tier.name, rank});
   }
-  return EncodeTiers(ranked);
+  return ranked;
+}
+
+// It does not give away an id that is later erased, and no position has so many digits.
+std::string HashOfMember(std::string_view member, uint64_t salt) {
+  const XXH128_hash_t hash = XXH3_128bits_withSeed(member.data(), member.size(), salt);
+  std::string bytes;
+  PutWord(bytes, hash.high64);
+  PutWord(bytes, hash.low64);
+  return ToHex(bytes);
 }
 
 }  // namespace
@@ -54,12 +67,11 @@ void ValidateTiers(const std::vector<Tier>& tiers) {
 }
 
 bool IsPayoutStarted(View& view, const BoardCell& season, const std::vector<Tier>& tiers) {
-  const std::optional<std::string_view> record = view.Record(OwnedKey(season.id, Owned::kTiers));
+  const std::optional<std::string_view> record = view.Record(OwnedKey(season.id, kPayoutRecord));
   if (!record || tiers.empty()) return record.has_value();
-  const std::vector<RankedTier> stored = DecodeTiers(*record);
-  // Through this version's encoding, so that an upgrade is no difference.
-  if (EncodeTiers(stored) == RankTiers(view, season, tiers)) return true;
-  if (!view.Record(OwnedKey(season.id, Owned::kAcknowledged)) || view.missed()) return false;
+  const std::vector<RankedTier> stored = DecodePayout(*record).tiers;
+  if (stored == RankTiers(view, season, tiers)) return true;
+  if (!view.Record(OwnedKey(season.id, kAcknowledgedRecord)) || view.missed()) return false;
   std::string list;
   for (const RankedTier& tier : stored)
     list += ", " + Quote(tier.name) + " to rank " + std::to_string(tier.worst_rank);
@@ -68,11 +80,11 @@ bool IsPayoutStarted(View& view, const BoardCell& season, const std::vector<Tier
                             "; give none to go on with those");
 }
 
-bool StartPayout(Engine& engine, WriteTxn& txn, std::string_view series, uint64_t number,
+bool StartPayout(StoreTxn& txn, std::string_view series, uint64_t number,
                  const std::vector<Tier>& tiers) {
   ValidateTiers(tiers);
   BoardRecord record = RequireSeason(txn, series, number);
-  const std::shared_ptr<BoardCell> season = FindBoard(engine, txn, SeasonName(series, number));
+  const std::shared_ptr<BoardCell> season = FindBoard(txn, SeasonName(series, number));
   if (record.season->state < SeasonState::kSealed) {
     Fail(Code::kConflict,
          "season " + Quote(season->name) + " has to be sealed before it is paid out");
@@ -82,8 +94,14 @@ bool StartPayout(Engine& engine, WriteTxn& txn, std::string_view series, uint64_
     Fail(Code::kInvalidArgument,
          "the payout of season " + Quote(season->name) + " needs at least one tier to start");
   }
-  txn.SetRecord(OwnedKey(season->id, Owned::kTiers),
-                txn.Read([&](View& view) { return RankTiers(view, *season, tiers); }));
+  const std::string key = OwnedKey(season->id, kPayoutRecord);
+  const std::optional<std::string> begun = txn.Record(key);
+  // Rows may have been delivered under the earlier tiers, so their keys stay.
+  const bool keys_by_member =
+      begun ? DecodePayout(*begun).keys_by_member : !txn.keeps_version_1_rules();
+  txn.SetRecord(key,
+                EncodePayout({txn.Read([&](View& view) { return RankTiers(view, *season, tiers); }),
+                              keys_by_member}));
   if (txn.Size(record.trees.entries) == 0) {
     record.season->state = SeasonState::kPaid;
     WriteBoard(txn, season->name, record);
@@ -92,10 +110,10 @@ bool StartPayout(Engine& engine, WriteTxn& txn, std::string_view series, uint64_
   return true;
 }
 
-bool AcknowledgePayout(WriteTxn& txn, std::string_view series, uint64_t number, uint64_t position) {
+bool AcknowledgePayout(StoreTxn& txn, std::string_view series, uint64_t number, uint64_t position) {
   BoardRecord season = RequireSeason(txn, series, number);
   const std::string name = SeasonName(series, number);
-  if (!txn.HasRecord(OwnedKey(season.id, Owned::kTiers))) {
+  if (!txn.HasRecord(OwnedKey(season.id, kPayoutRecord))) {
     Fail(Code::kConflict, "the payout of season " + Quote(name) + " has not been started");
   }
   const uint64_t size = txn.Size(season.trees.entries);
@@ -103,7 +121,7 @@ bool AcknowledgePayout(WriteTxn& txn, std::string_view series, uint64_t number, 
     Fail(Code::kInvalidArgument, "season " + Quote(name) + " has " + std::to_string(size) +
                                      " rows, and no position " + std::to_string(position));
   }
-  const std::string key = OwnedKey(season.id, Owned::kAcknowledged);
+  const std::string key = OwnedKey(season.id, kAcknowledgedRecord);
   if (position <= DecodeNumber(txn.Record(key))) return false;
   txn.SetRecord(key, EncodeNumber(position));
   if (position == size) {
@@ -116,22 +134,28 @@ bool AcknowledgePayout(WriteTxn& txn, std::string_view series, uint64_t number, 
 
 std::vector<PayoutRow> UnacknowledgedRows(View& view, const BoardCell& season, std::size_t count) {
   const BoardQuery query(view, season);
-  const std::optional<std::string_view> stored = view.Record(OwnedKey(season.id, Owned::kTiers));
-  const uint64_t paid = DecodeNumber(view.Record(OwnedKey(season.id, Owned::kAcknowledged)));
+  const std::optional<std::string_view> stored = view.Record(OwnedKey(season.id, kPayoutRecord));
+  const uint64_t paid = DecodeNumber(view.Record(OwnedKey(season.id, kAcknowledgedRecord)));
   const std::optional<SeriesRecord> series =
       ReadSeries(view, SeriesOfName(season.name).value_or(""));
   if (view.missed()) return {};
   if (!series) Fail(Code::kDamaged, "the series of season " + Quote(season.name) + " is missing");
   std::string salt;
   PutWord(salt, series->salt);
-  const std::vector<RankedTier> tiers = DecodeTiers(stored.value_or(""));
+  const auto [tiers, keys_by_member] = DecodePayout(stored.value_or(""));
   const std::string key_prefix = season.name + '/' + ToHex(salt) + '/';
   std::vector<PayoutRow> rows;
   auto tier = tiers.begin();
   for (Standing& standing : query.Page(paid, count)) {
     while (tier != tiers.end() && tier->worst_rank < standing.rank) ++tier;
-    std::string key = key_prefix + std::to_string(standing.position);
-    rows.push_back({std::move(standing), tier != tiers.end() ? tier->name : "", std::move(key)});
+    const bool has_member = !standing.anonymous;
+    std::string key =
+        key_prefix + (keys_by_member && has_member ? HashOfMember(standing.member, series->salt)
+                                                   : std::to_string(standing.position));
+    const bool hidden = has_member && season.registry->features().HidesIn(
+                                          view, season.options.id_space, standing.member);
+    rows.push_back(
+        {std::move(standing), tier != tiers.end() ? tier->name : "", std::move(key), hidden});
   }
   return rows;
 }

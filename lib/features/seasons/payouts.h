@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/engine.h"
+#include "board/store_core.h"
 #include "ladder/seasons.h"
 
 namespace ladder::detail {
@@ -17,9 +17,9 @@ void ValidateTiers(const std::vector<Tier>& tiers);
 // Whether it has been started with these tiers. Fails with kConflict if it is too late for them.
 bool IsPayoutStarted(View& view, const BoardCell& season, const std::vector<Tier>& tiers);
 // Both say whether they changed anything.
-bool StartPayout(Engine& engine, WriteTxn& txn, std::string_view series, uint64_t number,
+bool StartPayout(StoreTxn& txn, std::string_view series, uint64_t number,
                  const std::vector<Tier>& tiers);
-bool AcknowledgePayout(WriteTxn& txn, std::string_view series, uint64_t number, uint64_t position);
+bool AcknowledgePayout(StoreTxn& txn, std::string_view series, uint64_t number, uint64_t position);
 
 std::vector<PayoutRow> UnacknowledgedRows(View& view, const BoardCell& season, std::size_t count);
 

@@ -31,37 +31,49 @@ std::vector<Setting> SeriesSettings(const SeriesOptions& options) {
   return settings;
 }
 
-SeriesRecord SeriesOfSeason(WriteTxn& txn, std::string_view series) {
+SeriesRecord SeriesOfSeason(StoreTxn& txn, std::string_view series) {
   std::optional<SeriesRecord> record = ReadSeries(txn, series);
   if (!record) Fail(Code::kDamaged, "the record of series " + Quote(series) + " is missing");
   return std::move(*record);
 }
 
-void OpenNextSeason(TimedCommit& commit, std::string_view name, SeriesRecord& series,
-                    Time not_before) {
-  WriteTxn& txn = commit.txn();
-  const ZoneRules zone = DecodeZone(txn.Record(RecordKey(RecordKind::kZone, name)).value_or(""));
-  const Period period = PeriodAt(series.options.schedule, zone, commit.now());
+void OpenNextSeason(StoreTxn& txn, std::string_view name, SeriesRecord& series, Time not_before) {
+  const ZoneRules zone = DecodeZone(txn.Record(RecordKey(kZoneRecord, name)).value_or(""));
+  const Period period = PeriodAt(series.options.schedule, zone, txn.now());
   BoardRecord season = NewBoard(txn, series.options.board);
   season.season = {++series.open_season, SeasonState::kOpen, std::max(period.start, not_before),
                    period.end};
-  commit.Reschedule(SeasonName(name, series.open_season), season, period.end);
-  txn.SetRecord(RecordKey(RecordKind::kSeries, name), EncodeSeries(series));
+  Reschedule(txn, SeasonName(name, series.open_season), season, period.end);
+  txn.SetRecord(RecordKey(kSeriesRecord, name), EncodeSeries(series));
 }
 
-void EndSeason(TimedCommit& commit, std::string_view name, BoardRecord& season, Time end) {
-  SeriesRecord series = SeriesOfSeason(commit.txn(), name);
+void EndSeason(StoreTxn& txn, std::string_view name, BoardRecord& season, Time end) {
+  SeriesRecord series = SeriesOfSeason(txn, name);
   const uint64_t number = season.season->number;
   const Time closing = end + series.options.grace;
-  const bool in_grace = closing > commit.now();
+  const bool in_grace = closing > txn.now();
   season.season->state = in_grace ? SeasonState::kGrace : SeasonState::kClosed;
   season.season->end = std::max(end, season.season->start);
-  commit.Reschedule(SeasonName(name, number), season,
-                    in_grace ? std::optional(closing) : std::nullopt);
-  OpenNextSeason(commit, name, series, end);
+  Reschedule(txn, SeasonName(name, number), season,
+             in_grace ? std::optional(closing) : std::nullopt);
+  OpenNextSeason(txn, name, series, end);
   // Earlier ones have had their turn. Any that stayed then go once they are closed and paid.
   const std::optional<uint32_t> keep = series.options.keep;
-  if (keep && number > *keep) ApplyRetention(commit.txn(), name, number - *keep);
+  if (keep && number > *keep) ApplyRetention(txn, name, number - *keep);
+}
+
+// The grace period then counts from the last time that the clock is believed to have had right.
+void ShortenGrace(StoreTxn& txn, std::string_view series, std::chrono::milliseconds grace) {
+  const Time closing = txn.core().timekeeper().Discount(txn.now()) + grace;
+  for (const std::string& name : SeasonNames(txn, series)) {
+    std::optional<BoardRecord> season = PeekBoard(txn, name);
+    if (!season || !season->season || season->season->state != SeasonState::kGrace ||
+        season->deadline <= txn.now() + grace + kLargeClockStep) {
+      continue;
+    }
+    Reschedule(txn, name, *season, closing);
+    if (closing <= txn.now()) AdvanceSeason(txn, name, *season);
+  }
 }
 
 }  // namespace
@@ -94,31 +106,53 @@ void FailNoSuchSeason(std::string_view series, uint64_t number) {
 }
 
 std::optional<SeriesRecord> ReadSeries(View& view, std::string_view name) {
-  const std::optional<std::string_view> record = view.Record(RecordKey(RecordKind::kSeries, name));
+  const std::optional<std::string_view> record = view.Record(RecordKey(kSeriesRecord, name));
   return record ? std::optional(DecodeSeries(*record)) : std::nullopt;
 }
 
-std::optional<SeriesRecord> ReadSeries(WriteTxn& txn, std::string_view name) {
+std::optional<SeriesRecord> ReadSeries(StoreTxn& txn, std::string_view name) {
   return txn.Read([&](View& view) { return ReadSeries(view, name); });
 }
 
-SeriesRecord RequireSeries(const std::optional<SeriesRecord>& stored, const SeriesCell& series) {
-  if (stored && stored->birth == series.birth) return *stored;
-  Fail(Code::kNotFound, "series " + Quote(series.name) + " was dropped");
+bool WasClockSetBack(View& view, std::string_view name, const SeriesRecord& series, Time now) {
+  const auto open =
+      view.Record(RecordKey(RecordKind::kBoard, SeasonName(name, series.open_season)));
+  if (!open) return false;
+  const BoardRecord board = DecodeBoard(*open);
+  return board.season && board.season->start > now + kLargeClockStep;
 }
 
-BoardRecord RequireSeason(WriteTxn& txn, std::string_view series, uint64_t number) {
+std::optional<SeriesRecord> CurrentSeries(StoreTxn& txn, std::string_view name) {
+  const std::optional<SeriesRecord> stored = ReadSeries(txn, name);
+  if (!stored) return std::nullopt;
+  CurrentBoard(txn, SeasonName(name, stored->open_season));
+  SeriesRecord series = SeriesOfSeason(txn, name);
+  // The time of a log never goes back.
+  if (txn.core().timekeeper().is_follower()) return series;
+  const Time now = txn.now();
+  if (txn.Read([&](View& view) { return WasClockSetBack(view, name, series, now); })) {
+    ShortenGrace(txn, name, series.options.grace);
+  }
+  return series;
+}
+
+SeriesRecord RequireSeries(const std::optional<SeriesRecord>& stored, std::string_view name,
+                           uint64_t birth) {
+  if (stored && stored->birth == birth) return *stored;
+  Fail(Code::kNotFound, "series " + Quote(name) + " was dropped");
+}
+
+BoardRecord RequireSeason(StoreTxn& txn, std::string_view series, uint64_t number) {
+  if (!CurrentSeries(txn, series)) FailNoSuchSeries(series);
   std::optional<BoardRecord> season = ReadBoard(txn, SeasonName(series, number));
   if (season && season->season) return std::move(*season);
-  if (!ReadSeries(txn, series)) FailNoSuchSeries(series);
   FailNoSuchSeason(series, number);
 }
 
-bool CreateSeries(TimedCommit& commit, std::string_view name, const SeriesDefinition& definition) {
-  WriteTxn& txn = commit.txn();
+bool CreateSeries(StoreTxn& txn, std::string_view name, const SeriesDefinition& definition) {
   ValidateSeries(name, definition.options);
   DecodeZone(definition.zone_rules);
-  const std::string zone_key = RecordKey(RecordKind::kZone, name);
+  const std::string zone_key = RecordKey(kZoneRecord, name);
   if (const std::optional<SeriesRecord> stored = ReadSeries(txn, name)) {
     RequireSameSeries(name, stored->options, definition.options);
     if (txn.Record(zone_key) != definition.zone_rules)
@@ -126,43 +160,47 @@ bool CreateSeries(TimedCommit& commit, std::string_view name, const SeriesDefini
     return false;
   }
   // A load may be about to publish a board under one of these names.
-  txn.RequireNoRebuilds();
+  txn.RequireUnlocked(RecordKind::kBoard, name);
+  txn.RequireNoneLocked(RecordKind::kBoard, std::string(name) + '@');
   RequireFreeName(txn, name);
   std::vector<std::string> taken = SeasonNames(txn, name);
-  if (taken.empty()) taken = SeasonNames(txn, name, RecordKind::kSeries);
-  if (PeekBoard(txn, name)) taken.emplace_back(name);
+  std::erase_if(taken, [&](const std::string& board) { return !CurrentBoard(txn, board); });
+  if (taken.empty()) taken = SeasonNames(txn, name, kSeriesRecord);
+  if (CurrentBoard(txn, name)) taken.emplace_back(name);
   if (!taken.empty()) {
     Fail(Code::kConflict,
          "series " + Quote(name) + " needs the name " + Quote(taken.back()) + ", which is in use");
   }
   txn.SetRecord(zone_key, definition.zone_rules);
   SeriesRecord series{txn.TakeArrivals(1), definition.options, 0, definition.salt};
-  OpenNextSeason(commit, name, series, Time());
+  OpenNextSeason(txn, name, series, Time());
   return true;
 }
 
-bool DropSeries(WriteTxn& txn, std::string_view name) {
-  const std::string key = RecordKey(RecordKind::kSeries, name);
+bool DropSeries(StoreTxn& txn, std::string_view name) {
+  const std::string key = RecordKey(kSeriesRecord, name);
+  txn.RequireUnlocked(kSeriesRecord, name);
   if (!txn.HasRecord(key)) return false;
   for (const std::string& season : SeasonNames(txn, name)) {
     txn.Charge(season.size());
-    DiscardBoard(txn, season, RequireBoard(txn, season));
+    txn.RequireUnlocked(RecordKind::kBoard, season);
+    DiscardBoard(txn, season, *PeekBoard(txn, season));
   }
   txn.SetRecord(key, std::nullopt);
-  txn.SetRecord(RecordKey(RecordKind::kZone, name), std::nullopt);
+  txn.SetRecord(RecordKey(kZoneRecord, name), std::nullopt);
   return true;
 }
 
-bool CloseSeason(TimedCommit& commit, std::string_view series, uint64_t number) {
-  const std::optional<SeriesRecord> record = ReadSeries(commit.txn(), series);
+bool CloseSeason(StoreTxn& txn, std::string_view series, uint64_t number) {
+  const std::optional<SeriesRecord> record = CurrentSeries(txn, series);
   // Closing it the first time may have let the retention rule drop it.
   if (record && number > 0 && number < record->open_season) return false;
-  BoardRecord season = RequireSeason(commit.txn(), series, number);
-  EndSeason(commit, series, season, commit.now());
+  BoardRecord season = RequireSeason(txn, series, number);
+  EndSeason(txn, series, season, txn.now());
   return true;
 }
 
-bool SealSeason(WriteTxn& txn, std::string_view series, uint64_t number) {
+bool SealSeason(StoreTxn& txn, std::string_view series, uint64_t number) {
   BoardRecord season = RequireSeason(txn, series, number);
   SeasonState& state = season.season->state;
   const std::string name = SeasonName(series, number);
@@ -177,30 +215,34 @@ bool SealSeason(WriteTxn& txn, std::string_view series, uint64_t number) {
   return true;
 }
 
-void AdvanceSeason(TimedCommit& commit, std::string_view name, BoardRecord& season) {
+void AdvanceSeason(StoreTxn& txn, std::string_view name, BoardRecord& season) {
   const std::string_view series = SeriesOfName(name).value_or(name);
   if (season.season->state == SeasonState::kOpen) {
-    return EndSeason(commit, series, season, *season.deadline);
+    return EndSeason(txn, series, season, *season.deadline);
   }
   season.season->state = std::max(season.season->state, SeasonState::kClosed);
-  commit.Reschedule(name, season, std::nullopt);
-  ApplyRetention(commit.txn(), series, season.season->number);
+  Reschedule(txn, name, season, std::nullopt);
+  ApplyRetention(txn, series, season.season->number);
 }
 
-void ApplyRetention(WriteTxn& txn, std::string_view series, uint64_t number) {
+void ApplyRetention(StoreTxn& txn, std::string_view series, uint64_t number) {
   const SeriesRecord record = SeriesOfSeason(txn, series);
   const SeriesOptions& options = record.options;
   if (!options.keep || number + *options.keep >= record.open_season) return;
   const std::string name = SeasonName(series, number);
   const std::optional<BoardRecord> season = PeekBoard(txn, name);
   if (!season || !season->season || season->season->state < SeasonState::kClosed) return;
-  if (options.drop_unpaid || season->season->state == SeasonState::kPaid ||
-      txn.Size(season->trees.entries) == 0) {
+  const auto has_members = [&] {
+    return txn.Size(season->trees.entries) > 0 ||
+           (!txn.keeps_version_1_rules() &&
+            txn.HasRecordIn(PrefixRange(OwnedKey(season->id, Owned::kHiddenEntry))));
+  };
+  if (options.drop_unpaid || season->season->state == SeasonState::kPaid || !has_members()) {
     DiscardBoard(txn, name, *season);
   }
 }
 
-std::optional<Season> DescribeSeason(View& view, const SeriesOptions& options,
+std::optional<Season> DescribeSeason(StoreCore& core, View& view, const SeriesOptions& options,
                                      const std::string& name, Time now) {
   const std::optional<std::string_view> record = view.Record(RecordKey(RecordKind::kBoard, name));
   if (!record) return std::nullopt;
@@ -216,8 +258,8 @@ std::optional<Season> DescribeSeason(View& view, const SeriesOptions& options,
                 state,
                 start,
                 end,
-                view.Size(board.trees.entries),
-                DecodeNumber(view.Record(OwnedKey(board.id, Owned::kAcknowledged)))};
+                SizeOf(core, view, board),
+                DecodeNumber(view.Record(OwnedKey(board.id, kAcknowledgedRecord)))};
 }
 
 }  // namespace ladder::detail

@@ -7,10 +7,17 @@
 #include <string_view>
 #include <vector>
 
-#include "board/timekeeper.h"
-#include "command/command.h"
+#include "board/catalog.h"
+#include "features/seasons/series_records.h"
 
 namespace ladder::detail {
+
+struct SeriesDefinition {
+  SeriesOptions options;
+  // As the caller's machine knows them, so that every copy of the store uses the same.
+  std::string zone_rules;
+  uint64_t salt = 0;  // Random, for SeriesRecord.
+};
 
 // Fails with kInvalidArgument.
 void ValidateSeries(std::string_view name, const SeriesOptions& options);
@@ -21,13 +28,22 @@ void RequireSameSeries(std::string_view name, const SeriesOptions& stored,
 [[noreturn]] void FailNoSuchSeason(std::string_view series, uint64_t number);
 
 std::optional<SeriesRecord> ReadSeries(View& view, std::string_view name);
-std::optional<SeriesRecord> ReadSeries(WriteTxn& txn, std::string_view name);
-// Fails with kNotFound if the handle's series was dropped.
-SeriesRecord RequireSeries(const std::optional<SeriesRecord>& stored, const SeriesCell& series);
-// For a commit that is about to change it.
-BoardRecord RequireSeason(WriteTxn& txn, std::string_view series, uint64_t number);
+std::optional<SeriesRecord> ReadSeries(StoreTxn& txn, std::string_view name);
+// After the rollover that is due, if there is one.
+std::optional<SeriesRecord> CurrentSeries(StoreTxn& txn, std::string_view name);
+// Fails with kNotFound unless it is the series that was born then.
+SeriesRecord RequireSeries(const std::optional<SeriesRecord>& stored, std::string_view name,
+                           uint64_t birth);
 
-// Of the boards whose names are those of the series' seasons. The source is a Reader or a WriteTxn.
+// Whether the open season began so far after `now` that the clock must have been set back. Earlier
+// seasons may then have grace periods that end years from now, which CurrentSeries shortens.
+bool WasClockSetBack(View& view, std::string_view name, const SeriesRecord& series, Time now);
+inline constexpr std::chrono::hours kLargeClockStep{1};
+
+// For a commit that is about to change it.
+BoardRecord RequireSeason(StoreTxn& txn, std::string_view series, uint64_t number);
+
+// Of the boards whose names are those of the series' seasons. The source is a Reader or a StoreTxn.
 template <typename Source>
 std::vector<std::string> SeasonNames(Source& source, std::string_view series,
                                      RecordKind kind = RecordKind::kBoard) {
@@ -41,18 +57,18 @@ std::vector<std::string> SeasonNames(Source& source, std::string_view series,
 }
 
 // Each says whether it changed anything.
-bool CreateSeries(TimedCommit& commit, std::string_view name, const SeriesDefinition& definition);
-bool DropSeries(WriteTxn& txn, std::string_view name);
-bool CloseSeason(TimedCommit& commit, std::string_view series, uint64_t number);
-bool SealSeason(WriteTxn& txn, std::string_view series, uint64_t number);
+bool CreateSeries(StoreTxn& txn, std::string_view name, const SeriesDefinition& definition);
+bool DropSeries(StoreTxn& txn, std::string_view name);
+bool CloseSeason(StoreTxn& txn, std::string_view series, uint64_t number);
+bool SealSeason(StoreTxn& txn, std::string_view series, uint64_t number);
 
 // At the season's deadline.
-void AdvanceSeason(TimedCommit& commit, std::string_view name, BoardRecord& season);
+void AdvanceSeason(StoreTxn& txn, std::string_view name, BoardRecord& season);
 // Drops the season if the series' retention rule no longer keeps it.
-void ApplyRetention(WriteTxn& txn, std::string_view series, uint64_t number);
+void ApplyRetention(StoreTxn& txn, std::string_view series, uint64_t number);
 
 // As of `now`, even if the store has not been able to meet its deadlines.
-std::optional<Season> DescribeSeason(View& view, const SeriesOptions& options,
+std::optional<Season> DescribeSeason(StoreCore& core, View& view, const SeriesOptions& options,
                                      const std::string& name, Time now);
 
 }  // namespace ladder::detail

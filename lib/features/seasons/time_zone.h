@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "format/live_records.h"
+#include "features/seasons/series_records.h"
 
 namespace ladder::detail {
 

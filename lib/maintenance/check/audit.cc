@@ -5,9 +5,8 @@
 #include <utility>
 
 #include "board/board_scan.h"
-#include "format/live_records.h"
+#include "board/record_audit.h"
 #include "maintenance/check/board_check.h"
-#include "maintenance/check/record_check.h"
 #include "maintenance/check/stray_keys.h"
 
 namespace ladder::detail {
@@ -15,8 +14,8 @@ namespace {
 
 class Auditor {
  public:
-  Auditor(Engine& engine, const Snapshot& snapshot, ProgressMeter& progress)
-      : engine_(engine), snapshot_(snapshot), progress_(progress) {}
+  Auditor(StoreCore& core, const Snapshot& snapshot, ProgressMeter& progress)
+      : core_(core), snapshot_(snapshot), progress_(progress) {}
 
   Audit Run() {
     progress_.Begin("listing boards", 0);
@@ -30,7 +29,7 @@ class Auditor {
     // What follows from a damaged board would only repeat its problems.
     if (audit_.damaged_boards.empty()) Attempt("seasons, votes and bans", [&] { CheckRecords(); });
     Attempt("the checkpoint mark", [&] { CheckCounters(); });
-    for (const Family family : {Family::kRecords, Family::kMembers, Family::kOrder}) {
+    for (const Family family : kEveryDataFamily) {
       const std::string name = kFamilyNames.at(static_cast<std::size_t>(family));
       Attempt("the column family " + name, [&] { CheckOwnership(family); });
     }
@@ -54,7 +53,7 @@ class Auditor {
   // Opening has proved that it has no gap before a commit that was promised.
   void CheckJournal() {
     JournalBatch record;
-    for (Scanner scan(engine_.database(), Family::kJournal, {}, {.bulk = true}); scan.Valid();
+    for (Scanner scan(core_.database(), Family::kJournal, {}, {.bulk = true}); scan.Valid();
          scan.Next()) {
       DecodeJournalBatch(scan.value(), record);
       if (scan.key() == JournalKey(record.counters.commit)) continue;
@@ -95,7 +94,7 @@ class Auditor {
     const bool readable = verdict.findings.Attempt(Remedy::kSalvage, "its options",
                                                    [&] { board = DecodeBoard(record); });
     if (readable) {
-      verdict = CheckBoard(snapshot_, board, engine_.tuning().sort_bytes / 4, progress_);
+      verdict = CheckBoard(snapshot_, board, core_.tuning().sort_bytes / 4, progress_);
       for (const TreeId tree : TreesOfBoard(board)) CheckSoleOwner(tree, verdict.findings);
     }
     ++audit_.boards;
@@ -117,7 +116,7 @@ class Auditor {
     const auto [first, last] = std::equal_range(owned.begin(), owned.end(), tree);
     if (last - first == 1) return;
     const std::string name = "tree " + std::to_string(tree.serial());
-    if (snapshot_.Get(Family::kRecords, RecordKey(RecordKind::kGarbage, tree))) {
+    if (snapshot_.Record(RecordKey(RecordKind::kGarbage, tree))) {
       findings.Add(Remedy::kRebuild, name + " is marked for deletion");
     } else {
       findings.Add(Remedy::kRestore, name + " belongs to another board too");
@@ -125,17 +124,16 @@ class Auditor {
   }
 
   void CheckRecords() {
-    const uint64_t arrival =
-        CheckFeatureRecords(engine_, snapshot_, progress_, [&](const RecordProblem& problem) {
-          audit_.problems.Add(problem.text);
-          audit_.has_record_problems = true;
-        });
+    const ProblemVisitor report = [&](const RecordProblem& problem) {
+      audit_.problems.Add(problem.text);
+      audit_.has_record_problems = true;
+    };
+    const uint64_t arrival = RecordAudit(core_, snapshot_, progress_, report).Run();
     audit_.used.arrival = std::max(audit_.used.arrival, arrival);
   }
 
   void CheckCounters() {
-    audit_.marked =
-        DecodeMark(snapshot_.Get(Family::kRecords, RecordKey(RecordKind::kMark)).value_or(""));
+    audit_.marked = DecodeMark(snapshot_.Record(RecordKey(RecordKind::kMark)).value_or(""));
     const auto check = [&](const std::string& counter, uint64_t marked, uint64_t used) {
       if (used <= marked) return;
       audit_.problems.Add("the " + counter + " counter is at " + std::to_string(marked) + ", but " +
@@ -146,13 +144,14 @@ class Auditor {
   }
 
   void CheckOwnership(Family family) {
-    FindStrayKeys(snapshot_, family, audit_.owned_trees, progress_, [&](const StrayKeys& stray) {
-      audit_.has_stray_keys = true;
-      audit_.problems.Add("no board owns " + stray.description);
-    });
+    FindStrayKeys(core_.features(), snapshot_, family, audit_.owned_trees, progress_,
+                  [&](const StrayKeys& stray) {
+                    audit_.has_stray_keys = true;
+                    audit_.problems.Add("no board owns " + stray.description);
+                  });
   }
 
-  Engine& engine_;
+  StoreCore& core_;
   const Snapshot& snapshot_;
   ProgressMeter& progress_;
   Audit audit_;
@@ -161,8 +160,8 @@ class Auditor {
 
 }  // namespace
 
-Audit AuditStore(Engine& engine, const Snapshot& snapshot, ProgressMeter& progress) {
-  return Auditor(engine, snapshot, progress).Run();
+Audit AuditStore(StoreCore& core, const Snapshot& snapshot, ProgressMeter& progress) {
+  return Auditor(core, snapshot, progress).Run();
 }
 
 }  // namespace ladder::detail

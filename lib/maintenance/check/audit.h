@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "board/progress_meter.h"
-#include "engine/engine.h"
+#include "board/store_core.h"
 #include "maintenance/check/findings.h"
 
 namespace ladder::detail {
@@ -39,6 +39,6 @@ struct Audit {
 };
 
 // It holds a few bytes for each board, and nothing for each member.
-Audit AuditStore(Engine& engine, const Snapshot& snapshot, ProgressMeter& progress);
+Audit AuditStore(StoreCore& core, const Snapshot& snapshot, ProgressMeter& progress);
 
 }  // namespace ladder::detail

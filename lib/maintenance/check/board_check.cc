@@ -40,8 +40,7 @@ class BoardCheck {
   Findings& findings() { return verdict_.findings; }
 
   bool IsVoided(TreeId tree) const {
-    return tree &&
-           entries_.snapshot().Get(Family::kRecords, NodeKey(tree, kRootNodeId)) == kVoidedRoot;
+    return tree && entries_.snapshot().Record(NodeKey(tree, kRootNodeId)) == kVoidedRoot;
   }
 
   void ReadMembers() {

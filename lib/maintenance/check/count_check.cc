@@ -50,7 +50,7 @@ class CountWalk {
     std::optional<StoredNode> node;
     const std::string key = NodeKey(tree_.id(), id);
     whole_ &= findings_.Attempt(Remedy::kRebuild, NodeName(id), [&] {
-      if (const auto bytes = tree_.snapshot().Get(Family::kRecords, key)) {
+      if (const auto bytes = tree_.snapshot().Record(key)) {
         node = DecodeNode(tree_.id(), *bytes);
         ++nodes_;
         node_keys_ += HashOfBytes(key);
@@ -103,12 +103,13 @@ class CountWalk {
 
   uint64_t ReadOrderUpTo(std::string_view end) {
     uint64_t keys = 0;
-    for (; order_.Valid() && (end.empty() || order_.key() < end); order_.Next(), ++keys) {
+    for (; order_.Valid() && (end.empty() || order_.sort_key() < end); order_.Next(), ++keys) {
       progress_.Step();
-      if (const std::optional<Entry> entry = tree_.OrderEntryAt(order_)) {
+      if (const std::optional<Entry> entry = StoredTree::OrderEntryAt(order_)) {
         entries_.Add(*entry);
       } else {
-        findings_.Add(Remedy::kRebuild, "the order key " + Quote(order_.key()) + " is malformed");
+        findings_.Add(Remedy::kRebuild,
+                      "the order key " + Quote(order_.sort_key()) + " is malformed");
       }
     }
     return keys;
@@ -131,7 +132,7 @@ class CountWalk {
   const StoredTree& tree_;
   ProgressMeter& progress_;
   Findings& findings_;
-  PrefixScan order_;
+  SegmentStore::Scan order_;
   EntrySum entries_;
   bool whole_ = true;
   uint64_t last_node_id_ = 0;

@@ -22,8 +22,8 @@ void VisitBothSides(const StoredTree& tree, ProgressMeter& progress, const Visit
     if (const std::optional<Entry> entry = tree.MemberAt(scan)) visit(*entry, true);
     progress.Tick();
   }
-  for (PrefixScan scan = tree.Order(); scan.Valid(); scan.Next()) {
-    if (const std::optional<Entry> entry = tree.OrderEntryAt(scan)) visit(*entry, false);
+  for (SegmentStore::Scan scan = tree.Order(); scan.Valid(); scan.Next()) {
+    if (const std::optional<Entry> entry = StoredTree::OrderEntryAt(scan)) visit(*entry, false);
     progress.Tick();
   }
 }
@@ -92,9 +92,9 @@ void NameOrderDifferences(const StoredTree& tree, uint64_t entries, std::size_t 
 
 void NameDistinctDifferences(const StoredTree& entries, const StoredTree& distinct,
                              ProgressMeter& progress, Findings& findings) {
-  PrefixScan order = entries.Order();
+  SegmentStore::Scan order = entries.Order();
   PrefixScan scores = distinct.Members();
-  const auto next_score = [&] { return order.key().substr(0, entries.id().score_bytes()); };
+  const auto next_score = [&] { return order.sort_key().substr(0, entries.id().score_bytes()); };
   while (order.Valid() || scores.Valid()) {
     const bool listed = scores.Valid() && (!order.Valid() || scores.key() <= next_score());
     const std::string score(listed ? scores.key() : next_score());

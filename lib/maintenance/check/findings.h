@@ -10,17 +10,10 @@
 #include <vector>
 
 #include "base/error.h"
+#include "board/record_audit.h"
 #include "ladder/maintenance.h"
 
 namespace ladder::detail {
-
-// From the mildest to the gravest.
-enum class Remedy : uint8_t {
-  kNone,
-  kRebuild,  // Only what is derived from the members is wrong.
-  kSalvage,  // Something that a user wrote has to be given up.
-  kRestore,  // Only a backup helps.
-};
 
 // Keeps the first lines and counts the rest.
 class ReportLines {

@@ -7,14 +7,15 @@
 #include <system_error>
 #include <utility>
 
+#include "board/board_options.h"
 #include "board/board_scan.h"
 #include "board/catalog.h"
 #include "format/frame.h"
-#include "format/live_records.h"
 #include "format/score_codec.h"
 #include "format/stored_node.h"
 #include "maintenance/check/histogram.h"
 #include "maintenance/check/stored_tree.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
 namespace {
@@ -61,7 +62,7 @@ class BoardSurvey {
 
   void Run(const TreeShape& shape) {
     progress_.Begin("reading the board", 2 * report_.board.size);
-    const auto [members, order, counts, metadata, unused] = RangesOfTree(tree_);
+    const auto [members, counts, metadata, unused] = RangesBesideOrder(tree_);
     std::vector<KeyRangeSize>& sizes = report_.key_ranges;
     sizes = {{"members"}, {"order"}, {"counts"}, {"metadata"}};
     Measure(snapshot_, counts, progress_, sizes[2], [&](const Scanner& scan) { NoteNode(scan); });
@@ -71,7 +72,7 @@ class BoardSurvey {
           DecodeScore(board_.options, DecodeEntryValue(tree_, scan.value()).score)[0]);
     });
     histogram_.MakeBars();
-    ReadOrder(order, sizes[1]);
+    ReadOrder(sizes[1]);
     Measure(snapshot_, metadata, progress_, sizes[3], OnlyMeasure);
     KeyRangeSize owned{kOwnedRecords};
     Measure(snapshot_,
@@ -126,7 +127,7 @@ class BoardSurvey {
       scores_at_[range.first_position + range.count - 1] = {};
     }
     if (range.depth == levels) return;
-    const auto node = snapshot_.Get(Family::kRecords, NodeKey(tree_, node_id));
+    const auto node = snapshot_.Record(NodeKey(tree_, node_id));
     if (!node) Fail(Code::kDamaged, "a count node is missing");
     CountedRange part{.depth = range.depth + 1, .first_position = range.first_position};
     for (const StoredChild& child : DecodeNode(tree_, *node).children) {
@@ -135,14 +136,16 @@ class BoardSurvey {
     }
   }
 
-  void ReadOrder(const FamilyRange& order, KeyRangeSize& size) {
+  void ReadOrder(KeyRangeSize& size) {
     auto wanted = scores_at_.begin();
-    Measure(snapshot_, order, progress_, size, [&](const Scanner& scan) {
-      const Score score = DecodeScore(
-          board_.options, ScoreOfKey(tree_, scan.key().substr(order.range.begin.size())));
+    for (SegmentStore::Scan scan(snapshot_, tree_); scan.Valid(); scan.Next()) {
+      progress_.Step();
+      ++size.keys;
+      size.bytes += scan.stored_bytes();
+      const Score score = DecodeScore(board_.options, ScoreOfKey(tree_, scan.sort_key()));
       histogram_.Count(score[0]);
       if (wanted != scores_at_.end() && wanted->first == size.keys) (wanted++)->second = score;
-    });
+    }
     for (CountedRange& range : report_.top_levels) {
       if (range.count == 0) continue;
       range.best = scores_at_[range.first_position];
@@ -162,9 +165,9 @@ class BoardSurvey {
 
 }  // namespace
 
-StoreReport DescribeStore(Engine& engine, ProgressMeter& progress) {
+StoreReport DescribeStore(StoreCore& core, ProgressMeter& progress) {
   // Before the snapshot, whose checkpoint empties the journal.
-  const Metrics metrics = engine.GetMetrics();
+  const Metrics metrics = core.engine().GetMetrics();
   StoreReport report;
   report.format_version = kFormatVersion;
   report.last_commit = metrics.last_commit;
@@ -172,8 +175,8 @@ StoreReport DescribeStore(Engine& engine, ProgressMeter& progress) {
       metrics.last_commit - std::min(metrics.last_commit, metrics.checkpointed_commit);
   report.journal_bytes = metrics.dirty_bytes;
 
-  const Snapshot snapshot = engine.TakeSnapshot();
-  report.file_bytes = BytesOfFiles(engine.database().folder().path());
+  const Snapshot snapshot = core.TakeSnapshot();
+  report.file_bytes = BytesOfFiles(core.database().folder().path());
   const auto records = [](RecordKind kind) {
     return FamilyRange{Family::kRecords, PrefixRange(RecordKey(kind))};
   };
@@ -181,44 +184,43 @@ StoreReport DescribeStore(Engine& engine, ProgressMeter& progress) {
   uint64_t members = 0;
   progress.Begin("listing boards", 0);
   Measure(snapshot, records(RecordKind::kBoard), progress, catalog, [&](const Scanner& scan) {
-    report.boards.push_back(SummaryOf(snapshot, scan.key().substr(1), DecodeBoard(scan.value())));
-    members += report.boards.back().size;
+    const BoardSummary board = SummaryOf(snapshot, scan.key().substr(1), DecodeBoard(scan.value()));
+    members += board.size;
+    if (!core.timekeeper().HasPassed(board.expires.value_or(Time::max())))
+      report.boards.push_back(board);
   });
   report.key_ranges.push_back(catalog);
 
   progress.Begin("measuring keys", 2 * members);
   for (const auto& [name, keys] : {std::pair{"members", FamilyRange{Family::kMembers, {}}},
-                                   {"order", {Family::kOrder, {}}},
+                                   {"order", {SegmentStore::family(), {}}},
                                    {"counts", records(RecordKind::kCountNode)},
                                    {"metadata", records(RecordKind::kMetadata)}}) {
     report.key_ranges.push_back({name});
     Measure(snapshot, keys, progress, report.key_ranges.back(), OnlyMeasure);
   }
-  using enum RecordKind;
-  const std::vector<std::pair<const char*, std::vector<RecordKind>>> others = {
-      {"roster", {kMemberIndex, kUnlisted}},
-      {kOwnedRecords, {kOwned}},
-      {"bans", {kBan}},
-      {"series and deadlines", {kSeries, kZone, kDeadline}},
-      {"request ids", {kRequest, kRequestExpiry}}};
-  for (const auto& [name, kinds] : others) {
-    KeyRangeSize size{name};
-    for (const RecordKind kind : kinds)
-      Measure(snapshot, records(kind), progress, size, OnlyMeasure);
-    if (size.keys > 0) report.key_ranges.push_back(size);
+  std::map<std::string, KeyRangeSize> groups;
+  Measure(snapshot, records(RecordKind::kOwned), progress, groups[kOwnedRecords], OnlyMeasure);
+  for (const RecordType& type : core.features().record_types()) {
+    if (type.group != nullptr)
+      Measure(snapshot, records(type.kind), progress, groups[type.group], OnlyMeasure);
+  }
+  for (const auto& [name, size] : groups) {
+    if (size.keys > 0) report.key_ranges.push_back({name, size.keys, size.bytes});
   }
   return report;
 }
 
-BoardReport DescribeBoard(Engine& engine, std::string_view name, ProgressMeter& progress) {
+BoardReport DescribeBoard(StoreCore& core, std::string_view name, ProgressMeter& progress) {
   ValidateBoardName(name);
-  const Snapshot snapshot = engine.TakeSnapshot();
-  const auto record = snapshot.Get(Family::kRecords, RecordKey(RecordKind::kBoard, name));
+  const Snapshot snapshot = core.TakeSnapshot();
+  const auto record = snapshot.Record(RecordKey(RecordKind::kBoard, name));
   if (!record) FailNoSuchBoard(name);
   const BoardRecord board = DecodeBoard(*record);
+  if (core.timekeeper().HasPassed(board.expiry().value_or(Time::max()))) FailNoSuchBoard(name);
   BoardReport report;
   report.board = SummaryOf(snapshot, name, board);
-  BoardSurvey(snapshot, board, progress, report).Run(engine.tuning().shape);
+  BoardSurvey(snapshot, board, progress, report).Run(core.tuning().shape);
   return report;
 }
 

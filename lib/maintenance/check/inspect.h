@@ -4,12 +4,12 @@
 #include <string_view>
 
 #include "board/progress_meter.h"
-#include "engine/engine.h"
+#include "board/store_core.h"
 #include "ladder/maintenance.h"
 
 namespace ladder::detail {
 
-StoreReport DescribeStore(Engine& engine, ProgressMeter& progress);
-BoardReport DescribeBoard(Engine& engine, std::string_view name, ProgressMeter& progress);
+StoreReport DescribeStore(StoreCore& core, ProgressMeter& progress);
+BoardReport DescribeBoard(StoreCore& core, std::string_view name, ProgressMeter& progress);
 
 }  // namespace ladder::detail

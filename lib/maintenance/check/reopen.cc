@@ -8,6 +8,7 @@
 #include "maintenance/check/stored_tree.h"
 #include "maintenance/check/stray_keys.h"
 #include "storage/salvage.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
 namespace {
@@ -26,22 +27,25 @@ class Reopener {
            const ProgressFunction& progress, RepairNotes& notes)
       : folder_(folder), tuning_(tuning), salvage_(salvage), progress_(progress), notes_(notes) {}
 
-  std::unique_ptr<Engine> Run() {
+  std::unique_ptr<StoreCore> Run(const FeatureMaker& features) {
     MendHead();
     MendFiles();
     Change(Leniency::kNone, [&](Database& database) {
       if (!MendJournal(database, salvage_, notes_)) FoldJournal(database, tuning_.checkpoint_bytes);
       UnmarkTreesInUse(database);
     });
-    std::unique_ptr<Engine> engine;
-    const auto open = [&] { engine = std::make_unique<Engine>(folder_, tuning_); };
+    std::unique_ptr<StoreCore> core;
+    const auto open = [&] {
+      core = std::make_unique<StoreCore>(folder_, tuning_, features(tuning_),
+                                         StoreCore::Options{.passive = true});
+    };
     if (const Status replay = DamageFrom(open); !replay.ok()) {
       notes_.problems.Add("the journal could not be replayed: " + replay.message());
       Change(Leniency::kNone,
              [&](Database& database) { FoldJournal(database, tuning_.checkpoint_bytes); });
       open();
     }
-    return engine;
+    return core;
   }
 
  private:
@@ -96,7 +100,7 @@ class Reopener {
         SalvageWal(files);
       }
     }
-    if (const Status order = DamageIn(Family::kOrder); !order.ok()) ReplaceOrder(order);
+    if (const Status order = DamageIn(SegmentStore::family()); !order.ok()) ReplaceOrder(order);
     if (const Status journal = DamageIn(Family::kJournal); !journal.ok()) ReplaceJournal(journal);
   }
 
@@ -123,7 +127,7 @@ class Reopener {
       ReadAll(database, Family::kMembers);
       ReadAll(database, Family::kRecords);
       database.WriteImage(VoidedRoots(database));
-      DiscardFamily(database, Family::kOrder);
+      DiscardFamily(database, SegmentStore::family());
     });
   }
 
@@ -140,7 +144,7 @@ class Reopener {
     Change(prefix ? Leniency::kWalPrefix : Leniency::kWalSkipped, [](Database& /*database*/) {});
   }
 
-  // The reaper starts with the engine, and believes every garbage record.
+  // The garbage collector starts with the core, and believes every garbage record.
   void UnmarkTreesInUse(Database& database) {
     ForEachBoardTree(
         database, [&](std::string_view name, const BoardRecord& /*board*/, TreeId tree) {
@@ -176,11 +180,11 @@ std::optional<std::string> DamageBehind(const Status& refusal, const std::filesy
   return std::nullopt;
 }
 
-std::unique_ptr<Engine> OpenForRepair(const std::filesystem::path& folder, Tuning tuning,
-                                      bool salvage, const ProgressFunction& progress,
-                                      RepairNotes& notes) {
+std::unique_ptr<StoreCore> OpenForRepair(const std::filesystem::path& folder, Tuning tuning,
+                                         const FeatureMaker& features, bool salvage,
+                                         const ProgressFunction& progress, RepairNotes& notes) {
   tuning.database.create_if_missing = false;
-  return Reopener(folder, tuning, salvage, progress, notes).Run();
+  return Reopener(folder, tuning, salvage, progress, notes).Run(features);
 }
 
 }  // namespace ladder::detail

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/engine.h"
+#include "board/store_core.h"
 #include "ladder/loader.h"
 #include "maintenance/check/findings.h"
 
@@ -17,10 +17,13 @@ namespace ladder::detail {
 std::optional<std::string> DamageBehind(const Status& refusal, const std::filesystem::path& folder,
                                         rocksdb::Env* env = nullptr);
 
+// Each attempt to open a store needs features of its own.
+using FeatureMaker = std::function<Features(const Tuning&)>;
+
 // Its boards may still need rebuilding, and some may have voided roots. Each step leaves a state
 // that is refused or right, never wrong, so a crash between two of them does no harm.
-std::unique_ptr<Engine> OpenForRepair(const std::filesystem::path& folder, Tuning tuning,
-                                      bool salvage, const ProgressFunction& progress,
-                                      RepairNotes& notes);
+std::unique_ptr<StoreCore> OpenForRepair(const std::filesystem::path& folder, Tuning tuning,
+                                         const FeatureMaker& features, bool salvage,
+                                         const ProgressFunction& progress, RepairNotes& notes);
 
 }  // namespace ladder::detail

@@ -9,9 +9,9 @@
 #include "board/board_scan.h"
 #include "board/catalog.h"
 #include "board/rebuild.h"
+#include "board/record_audit.h"
 #include "format/score_codec.h"
 #include "maintenance/check/audit.h"
-#include "maintenance/check/record_check.h"
 #include "maintenance/check/reopen.h"
 #include "maintenance/check/stored_tree.h"
 #include "maintenance/check/stray_keys.h"
@@ -22,17 +22,17 @@ namespace {
 enum class RepairMode : uint8_t { kBesideWriters, kAlone, kSalvage };
 
 // A commit that changes only the counters would not be written.
-void ForceCommit(WriteTxn& txn) { SetGarbage(txn, NewTrees(txn, {}), true); }
+void ForceCommit(StoreTxn& txn) { SetGarbage(txn, NewTrees(txn, {}), true); }
 
 class Repairer {
  public:
-  Repairer(Engine& engine, RepairMode mode, ProgressMeter& progress, RepairNotes& notes)
-      : engine_(engine), mode_(mode), progress_(progress), notes_(notes) {}
+  Repairer(StoreCore& core, RepairMode mode, ProgressMeter& progress, RepairNotes& notes)
+      : core_(core), mode_(mode), progress_(progress), notes_(notes) {}
 
   void Run() {
     {
-      const Snapshot snapshot = engine_.TakeSnapshot();
-      audit_ = AuditStore(engine_, snapshot, progress_);
+      const Snapshot snapshot = core_.TakeSnapshot();
+      audit_ = AuditStore(core_, snapshot, progress_);
       notes_.problems.Add(audit_.problems);
       for (const std::string& problem : audit_.unreadable) {
         notes_.remaining.Add(problem + "; restore a backup");
@@ -52,8 +52,8 @@ class Repairer {
 
  private:
   void ClearStrayKeys(const Snapshot& snapshot) {
-    for (const Family family : {Family::kRecords, Family::kMembers, Family::kOrder}) {
-      FindStrayKeys(snapshot, family, audit_.owned_trees, progress_,
+    for (const Family family : kEveryDataFamily) {
+      FindStrayKeys(core_.features(), snapshot, family, audit_.owned_trees, progress_,
                     [&](const StrayKeys& stray) { Clear(stray); });
     }
   }
@@ -72,9 +72,9 @@ class Repairer {
     }
     if (!stray.derived) notes_.dropped.Add(stray.description);
     if (stray.tree) {
-      engine_.database().EraseRange(stray.keys.family, stray.keys.range);
+      core_.database().EraseRange(stray.keys.family, stray.keys.range);
     } else {
-      engine_.database().EraseKeys(stray.keys.family, {stray.keys.range.begin});
+      core_.database().EraseKeys(stray.keys.family, {stray.keys.range.begin});
     }
   }
 
@@ -87,11 +87,14 @@ class Repairer {
       const uint64_t checked = FindRecordProblems(mendable, left);
       if (mendable.empty()) return notes_.remaining.Add(left);
       bool mended = false;
-      engine_.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
-        txn.RequireNoRebuilds();
+      core_.Commit({.sync = true}, [&](StoreTxn& txn) {
+        txn.RequireNoneLocked(RecordKind::kBoard);
+        txn.RequireUnlocked(kJobRecord, {});
         mended = txn.last_commit() == checked;
         if (!mended) return;
-        for (const RecordProblem& problem : mendable) problem.mend(engine_, txn);
+        for (const RecordProblem& problem : mendable) problem.mend(txn);
+        core_.timekeeper().deadlines().ForgetEarliest();
+        for (const auto& feature : core_.features()) feature->ForgetCachedRecords();
       });
       if (!mended) ++overtaken;
       for (const RecordProblem& problem : mendable) {
@@ -103,23 +106,22 @@ class Repairer {
 
   // Gives the commit that it checked.
   uint64_t FindRecordProblems(std::vector<RecordProblem>& mendable, ReportLines& left) {
-    const Snapshot snapshot = engine_.TakeSnapshot();
-    const uint64_t arrival =
-        CheckFeatureRecords(engine_, snapshot, progress_, [&](RecordProblem problem) {
-          if (problem.remedy == Remedy::kRestore) {
-            left.Add(problem.text + "; restore a backup");
-          } else if (problem.remedy == Remedy::kSalvage && mode_ != RepairMode::kSalvage) {
-            left.Add(problem.text + "; only salvage drops that");
-          } else if (mendable.size() < kMaxCommitOperations) {
-            mendable.push_back(std::move(problem));
-          }
-        });
-    const Counters mark =
-        DecodeMark(snapshot.Get(Family::kRecords, RecordKey(RecordKind::kMark)).value_or(""));
+    const Snapshot snapshot = core_.TakeSnapshot();
+    const ProblemVisitor report = [&](RecordProblem problem) {
+      if (problem.remedy == Remedy::kRestore) {
+        left.Add(problem.text + "; restore a backup");
+      } else if (problem.remedy == Remedy::kSalvage && mode_ != RepairMode::kSalvage) {
+        left.Add(problem.text + "; only salvage drops that");
+      } else if (mendable.size() < kMaxCommitOperations) {
+        mendable.push_back(std::move(problem));
+      }
+    };
+    const uint64_t arrival = RecordAudit(core_, snapshot, progress_, report).Run();
+    const Counters mark = DecodeMark(snapshot.Record(RecordKey(RecordKind::kMark)).value_or(""));
     // The audit of a store with damaged boards has not seen these numbers.
     if (arrival > mark.arrival) {
       mendable = {{"the arrival counter is behind", Remedy::kRebuild,
-                   [missing = arrival - mark.arrival](Engine& /*engine*/, WriteTxn& txn) {
+                   [missing = arrival - mark.arrival](StoreTxn& txn) {
                      txn.TakeArrivals(missing);
                      ForceCommit(txn);
                    }}};
@@ -134,7 +136,7 @@ class Repairer {
   void RaiseCounters() {
     const Counters& used = audit_.used;
     if (used.arrival <= audit_.marked.arrival && used.serial <= audit_.marked.serial) return;
-    engine_.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
+    core_.Commit({.sync = true}, [&](StoreTxn& txn) {
       txn.TakeArrivals(used.arrival - std::min(used.arrival, audit_.marked.arrival));
       while (txn.TakeSerial() < used.serial) {
       }
@@ -152,7 +154,7 @@ class Repairer {
       if (rebuilt.code() != Code::kNotFound) Check(rebuilt);  // Or it was dropped meanwhile.
     } else {
       notes_.dropped.Add("board " + Quote(board.name));
-      engine_.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
+      core_.Commit({.sync = true}, [&](StoreTxn& txn) {
         txn.SetRecord(RecordKey(RecordKind::kBoard, board.name), std::nullopt);
       });
     }
@@ -160,18 +162,18 @@ class Repairer {
 
   void RebuildFromMembers(const DamagedBoard& board, const BoardOptions& options) {
     const bool may_collide = !board.order_agrees && TiesByArrival(options.ties);
-    Rebuild rebuild(engine_, board.name, options, 0,
-                    [&](WriteTxn& txn) { RequireBoard(txn, board.name); });
+    Rebuild rebuild(core_, board.name, options, Rebuild::Members::kSame, 0,
+                    [&](StoreTxn& txn) { RequireBoard(txn, board.name); });
     BoardRecord old = rebuild.board();
     old.trees = rebuild.old_trees();
 
-    const Snapshot snapshot = engine_.TakeSnapshot();
-    const StoredTree tree(snapshot, old, old.trees.entries);
-    const Cache::BudgetReservation reservation(engine_.cache(), 2 * engine_.tuning().sort_bytes);
-    ExternalSorter colliding(engine_.database().folder(), engine_.tuning().sort_bytes);
+    const StoredTree tree(rebuild.snapshot(), old, old.trees.entries);
+    const Cache::BudgetReservation reservation(core_.engine().cache(),
+                                               2 * core_.tuning().sort_bytes);
+    ExternalSorter colliding(core_.database().folder(), core_.tuning().sort_bytes);
     if (may_collide) FindCollisions(tree, board.members, colliding);
 
-    BoardBuilder builder(engine_, rebuild.new_trees());
+    BoardBuilder builder(core_, rebuild.new_trees());
     std::optional<ExternalSorter::Pair> collision = colliding.Next();
     uint64_t arrival = collision ? TakeArrivals(rebuild, colliding.size()) : 0;
     CopyMembers(board, tree, [&](Entry entry, std::string_view metadata) {
@@ -185,7 +187,7 @@ class Repairer {
     });
     builder.Finish(progress_);
     RequireNoMemberMissed(tree, rebuild.new_trees().entries, builder.size());
-    rebuild.Publish(Rebuild::Members::kSame);
+    rebuild.Publish();
     ++notes_.rebuilt_boards;
   }
 
@@ -196,10 +198,10 @@ class Repairer {
     if (counted.ok() && *counted == copied) return;
     std::optional<std::string> missed;
     Findings().Attempt(Remedy::kNone, "", [&] {
-      for (PrefixScan scan = old.Order(); scan.Valid() && !missed; scan.Next()) {
+      for (SegmentStore::Scan scan = old.Order(); scan.Valid() && !missed; scan.Next()) {
         progress_.Tick();
-        const std::optional<Entry> entry = old.OrderEntryAt(scan);
-        if (!entry || engine_.database().Get(Family::kMembers, TreeKey(copy, entry->id))) continue;
+        const std::optional<Entry> entry = StoredTree::OrderEntryAt(scan);
+        if (!entry || core_.database().Get(Family::kMembers, TreeKey(copy, entry->id))) continue;
         const auto value = old.snapshot().Get(Family::kMembers, TreeKey(old.id(), entry->id));
         if (value && old.Member(entry->id, *value)) missed = old.Name(entry->id);
       }
@@ -210,7 +212,7 @@ class Repairer {
   // Only as many as are needed: a replica that takes one no longer agrees with the others.
   uint64_t TakeArrivals(const Rebuild& rebuild, uint64_t count) {
     uint64_t first = 0;
-    engine_.committer().Commit(/*sync=*/true, [&](WriteTxn& txn) {
+    core_.Commit({.sync = true}, [&](StoreTxn& txn) {
       first = txn.TakeArrivals(count);
       // Only a commit that changes something is written.
       SetGarbage(txn, rebuild.new_trees(), true);
@@ -221,7 +223,7 @@ class Repairer {
   // The ids of members whose sort key an earlier member has too.
   void FindCollisions(const StoredTree& tree, uint64_t members, ExternalSorter& colliding) {
     progress_.Begin("sorting members", 2 * members);
-    ExternalSorter by_sort_key(engine_.database().folder(), engine_.tuning().sort_bytes);
+    ExternalSorter by_sort_key(core_.database().folder(), core_.tuning().sort_bytes);
     for (PrefixScan scan = tree.Members(); scan.Valid(); scan.Next()) {
       progress_.Step();
       if (const std::optional<Entry> entry = tree.MemberAt(scan)) {
@@ -262,7 +264,7 @@ class Repairer {
     }
   }
 
-  Engine& engine_;
+  StoreCore& core_;
   const RepairMode mode_;
   ProgressMeter& progress_;
   RepairNotes& notes_;
@@ -277,21 +279,23 @@ RepairReport ReportOf(const RepairNotes& notes) {
 
 }  // namespace
 
-RepairReport RepairOpenStore(Engine& engine, ProgressMeter& progress) {
-  engine.database().RequireWritable();
+RepairReport RepairOpenStore(StoreCore& core, ProgressMeter& progress) {
+  core.database().RequireWritable();
   RepairNotes notes;
-  Repairer(engine, RepairMode::kBesideWriters, progress, notes).Run();
+  Repairer(core, RepairMode::kBesideWriters, progress, notes).Run();
   return ReportOf(notes);
 }
 
 RepairReport RepairClosedStore(const std::filesystem::path& folder, const Tuning& tuning,
-                               bool salvage, const ProgressFunction& progress) {
+                               const FeatureMaker& features, bool salvage,
+                               const ProgressFunction& progress) {
   RepairNotes notes;
   const Status status = Guard([&] {
-    const std::unique_ptr<Engine> engine = OpenForRepair(folder, tuning, salvage, progress, notes);
-    ProgressMeter meter(engine->database(), progress);
-    Repairer(*engine, salvage ? RepairMode::kSalvage : RepairMode::kAlone, meter, notes).Run();
-    engine->Close();
+    const std::unique_ptr<StoreCore> core =
+        OpenForRepair(folder, tuning, features, salvage, progress, notes);
+    ProgressMeter meter(core->database(), progress);
+    Repairer(*core, salvage ? RepairMode::kSalvage : RepairMode::kAlone, meter, notes).Run();
+    core->Close();
   });
   if (status.ok()) return ReportOf(notes);
   // A second run would not know of it.

@@ -4,14 +4,16 @@
 #include <filesystem>
 
 #include "board/progress_meter.h"
-#include "engine/engine.h"
+#include "board/store_core.h"
 #include "ladder/maintenance.h"
+#include "maintenance/check/reopen.h"
 
 namespace ladder::detail {
 
-RepairReport RepairOpenStore(Engine& engine, ProgressMeter& progress);
+RepairReport RepairOpenStore(StoreCore& core, ProgressMeter& progress);
 
 RepairReport RepairClosedStore(const std::filesystem::path& folder, const Tuning& tuning,
-                               bool salvage, const ProgressFunction& progress);
+                               const FeatureMaker& features, bool salvage,
+                               const ProgressFunction& progress);
 
 }  // namespace ladder::detail

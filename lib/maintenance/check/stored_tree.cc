@@ -38,8 +38,8 @@ std::optional<Entry> StoredTree::Member(std::string_view id, std::string_view va
   });
 }
 
-std::optional<Entry> StoredTree::OrderEntryAt(const PrefixScan& order) const {
-  return UnlessMalformed([&] { return DecodeOrderEntry(id_, order.key(), order.value()); });
+std::optional<Entry> StoredTree::OrderEntryAt(const SegmentStore::Scan& order) {
+  return UnlessMalformed([&] { return order.entry(); });
 }
 
 void StoredTree::RequirePossible(const Entry& entry) const {

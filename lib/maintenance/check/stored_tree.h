@@ -9,6 +9,7 @@
 
 #include "board/progress_meter.h"
 #include "format/catalog.h"
+#include "storage/segment_store.h"
 #include "storage/snapshot.h"
 
 namespace ladder::detail {
@@ -21,22 +22,6 @@ inline std::vector<TreeId> TreesOfBoard(const BoardRecord& board) {
   return {board.trees.entries, board.trees.distinct};
 }
 
-// The keys that begin with a prefix, which is left out of key().
-class PrefixScan {
- public:
-  PrefixScan(const Snapshot& snapshot, Family family, const std::string& prefix)
-      : scan_(snapshot.Scan(family, PrefixRange(prefix))), prefix_bytes_(prefix.size()) {}
-
-  bool Valid() const { return scan_.Valid(); }
-  std::string_view key() const { return scan_.key().substr(prefix_bytes_); }
-  std::string_view value() const { return scan_.value(); }
-  void Next() { scan_.Next(); }
-
- private:
-  Scanner scan_;
-  std::size_t prefix_bytes_;
-};
-
 class StoredTree {
  public:
   // The arguments must outlive it. `id` is one of the board's trees.
@@ -47,7 +32,7 @@ class StoredTree {
   bool holds_members() const { return id_ == board_.trees.entries; }
 
   PrefixScan Members() const { return {snapshot_, Family::kMembers, TreeKey(id_)}; }
-  PrefixScan Order() const { return {snapshot_, Family::kOrder, TreeKey(id_)}; }
+  SegmentStore::Scan Order() const { return {snapshot_, id_}; }
   PrefixScan Records(RecordKind kind) const {
     return {snapshot_, Family::kRecords, RecordKey(kind, id_)};
   }
@@ -57,7 +42,7 @@ class StoredTree {
   std::optional<Entry> MemberAt(const PrefixScan& members) const {
     return Member(members.key(), members.value());
   }
-  std::optional<Entry> OrderEntryAt(const PrefixScan& order) const;
+  static std::optional<Entry> OrderEntryAt(const SegmentStore::Scan& order);
 
   // For messages: `member "ana"`, or in the tree of distinct scores `distinct score 12`.
   std::string Name(std::string_view id) const;

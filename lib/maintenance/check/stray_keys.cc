@@ -4,16 +4,10 @@
 #include <array>
 
 #include "maintenance/check/findings.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
 namespace {
-
-// Other checks read every record of these.
-constexpr std::array kKindsWithoutTree = {RecordKind::kBoard,    RecordKind::kRequestExpiry,
-                                          RecordKind::kBan,      RecordKind::kMemberIndex,
-                                          RecordKind::kUnlisted, RecordKind::kRequest,
-                                          RecordKind::kSeries,   RecordKind::kDeadline,
-                                          RecordKind::kZone,     RecordKind::kLogWriter};
 
 std::optional<TreeId> LeadingTree(std::string_view key) {
   const Result<TreeId> tree = Guard([&] {
@@ -31,18 +25,19 @@ struct KeyGroup {
   bool derived = false;
 };
 
-KeyGroup GroupOf(Family family, const std::string& key) {
+KeyGroup GroupOf(const Features& features, Family family, const std::string& key) {
   KeyGroup group{.range = {key, key + '\0'}, .noun = "unknown key"};
   std::size_t kind_bytes = 0;
-  const char* noun = family == Family::kOrder ? "order key" : "member";
-  group.derived = family == Family::kOrder;
+  const char* noun = family == SegmentStore::family() ? "order key" : "member";
+  group.derived = family == SegmentStore::family();
   if (family == Family::kRecords) {
-    for (const RecordKind kind : kKindsWithoutTree) {
-      if (IsRecordOf(kind, key)) return {PrefixRange(RecordKey(kind))};
+    // Other checks read every record of these.
+    if (IsRecordOf(RecordKind::kBoard, key)) return {PrefixRange(RecordKey(RecordKind::kBoard))};
+    for (const RecordType& type : features.record_types()) {
+      if (!type.is_single && IsRecordOf(type.kind, key)) return {PrefixRange(RecordKey(type.kind))};
+      if (key == RecordKey(type.kind)) return {group.range};
     }
-    if (key == RecordKey(RecordKind::kMark) || key == RecordKey(RecordKind::kLog) ||
-        TreeOfGarbageKey(key))
-      return {group.range};
+    if (key == RecordKey(RecordKind::kMark) || TreeOfGarbageKey(key)) return {group.range};
     const bool node = IsRecordOf(RecordKind::kCountNode, key);
     group.derived = node || IsRecordOf(RecordKind::kGarbage, key);
     const bool owned = IsRecordOf(RecordKind::kOwned, key);
@@ -83,12 +78,13 @@ std::optional<TreeId> TreeOfGarbageKey(std::string_view key) {
   return tree && key == RecordKey(RecordKind::kGarbage, *tree) ? tree : std::nullopt;
 }
 
-void FindStrayKeys(const Snapshot& snapshot, Family family, const std::vector<TreeId>& owned,
-                   ProgressMeter& progress, const std::function<void(const StrayKeys&)>& visit) {
+void FindStrayKeys(const Features& features, const Snapshot& snapshot, Family family,
+                   const std::vector<TreeId>& owned, ProgressMeter& progress,
+                   const std::function<void(const StrayKeys&)>& visit) {
   std::string from;
   while (const std::optional<std::string> key = FirstKeyFrom(snapshot, family, from)) {
     progress.Tick();
-    const KeyGroup group = GroupOf(family, *key);
+    const KeyGroup group = GroupOf(features, family, *key);
     from = group.range.end;
     if (group.noun == nullptr || std::ranges::binary_search(owned, group.tree)) continue;
     visit({{family, group.range},

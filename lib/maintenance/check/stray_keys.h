@@ -1,4 +1,4 @@
-// Finds the keys that belong to no board and that the reaper will never take.
+// Finds the keys that belong to no board and that the garbage collector will never take.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "board/feature.h"
 #include "board/progress_meter.h"
 #include "storage/snapshot.h"
 
@@ -25,7 +26,8 @@ struct StrayKeys {
 std::optional<TreeId> TreeOfGarbageKey(std::string_view key);
 
 // `owned` is sorted, and holds the trees of boards and those marked as garbage. It seeks past them.
-void FindStrayKeys(const Snapshot& snapshot, Family family, const std::vector<TreeId>& owned,
-                   ProgressMeter& progress, const std::function<void(const StrayKeys&)>& visit);
+void FindStrayKeys(const Features& features, const Snapshot& snapshot, Family family,
+                   const std::vector<TreeId>& owned, ProgressMeter& progress,
+                   const std::function<void(const StrayKeys&)>& visit);
 
 }  // namespace ladder::detail

@@ -10,11 +10,11 @@
 namespace ladder::detail {
 namespace {
 
-Counters CopyReachableKeys(Engine& engine, NewStore& copy, const ProgressFunction& report) {
-  const Snapshot snapshot = engine.TakeSnapshot();
-  ProgressMeter progress(engine.database(), report);
+Counters CopyReachableKeys(StoreCore& core, NewStore& copy, const ProgressFunction& report) {
+  const Snapshot snapshot = core.TakeSnapshot();
+  ProgressMeter progress(core.database(), report);
   ReachableKeys keys(snapshot, progress);
-  for (const Family family : {Family::kRecords, Family::kMembers, Family::kOrder}) {
+  for (const Family family : kEveryDataFamily) {
     TableWriter table(copy.database(), family);
     const auto add = [&](const StoredPair& pair) { table.Add({pair.key, pair.value}); };
     if (family == Family::kRecords) {
@@ -29,14 +29,14 @@ Counters CopyReachableKeys(Engine& engine, NewStore& copy, const ProgressFunctio
 
 }  // namespace
 
-void BackUpStore(Engine& engine, const std::filesystem::path& folder,
+void BackUpStore(StoreCore& core, const std::filesystem::path& folder,
                  const ProgressFunction& report) {
-  engine.database().RequireOpen();
+  core.database().RequireOpen();
   Destination destination(folder, Destination::Kind::kFolder);
-  destination.RequireOutside(engine.database().folder().path());
-  const Cache::BudgetReservation reservation(engine.cache(), engine.tuning().sort_bytes);
-  NewStore copy(destination.Begin(), engine.tuning());
-  copy.Finish(CopyReachableKeys(engine, copy, report));
+  destination.RequireOutside(core.database().folder().path());
+  const Cache::BudgetReservation reservation(core.engine().cache(), core.tuning().sort_bytes);
+  NewStore copy(destination.Begin(), core.tuning());
+  copy.Finish(CopyReachableKeys(core, copy, report));
   destination.Publish();
 }
 

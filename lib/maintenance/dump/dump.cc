@@ -10,9 +10,9 @@
 namespace ladder::detail {
 namespace {
 
-void WriteDump(Engine& engine, File& file, const ProgressFunction& report) {
-  const Snapshot snapshot = engine.TakeSnapshot();
-  ProgressMeter progress(engine.database(), report);
+void WriteDump(StoreCore& core, File& file, const ProgressFunction& report) {
+  const Snapshot snapshot = core.TakeSnapshot();
+  ProgressMeter progress(core.database(), report);
   ReachableKeys keys(snapshot, progress);
   DumpWriter writer(keys.counters(), [&](std::string_view frame) { file.Write(frame); });
   const auto add = [&](const StoredPair& pair) {
@@ -25,13 +25,13 @@ void WriteDump(Engine& engine, File& file, const ProgressFunction& report) {
 
 }  // namespace
 
-void DumpStore(Engine& engine, const std::filesystem::path& file, const ProgressFunction& report) {
-  engine.database().RequireOpen();
+void DumpStore(StoreCore& core, const std::filesystem::path& file, const ProgressFunction& report) {
+  core.database().RequireOpen();
   Destination destination(file, Destination::Kind::kFile);
-  destination.RequireOutside(engine.database().folder().path());
+  destination.RequireOutside(core.database().folder().path());
   {
     File draft(destination.Begin(), O_WRONLY | O_CREAT | O_EXCL);
-    WriteDump(engine, draft, report);
+    WriteDump(core, draft, report);
     draft.Sync();
   }
   destination.Publish();

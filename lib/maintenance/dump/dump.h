@@ -3,13 +3,13 @@
 
 #include <filesystem>
 
-#include "engine/engine.h"
+#include "board/store_core.h"
 #include "ladder/loader.h"
 
 namespace ladder::detail {
 
-void DumpStore(Engine& engine, const std::filesystem::path& file, const ProgressFunction& report);
-void BackUpStore(Engine& engine, const std::filesystem::path& folder,
+void DumpStore(StoreCore& core, const std::filesystem::path& file, const ProgressFunction& report);
+void BackUpStore(StoreCore& core, const std::filesystem::path& folder,
                  const ProgressFunction& report);
 void RestoreStore(const std::filesystem::path& file, const std::filesystem::path& folder,
                   const Tuning& tuning, const ProgressFunction& report);

@@ -1,4 +1,4 @@
-// A store that is filled with sorted files alone, with no engine, journal or cache. However many
+// A store that is filled with sorted files alone, with no core, journal or cache. However many
 // boards it gets, it takes a few files and syncs.
 #pragma once
 

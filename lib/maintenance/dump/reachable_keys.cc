@@ -7,6 +7,7 @@
 
 #include "format/catalog.h"
 #include "format/stored_node.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
 namespace {
@@ -37,7 +38,7 @@ uint64_t EntriesCountedBy(const StoredPair& record) {
 
 ReachableKeys::ReachableKeys(const Snapshot& snapshot, ProgressMeter& progress)
     : snapshot_(snapshot), progress_(progress) {
-  const auto mark = snapshot.Get(Family::kRecords, RecordKey(RecordKind::kMark));
+  const auto mark = snapshot.Record(RecordKey(RecordKind::kMark));
   if (!mark) Fail(Code::kDamaged, "the checkpoint mark is missing");
   counters_ = DecodeMark(*mark);
   for (Scanner scan = snapshot.Scan(Family::kRecords, PrefixRange(RecordKey(RecordKind::kGarbage)));
@@ -62,10 +63,16 @@ void ReachableKeys::VisitRecords(const Visitor& visit) {
 void ReachableKeys::VisitEntries(Family family, const Visitor& visit) {
   const bool members = family == Family::kMembers;
   progress_.Begin(members ? "copying members" : "copying the order", counted_entries_);
-  uint64_t with_metadata = 0;
-  const uint64_t found = Visit(family, [&](const StoredPair& entry) {
-    // The values of both families begin with the flags.
-    if (!entry.value.empty() && (entry.value[0] & EntryValue::kHasMetadata) != 0) ++with_metadata;
+  SegmentStore::Census found;
+  Visit(family, [&](const StoredPair& entry) {
+    if (members) {
+      ++found.entries;
+      // A member's value begins with its flags.
+      if (!entry.value.empty() && (entry.value[0] & EntryValue::kHasMetadata) != 0)
+        ++found.with_metadata;
+    } else {
+      SegmentStore::Count(entry.value, found);
+    }
     visit(entry);
   });
   const auto require = [&](uint64_t expected, const char* what, uint64_t actual) {
@@ -74,18 +81,16 @@ void ReachableKeys::VisitEntries(Family family, const Visitor& visit) {
                              std::to_string(actual) + (members ? " members" : " in its order") +
                              ": verify and repair it");
   };
-  require(counted_entries_, " entries", found);
-  require(metadata_records_, " entries with metadata", with_metadata);
+  require(counted_entries_, " entries", found.entries);
+  require(metadata_records_, " entries with metadata", found.with_metadata);
 }
 
 // Scans the gaps between dead trees, which are never read, however large.
-uint64_t ReachableKeys::Visit(Family family, const Visitor& visit) {
-  uint64_t keys = 0;
+void ReachableKeys::Visit(Family family, const Visitor& visit) {
   const auto visit_range = [&](const KeyRange& range) {
     for (Scanner scan = snapshot_.Scan(family, range); scan.Valid(); scan.Next()) {
       visit({family, scan.key(), scan.value()});
       progress_.Step();
-      ++keys;
     }
   };
   std::string begin;
@@ -96,7 +101,6 @@ uint64_t ReachableKeys::Visit(Family family, const Visitor& visit) {
     }
   }
   visit_range({begin, {}});
-  return keys;
 }
 
 }  // namespace ladder::detail

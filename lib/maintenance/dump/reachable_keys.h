@@ -29,8 +29,7 @@ class ReachableKeys {
   void VisitEntries(Family family, const Visitor& visit);
 
  private:
-  // Gives the number of keys.
-  uint64_t Visit(Family family, const Visitor& visit);
+  void Visit(Family family, const Visitor& visit);
 
   const Snapshot& snapshot_;
   ProgressMeter& progress_;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "format/stored_node.h"
-#include "tree/tree_shape.h"
+#include "format/tree_shape.h"
 
 namespace ladder::detail {
 

@@ -1,4 +1,4 @@
-#include "tree/tree_builder.h"
+#include "storage/tree_builder.h"
 
 #include <utility>
 
