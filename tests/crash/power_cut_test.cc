@@ -189,7 +189,7 @@ std::string ViolationOfCheckpoint(bool atomic) {
   Must(life.Open());
   Must(life.Run({.edits = {{.board = "any", .member = "ann", .score = 1}}, .sync = true}));
   detail::Engine& engine = detail::Access::StateOf(life.store()).core.engine();
-  detail::Image image = engine.checkpointer().TakeUnwritten();
+  detail::Image image = *engine.checkpointer().Unwritten();
   if (!atomic) {
     detail::Image first;
     std::swap(first[detail::Family::kRecords], image[detail::Family::kRecords]);

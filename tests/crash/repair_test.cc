@@ -7,6 +7,7 @@
 #include "api/access.h"
 #include "crash/life.h"
 #include "crash/oracle.h"
+#include "features/registry.h"
 #include "format/stored_node.h"
 #include "maintenance/check/repair.h"
 
@@ -78,7 +79,8 @@ std::string& OldestFilledLog(Files& files) {
 }
 
 RepairReport RepairOn(const SimulatedDisk& disk) {
-  return detail::RepairClosedStore(disk.folder(), TuningOn(disk), /*salvage=*/true, {});
+  return detail::RepairClosedStore(disk.folder(), TuningOn(disk), detail::MakeFeatures,
+                                   /*salvage=*/true, {});
 }
 
 void DemandMended(const SimulatedDisk& disk, const RepairReport& report, const StoreModel& model) {

@@ -110,8 +110,8 @@ TEST_P(Copies, HoldRecordsOfAnyKind) {
                                                       {"d-between", ""},
                                                       {"h-large", std::string(3 << 20, 'x')},
                                                       {"\xff\xff", "highest"}};
-  EngineOf(store).committer().Commit(false, [&](detail::StoreTxn& draft) {
-    for (const auto& [key, value] : records) draft.SetRecord(key, value);
+  detail::Access::StateOf(store).core.Commit({}, [&](detail::StoreTxn& txn) {
+    for (const auto& [key, value] : records) txn.SetRecord(key, value);
   });
   Must(CopyTo("copy", store));
   const auto copied = StoredPairs(OpenExisting(scratch_ / "copy"), Family::kRecords);
@@ -142,12 +142,13 @@ TEST_P(Copies, LeaveOutADroppedBoardThatIsStillOnTheDisk) {
 
 TEST_P(Copies, LeaveOutABoardThatIsBeingBuilt) {
   const Store store = MakeSample(scratch_ / "store");
-  detail::Engine& engine = EngineOf(store);
-  const detail::Rebuild rebuild(engine, "arena", {}, 1);
-  detail::BoardBuilder builder(engine, rebuild.new_trees());
+  detail::StoreCore& core = detail::Access::StateOf(store).core;
+  const detail::Rebuild rebuild(core, "arena", {}, detail::Rebuild::Members::kChanged, 1,
+                                [](detail::StoreTxn&) {});
+  detail::BoardBuilder builder(core, rebuild.new_trees());
   builder.Add({"ghost", {.tie = rebuild.first_arrival()}}, "ghost");
   const ProgressFunction silent;
-  detail::ProgressMeter progress(engine.database(), silent);
+  detail::ProgressMeter progress(core.database(), silent);
   builder.Finish(progress);
   Must(CopyTo("copy", store));
   ExpectNoGhosts();

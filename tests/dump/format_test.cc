@@ -17,7 +17,7 @@ std::filesystem::path FixtureOf(uint32_t version) {
 // The first frame as the next version would write it.
 std::string WithNextVersion(std::string bytes) {
   const std::size_t checked = detail::PeekFrame(bytes)->frame_bytes - detail::kFrameChecksumBytes;
-  ++bytes[7];
+  bytes[7] = detail::kFormatVersion + 1;
   detail::StoreWord(&bytes[checked], XXH3_64bits(bytes.data(), checked));
   return bytes;
 }

@@ -116,7 +116,7 @@ TEST_F(Moderation, ALoadLeavesAHiddenMemberHidden) {
 TEST_F(Moderation, BansHoldWhenThereAreMoreThanTheFilterTakes) {
   const ScratchFolder folder;
   detail::Tuning tuning = TinyTuning();
-  tuning.ban_filter_bytes = 8;
+  tuning.filter_bytes = 8;
   for (const bool banning : {true, false}) {
     Batch batch;
     batch.CreateBoard("arena", {});

@@ -1,5 +1,6 @@
 // Verify names damage to the records of a live game, and Repair mends what follows from others.
 #include "api/access.h"
+#include "board/member_board_index.h"
 #include "command/request_ids.h"
 #include "features/fixture.h"
 #include "features/moderation/moderation.h"
@@ -31,8 +32,8 @@ class LiveDamage : public FeatureFixture {
 
   uint64_t IdOf(const std::string& board) const { return detail::Access::CellOf(Named(board))->id; }
   void Put(const std::string& key, const std::optional<std::string>& value) const {
-    detail::Access::StateOf(store_).core.engine().committer().Commit(
-        false, [&](detail::StoreTxn& txn) { txn.SetRecord(key, value); });
+    detail::Access::StateOf(store_).core.Commit(
+        {}, [&](detail::StoreTxn& txn) { txn.SetRecord(key, value); });
   }
   void ExpectNamed(const std::string& words) const {
     std::string problems;
@@ -51,9 +52,9 @@ TEST_F(LiveDamage, DerivedRecordsAreRebuilt) {
   ExpectMended("a roster record is missing");
   Put(detail::SpaceKey(RecordKind::kUnlisted, "players", "gone"), "");
   ExpectMended("a roster record is wrong");
-  Put(detail::DeadlineKey(kRequestExpiryRecord, now_.load() + 24h, "m1"), std::nullopt);
+  Put(detail::DeadlineKey(detail::kRequestExpiryRecord, now_.load() + 24h, "m1"), std::nullopt);
   ExpectMended("a request id's expiry is missing");
-  Put(detail::OwnedKey(IdOf("poll"), kAliasOfMember, "x"), std::nullopt);
+  Put(detail::OwnedKey(IdOf("poll"), detail::kAliasOfMember, "x"), std::nullopt);
   ExpectMended("the alias of \"x\" is missing");
 
   Put(detail::DeadlineKey(RecordKind::kDeadline, At(2026, 3, 9), "daily@1"), std::nullopt);
@@ -68,8 +69,8 @@ TEST_F(LiveDamage, TalliesAndHiddenEntriesFollowVotesAndBans) {
   Put(detail::VoterPrefix(IdOf("poll"), "bo"), std::nullopt);
   ExpectMended("the tally of \"x\" is not 1");
   EXPECT_EQ(Rows(Named("poll")), "x=1");
-  Put(detail::SpaceKey(kBanRecord, "players", "cheat"), std::nullopt);
-  Put(detail::SpaceKey(kBanRecord, "players", "ana"), "");
+  Put(detail::SpaceKey(detail::kBanRecord, "players", "cheat"), std::nullopt);
+  Put(detail::SpaceKey(detail::kBanRecord, "players", "ana"), "");
   ExpectNamed("\"ana\" is ranked in spite of a ban");
   ExpectMended("\"cheat\" is hidden without a ban");
   EXPECT_EQ(Rows(Named("arena")), "bo=1 cheat=1");
@@ -79,7 +80,7 @@ TEST_F(LiveDamage, TalliesAndHiddenEntriesFollowVotesAndBans) {
 TEST_F(LiveDamage, WhatUsersWroteGoesOnlyBySalvage) {
   Put(detail::VoterPrefix(IdOf("poll"), "bo"), "?");
   Put(detail::OwnedKey(IdOf("arena"), Owned::kHiddenEntry, "cheat"), "\xff");
-  Put(RecordKey(kRequestRecord, "m1"), "?");
+  Put(RecordKey(detail::kRequestRecord, "m1"), "?");
   EXPECT_EQ(store_.Unhide("cheat").status().code(), Code::kDamaged);
   ExpectNamed("the hidden entry of \"cheat\" is malformed");
   EXPECT_EQ(Must(Repair(store_)).remaining.size(), 3U);
@@ -91,7 +92,7 @@ TEST_F(LiveDamage, WhatUsersWroteGoesOnlyBySalvage) {
 }
 
 TEST_F(LiveDamage, LostZoneRulesComeBackFromTheMachine) {
-  const std::string key = RecordKey(kZoneRecord, "daily");
+  const std::string key = RecordKey(detail::kZoneRecord, "daily");
   Put(key, std::nullopt);
   ExpectNamed("a time zone's rules");
   EXPECT_NE(Must(Repair(store_)).remaining.at(0).find("restore a backup"), std::string::npos);

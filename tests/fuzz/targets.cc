@@ -5,14 +5,18 @@
 
 #include "base/error.h"
 #include "command/request_ids.h"
+#include "command/running_job.h"
+#include "command/write_codec.h"
 #include "features/moderation/moderation.h"
 #include "features/polls/vote_records.h"
+#include "features/registry.h"
 #include "features/replication/records.h"
 #include "features/seasons/calendar.h"
 #include "features/seasons/series_records.h"
 #include "format/catalog.h"
 #include "format/score_codec.h"
 #include "format/stored_node.h"
+#include "ladder/ladder.h"
 #include "maintenance/dump/dump_file.h"
 
 namespace ladder::detail {
@@ -71,9 +75,47 @@ void FuzzSeries(std::string_view input) {
   Insist(period.start <= now && period.end.value_or(Time::max()) > now);
 }
 
+// The first byte chooses the frame's version, and so whether a table of tagged fields ends it.
+std::string VersionedFrame(FrameKind kind, std::string_view input) {
+  ByteReader in(input, "the input");
+  const uint32_t version = 1 + in.Byte() % kFormatVersion;
+  return EncodeFrame(kind, in.Rest(), version);
+}
+
+std::string VersionedSeed(std::string_view frame) {
+  return static_cast<char>(VersionOfFrame(frame) - 1) +
+         std::string(frame.substr(kFrameHeaderBytes,
+                                  frame.size() - kFrameHeaderBytes - kFrameChecksumBytes));
+}
+
 void FuzzTiers(std::string_view input) {
-  const std::string frame = EncodeFrame(FrameKind::kTiers, input);
-  Insist(EncodeTiers(DecodeTiers(frame)) == frame);
+  const std::string once = EncodePayout(DecodePayout(VersionedFrame(FrameKind::kTiers, input)));
+  Insist(EncodePayout(DecodePayout(once)) == once);
+}
+
+void FuzzJob(std::string_view input) {
+  const std::string once = EncodeJob(DecodeJob(VersionedFrame(FrameKind::kJob, input)));
+  Insist(EncodeJob(DecodeJob(once)) == once);
+}
+
+void FuzzWrite(std::string_view input) {
+  const auto recode = [](std::string_view frame) {
+    const DecodedWrite write = DecodeWrite(AllCommands(), frame);
+    return EncodeWrite(write.operations, write.options);
+  };
+  const std::string once = recode(VersionedFrame(FrameKind::kWrite, input));
+  Insist(recode(once) == once);
+}
+
+std::string WriteSeed() {
+  Batch batch;
+  batch.Submit("arena", "ana", 7, {.metadata = "red"});
+  batch.RemoveInRange("arena", {.best = 3});
+  batch.Vote("poll", "bo", "ana");
+  batch.SetCap("arena", 3);
+  batch.ChangeSeries("cup", {.keep = 2});
+  batch.StartPayout("cup", 1, {Tier::Rank("gold", 1)});
+  return VersionedSeed(*ladder::EncodeWrite(batch, {.request_id = "r1"}));
 }
 
 void FuzzRequest(std::string_view input) {
@@ -85,11 +127,9 @@ void FuzzLiveValues(std::string_view input) {
   ByteReader in(input, "the input");
   const TreeId tree = ReadShape(in);
   const StoredVote vote = DecodeVote(in.String());
-  const std::string key = RecordKey(RecordKind::kDeadline, in.String());
-  const auto [time, subject] = DecodeDeadlineKey(key);
   const HiddenEntry hidden = DecodeHidden(tree, in.Rest());
   Insist(DecodeVote(EncodeVote(vote)) == vote &&
-         DeadlineKey(RecordKind::kDeadline, time, subject) == key &&
+
          DecodeHidden(tree, EncodeHidden(tree, hidden)).value == hidden.value);
 }
 
@@ -271,14 +311,18 @@ std::vector<fuzz::Target> MakeTargets() {
        FuzzSeries,
        {"\xff\xff\xff\xff\7" + Counted(EncodeZone({{0, -18'000}, {900, 3600}})) +
         PayloadOf(EncodeSeries({1, {.schedule = Schedule::Monthly(), .keep = 2}, 3}))}},
-      {"tiers", FuzzTiers, {PayloadOf(EncodeTiers({{"gold", 1}, {"silver", 10}}))}},
+      {"tiers",
+       FuzzTiers,
+       {VersionedSeed(EncodePayout({{{"gold", 1}, {"silver", 10}}})),
+        VersionedSeed(EncodePayout({{{"gold", 1}}, true}))}},
+      {"job", FuzzJob, {VersionedSeed(EncodeJob({"write", "saved"}))}},
+      {"write", FuzzWrite, {WriteSeed()}},
       {"request",
        FuzzRequest,
        {PayloadOf(EncodeRequest({Time(), 7, {{Outcome::kUpdated, 1, Score{2, 0.5}, 9}}}))}},
       {"live-values",
        FuzzLiveValues,
-       {"\12" + Counted(EncodeVote({3, -1, true})) + Counted("8 bytes.cup@1") + seeds.place_bytes +
-        "red"}},
+       {"\12" + Counted(EncodeVote({3, -1, true})) + seeds.place_bytes + "red"}},
       {"ascending-id", FuzzTieId<Ties::kId>, {std::string(StoredId(Ties::kId, "a\0\xff"s))}},
       {"descending-id",
        FuzzTieId<Ties::kIdDesc>,

@@ -9,6 +9,7 @@
 #include "api/access.h"
 #include "board/catalog.h"
 #include "board/rebuild.h"
+#include "features/seasons/series_records.h"
 #include "replica/helpers.h"
 
 namespace ladder::test {
@@ -212,17 +213,18 @@ TEST_P(Determinism, AnyBudgetGroupingRestartOrRebuildGivesOneStore) {
 
   // Each rebuild takes new tree ids, and makes a commit that meets it start again.
   Follower busy = Open("busy", TinyTuning());
-  detail::Engine& engine = detail::Access::StateOf(busy.store()).core.engine();
+  detail::StoreCore& core = detail::Access::StateOf(busy.store()).core;
   std::atomic<int> rebuilds = 0;
   const std::jthread rebuilder([&](const std::stop_token& stop) {
     const ProgressFunction none;
     while (!stop.stop_requested()) {
       const Status rebuilt = detail::Guard([&] {
-        detail::ProgressMeter meter(engine.database(), none);
-        detail::Rebuild rebuild(engine, "b3", {.ties = Ties::kIdDesc}, 0,
+        detail::ProgressMeter meter(core.database(), none);
+        detail::Rebuild rebuild(core, "b3", {.ties = Ties::kIdDesc},
+                                detail::Rebuild::Members::kSame, 0,
                                 [](detail::StoreTxn& txn) { RequireBoard(txn, "b3"); });
-        rebuild.CopyMembers(meter, [](const detail::Entry&) { return true; });
-        rebuild.Publish(detail::Rebuild::Members::kSame);
+        rebuild.CopyMembers(meter);
+        rebuild.Publish();
       });
       if (rebuilt.ok()) ++rebuilds;
       std::this_thread::sleep_for(10ms);
@@ -249,10 +251,9 @@ TEST(LargeEntry, IsResumedWhereACrashLeftIt) {
   const std::string entry = EntryOf({1, 1, 0}, writes);
   // Damage that only the last write meets stops it part of the way.
   const auto set_series = [](const Store& store, std::optional<std::string_view> value) {
-    detail::Access::StateOf(store).core.engine().committer().Commit(
-        false, [&](detail::StoreTxn& txn) {
-          txn.SetRecord(RecordKey(detail::kSeriesRecord, "daily"), value);
-        });
+    detail::Access::StateOf(store).core.Commit({}, [&](detail::StoreTxn& txn) {
+      txn.SetRecord(RecordKey(detail::kSeriesRecord, "daily"), value);
+    });
   };
   set_series(first.store(), "junk");
   ASSERT_EQ(first.Apply(1, kLogStart, entry).status().code(), Code::kDamaged);

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "api/access.h"
+#include "features/replication/records.h"
+#include "features/seasons/series_records.h"
 #include "format/keys.h"
 #include "replica/helpers.h"
 
@@ -108,10 +110,9 @@ TEST_F(Log, RefusesAGapAnotherHistoryAndDamage) {
 }
 
 TEST_F(Log, DamageInTheStoreIsNoRejection) {
-  detail::Access::StateOf(store()).core.engine().committer().Commit(
-      false, [](detail::StoreTxn& txn) {
-        txn.SetRecord(RecordKey(detail::kSeriesRecord, "daily"), "junk");
-      });
+  detail::Access::StateOf(store()).core.Commit({}, [](detail::StoreTxn& txn) {
+    txn.SetRecord(RecordKey(detail::kSeriesRecord, "daily"), "junk");
+  });
   Batch batch;
   batch.Submit("daily", "ana", 1);
   EXPECT_EQ(Append({1, 1, 0}, {Increment("ana"), batch}).status().code(), Code::kDamaged);
@@ -241,6 +242,32 @@ TEST(LogDigest, TellsEveryKindOfDifference) {
   expect_new([](Batch& b) { b.Vote("poll", "ana", "bo"); });
   expect_new([](Batch& b) { b.Vote("poll", "cy", "bo", {.weight = 0}); });
   expect_new([](Batch&) {}, {.request_id = "r"});
+}
+
+TEST_F(Log, ReplicasKeepTheRulesOfVersion1UntilTheLogUpgradesThem) {
+  const auto key_of_payout = [&](uint64_t season) {
+    Batch batch;
+    batch.CreateSeries("cup", {});
+    batch.Submit("cup", "ana", 1);
+    batch.CloseSeason("cup", season);
+    batch.SealSeason("cup", season);
+    batch.StartPayout("cup", season, {Tier::Rank("gold", 1)});
+    Must(Append({batch}).results.at(0));
+    return Must(Must(Must(store().OpenSeries("cup")).OpenPayout(season, {})).Next(1)).at(0).key;
+  };
+  Batch upgrade;
+  upgrade.Add("upgrade-replicas");
+  Batch doomed = upgrade;
+  doomed.Submit("none", "ana", 1);
+  EXPECT_FALSE(Append({doomed}).results.at(0).ok());
+  const std::string by_position = key_of_payout(1);
+  EXPECT_TRUE(by_position.ends_with("/1"));
+
+  EXPECT_EQ(Must(Append({upgrade}).results.at(0)).at(0).outcome, Outcome::kUpdated);
+  Reopen();
+  EXPECT_FALSE(key_of_payout(2).ends_with("/1"));
+  const Payout begun = Must(Must(store().OpenSeries("cup")).OpenPayout(1, {}));
+  EXPECT_EQ(Must(begun.Next(1)).at(0).key, by_position);
 }
 
 }  // namespace
