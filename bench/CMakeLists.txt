@@ -13,7 +13,6 @@ target_include_directories(ladder-bench PRIVATE .)
 target_compile_definitions(ladder-bench PRIVATE LADDER_ROCKSDB_VERSION="${RocksDB_VERSION}")
 target_link_libraries(ladder-bench PRIVATE
   ladder::ladder benchmark::benchmark PkgConfig::bench_libraries Threads::Threads)
-ladder_merge_sources(${CMAKE_CURRENT_SOURCE_DIR})
 
 add_subdirectory(leagues)
 if(TARGET ladder_cli)

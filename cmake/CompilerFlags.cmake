@@ -11,6 +11,14 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  add_compile_options(-Wthread-safety)
+endif()
+
+if(LADDER_ASSERTIONS)
+  add_compile_definitions(LADDER_ASSERTIONS)
+endif()
+
 if(LADDER_WERROR)
   add_compile_options(-Werror)
 endif()

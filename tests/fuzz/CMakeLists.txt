@@ -15,20 +15,11 @@ endif()
 add_library(ladder_fuzz_main OBJECT EXCLUDE_FROM_ALL fuzzer.cc)
 target_include_directories(ladder_fuzz_main PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 
-if(LADDER_SANITIZE MATCHES fuzzer AND LADDER_BUILD_TOOLS)
-  # The decoders alone, without the engine or RocksDB.
-  get_target_property(decoders ladder SOURCES)
-  list(FILTER decoders INCLUDE REGEX
-    "^(format/|dump/dump_file|api/values|api/score_text|board/board_options|live/calendar|live/time_zone)")
-  list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/lib/)
-  set(parsers command.cc output.cc text.cc import/csv_reader.cc import/numbers.cc)
-  list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/tools/cli/)
-  add_executable(ladder-fuzz import_targets.cc ${targets} ${decoders} ${parsers})
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND LADDER_BUILD_TOOLS)
+  add_executable(ladder-fuzz EXCLUDE_FROM_ALL import_targets.cc ${targets})
   target_compile_definitions(ladder-fuzz PRIVATE LADDER_FUZZ_IMPORT)
   target_include_directories(ladder-fuzz PRIVATE
-    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests
-    ${PROJECT_SOURCE_DIR}/tools ${XXHASH_INCLUDE_DIR})
-  target_link_libraries(ladder-fuzz PRIVATE
-    ladder_fuzz_main Boost::serialization ${LIBCSV_LIBRARY} ${UTF8PROC_LIBRARY})
+    ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(ladder-fuzz PRIVATE ladder_fuzz_main ladder_commands Boost::headers)
   target_link_options(ladder-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

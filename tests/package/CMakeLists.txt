@@ -4,11 +4,15 @@ function(ladder_add_package_test name route)
            ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   # The cost starts these long tests first, so that the others run beside them.
   set_tests_properties(Package.${name} PROPERTIES COST 100 ENVIRONMENT
-    "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR};WITH_COMMAND=${LADDER_BUILD_TOOLS};WITH_REPLICA=${LADDER_BUILD_REPLICA}")
+    "CXX=${CMAKE_CXX_COMPILER};WITH_COMMAND=${LADDER_BUILD_TOOLS};WITH_REPLICA=${LADDER_BUILD_REPLICA}")
 endfunction()
 
 ladder_add_package_test(FetchContentBuildsOnlyTheLibrary fetch_content)
 ladder_add_package_test(InstalledWorksWithCMakeAndPkgConfig installed)
+if(LADDER_BUILD_TOOLS AND LADDER_BUILD_REPLICA)
+  ladder_add_package_test(PlainCMakeBuildsAndInstalls plain)
+  set_tests_properties(Package.PlainCMakeBuildsAndInstalls PROPERTIES TIMEOUT 1800)
+endif()
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
 if(DPKG_SHLIBDEPS AND LADDER_BUILD_TOOLS)
   ladder_add_package_test(DebHasItsFilesAndDependencies deb)

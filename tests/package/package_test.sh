@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# usage: package_test.sh installed|fetch_content|deb SOURCE_FOLDER BUILD_FOLDER
+# usage: package_test.sh installed|plain|fetch_content|deb SOURCE_FOLDER BUILD_FOLDER
+#
+# CMake gets no option that docs/development.md does not give, because a user would pass none.
 set -euxo pipefail
 route=$1 source=$2 build=$3
 consumer=$source/tests/package/consumer
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+unset CMAKE_BUILD_TYPE CMAKE_GENERATOR CXXFLAGS
 
 # Three processes on one store. The last meets an error, which must not reach it as an exception.
 check_consumer() {
@@ -19,10 +22,23 @@ check_command() {
   "$1" rank scores.db arena bo --format json | grep -E '"rank": ?2'
 }
 
-test_installed() {
-  cmake --install "$build" --prefix "$scratch/first"
-  mv first prefix
-  cmake -S "$consumer" -B with-cmake -DCMAKE_PREFIX_PATH="$scratch/prefix"
+# copy_sources FOLDER: the files as they are now, committed or not.
+copy_sources() {
+  mkdir "$1"
+  cp -r "$source"/{CMakeLists.txt,bench,cmake,include,lib,tests,tools} "$1"
+}
+
+# check_needless BUILD_FOLDER PACKAGE...: CMake has looked for none of them.
+check_needless() {
+  local package
+  for package in "${@:2}"; do
+    if grep "^${package}_DIR:" "$1/CMakeCache.txt"; then return 1; fi
+  done
+}
+
+# Uses what is installed in prefix/.
+check_installed() {
+  CMAKE_PREFIX_PATH=$scratch/prefix cmake -S "$consumer" -B with-cmake
   grep "^ladder_DIR:PATH=$scratch/prefix/" with-cmake/CMakeCache.txt
   cmake --build with-cmake
   check_consumer with-cmake/consumer
@@ -41,17 +57,33 @@ test_installed() {
   if [[ $WITH_REPLICA == ON ]]; then with-cmake/replica; fi
 }
 
+test_installed() {
+  cmake --install "$build" --prefix "$scratch/first"
+  mv first prefix
+  check_installed
+}
+
+test_plain() {
+  copy_sources ladder
+  (
+    cd ladder
+    cmake -B build
+    cmake --build build --parallel 2
+    DESTDIR=$scratch/root cmake --install build
+  )
+  check_needless ladder/build GTest benchmark
+  mv root/usr/local prefix
+  WITH_COMMAND=ON WITH_REPLICA=ON check_installed
+}
+
 test_fetch_content() {
-  # A repository of the files as they are now, committed or not.
+  copy_sources repository
   git init -q -b main repository
-  cp -r "$source"/{CMakeLists.txt,bench,cmake,include,lib,tests,tools} repository
   git -C repository add .
   git -C repository -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm Ladder
 
-  # Merged and unoptimised, only to be quick. Looking for a disabled package is an error.
-  cmake -S "$consumer" -B fetched -DLADDER_URL="file://$scratch/repository" \
-    -DLADDER_MERGE_SOURCES=ON --no-warn-unused-cli \
-    -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,benchmark,CLI11,nlohmann_json,PkgConfig}=ON
+  LADDER_URL=file://$scratch/repository cmake -S "$consumer" -B fetched
+  check_needless fetched GTest benchmark CLI11 nlohmann_json
   cmake --build fetched --parallel 2
   check_consumer fetched/consumer
   [[ ! -e fetched/server ]]

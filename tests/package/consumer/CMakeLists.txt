@@ -1,12 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES CXX)
 
-if(LADDER_URL)
+if(DEFINED ENV{LADDER_URL})
   include(FetchContent)
-  FetchContent_Declare(ladder GIT_REPOSITORY ${LADDER_URL} GIT_TAG main)
+  FetchContent_Declare(ladder GIT_REPOSITORY $ENV{LADDER_URL} GIT_TAG main)
   FetchContent_MakeAvailable(ladder)
 else()
-  find_package(ladder 0.1 CONFIG REQUIRED)
+  find_package(ladder CONFIG REQUIRED)
 endif()
 
 # The target brings C++20 with it.
