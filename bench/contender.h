@@ -8,19 +8,16 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <map>
 #include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
-#include "workload.h"
+#include "common/timing.h"
+#include "common/workload.h"
 
 namespace ladder::bench {
-
-// Measured values by name. A name ends in its unit.
-using Figures = std::map<std::string, double>;
 
 // The design cannot do this, is not installed or is too slow. It is reported, and is no failure.
 class Skipped : public std::runtime_error {

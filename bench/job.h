@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "common/workload.h"
 #include "contender.h"
-#include "workload.h"
 
 namespace ladder::bench {
 

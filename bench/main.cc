@@ -13,11 +13,12 @@
 #include <optional>
 #include <sstream>
 
+#include "common/usage.h"
+#include "harness/process.h"
+#include "harness/scratch_folder.h"
 #include "plan.h"
-#include "process.h"
 #include "report.h"
 #include "session.h"
-#include "usage.h"
 
 DEFINE_string(suite, "designs", "Any of designs, targets, large, large-ids, endurance, startup");
 DEFINE_string(workloads, "", "Only these workloads, such as uniform,votes");
@@ -94,32 +95,12 @@ void PrintHelp() {
             << std::endl;
 }
 
-// A private folder, with a short path because it holds the servers' socket.
-class Scratch {
- public:
-  Scratch() {
-    std::string name = std::filesystem::absolute(FLAGS_scratch) / "ladder-bench";
-    if (FLAGS_keep) {
-      std::filesystem::create_directory(name);
-      std::filesystem::permissions(name, std::filesystem::perms::owner_all);
-    } else {
-      name += "-XXXXXX";
-      CheckSystemCall(mkdtemp(name.data()) != nullptr, "cannot make a folder in " + FLAGS_scratch);
-    }
-    path_ = name;
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    if (!FLAGS_keep) std::filesystem::remove_all(path_, ignored);
-  }
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
+std::filesystem::path KeptFolder() {
+  std::filesystem::path folder = std::filesystem::absolute(FLAGS_scratch) / "ladder-bench";
+  create_directory(folder);
+  permissions(folder, std::filesystem::perms::owner_all);
+  return folder;
+}
 
 // Rows print themselves, as Markdown. --benchmark_out still gets the library's own report.
 class HeaderReporter final : public benchmark::BenchmarkReporter {
@@ -173,13 +154,14 @@ class Runner {
   Results results_;
 };
 
-int RunPlan(const Plan& plan) {
-  const Scratch scratch;
+void RunPlan(const std::filesystem::path& new_folder) {
+  const Plan plan = MakePlan(OptionsFromFlags());
+  const std::filesystem::path scratch = FLAGS_keep ? KeptFolder() : new_folder;
   if (!FLAGS_perf.empty()) std::filesystem::create_directories(FLAGS_perf);
   std::ofstream chart;
   if (!FLAGS_chart.empty()) {
     chart.open(FLAGS_chart);
-    CheckSystemCall(chart.is_open(), "cannot write " + FLAGS_chart);
+    harness::CheckSystemCall(chart.is_open(), "cannot write " + FLAGS_chart);
   }
   // Lets an interrupted run stop its servers and remove their files.
   for (const int signal : {SIGINT, SIGTERM, SIGPIPE}) {
@@ -187,10 +169,10 @@ int RunPlan(const Plan& plan) {
   }
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 
-  Runner runner({.scratch = scratch.path(),
+  Runner runner({.scratch = scratch,
                  .keep = FLAGS_keep,
                  .profiles = FLAGS_perf,
-                 .fsync_us = MeasureFsyncMicroseconds(scratch.path() / "fsync")});
+                 .fsync_us = MeasureFsyncMicroseconds(scratch / "fsync")});
   for (const Job& job : plan.jobs) {
     for (const std::string& row : job.rows) runner.Register(job, row);
   }
@@ -201,8 +183,8 @@ int RunPlan(const Plan& plan) {
   PrintComparison(std::cout, plan, results);
   PrintTargets(std::cout, plan, results);
   if (chart.is_open()) WriteChart(chart, plan, results);
-  if (results.AnyFailed()) std::cerr << "ladder-bench: some rows FAILED\n";
-  return results.AnyFailed() || interrupted != 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+  if (results.AnyFailed()) throw std::runtime_error("some rows FAILED");
+  if (interrupted != 0) throw std::runtime_error("interrupted");
 }
 
 }  // namespace
@@ -212,10 +194,5 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv, ladder::bench::PrintHelp);
   gflags::ParseCommandLineFlags(&argc, &argv, /*remove_flags=*/true);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return EXIT_FAILURE;
-  try {
-    return ladder::bench::RunPlan(ladder::bench::MakePlan(ladder::bench::OptionsFromFlags()));
-  } catch (const std::exception& error) {
-    std::cerr << "ladder-bench: " << error.what() << '\n';
-    return EXIT_FAILURE;
-  }
+  return ladder::harness::RunInScratchFolder(FLAGS_scratch, ladder::bench::RunPlan);
 }

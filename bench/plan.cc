@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-#include "process.h"
+#include "harness/process.h"
 #include "rows.h"
 
 namespace ladder::bench {
@@ -58,7 +58,8 @@ class Planner {
     const bool quick = options.suites == Names{"designs"};
     plan_.members = Or<uint64_t>(options.members, quick ? 50'000 : 10'000'000);
     plan_.large_members = Or<uint64_t>(options.large_members, 100'000'000);
-    const bool only_redis = !FindProgram("valkey-server") && FindProgram("redis-server");
+    const bool only_redis =
+        !harness::FindProgram("valkey-server") && harness::FindProgram("redis-server");
     const bool redis = Contains(options.contenders, "redis") || only_redis;
     plan_.server = redis && !Contains(options.contenders, "valkey") ? "redis" : "valkey";
   }

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <memory>
 
+#include "common/timing.h"
 #include "job.h"
-#include "timing.h"
 
 namespace ladder::bench {
 

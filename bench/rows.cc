@@ -8,8 +8,8 @@
 #include <future>
 #include <vector>
 
-#include "process.h"
-#include "usage.h"
+#include "common/usage.h"
+#include "harness/process.h"
 
 namespace ladder::bench {
 namespace {
@@ -266,7 +266,7 @@ Figures CommandRow(Rig& rig) {
   const std::vector<std::string> command = {
       std::filesystem::read_symlink("/proc/self/exe").replace_filename("ladder"), "rank",
       rig.setting.folder, kBoardName, std::string(member.view())};
-  return Repeat({.calls = 15}, [&](uint64_t) { Process(command, rig.setting.log).Wait(); })
+  return Repeat({.calls = 15}, [&](uint64_t) { harness::Process(command, rig.setting.log).Wait(); })
       .ToFigures();
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "checks.h"
-#include "process.h"
+#include "harness/process.h"
 
 namespace ladder::bench {
 namespace {
@@ -51,7 +51,7 @@ class Profiler {
   ~Profiler() { perf_.Stop(SIGINT); }
 
  private:
-  Process perf_;
+  harness::Process perf_;
 };
 
 }  // namespace

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <vector>
 
+#include "common/usage.h"
 #include "report.h"
 #include "rig.h"
-#include "usage.h"
 
 namespace ladder::bench {
 namespace {

@@ -11,7 +11,7 @@
 #include <sstream>
 #include <utility>
 
-#include "process.h"
+#include "harness/process.h"
 
 namespace ladder::bench {
 namespace {
@@ -22,6 +22,8 @@ Finding Carry(const Request& request, Rig& rig) {
     Figures figures = request.measured ? Measure(request.step, rig) : request.step(rig);
     return {Verdict::kMeasured, rig.contender ? rig.contender->Version() : "", std::move(figures)};
   } catch (const Skipped& reason) {
+    return {Verdict::kSkipped, reason.what()};
+  } catch (const harness::NotInstalled& reason) {
     return {Verdict::kSkipped, reason.what()};
   } catch (const std::exception& error) {
     return {Verdict::kFailed, error.what()};
@@ -61,9 +63,9 @@ void Serve(int socket, Rig& rig) {
 
 Worker::Worker(Rig& rig) : rig_(rig) {
   std::array<int, 2> ends{};
-  CheckSystemCall(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) == 0,
-                  "socketpair");
-  pid_ = ForkChild([&] {
+  harness::CheckSystemCall(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) == 0,
+                           "socketpair");
+  pid_ = harness::ForkChild([&] {
     close(ends[0]);
     Serve(ends[1], rig);
   });

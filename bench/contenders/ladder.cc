@@ -6,48 +6,41 @@
 #include <utility>
 
 #include "contender.h"
+#include "harness/must.h"
 
 namespace ladder::bench {
 namespace {
 
-void ThrowUnlessOk(const Status& status) {
-  if (!status.ok()) throw std::runtime_error(status.ToString());
-}
-
-template <typename T>
-T ValueOf(Result<T> result) {
-  ThrowUnlessOk(result.status());
-  return *std::move(result);
-}
+using harness::Must;
 
 Op OpOf(const Update& update) { return update.add ? Op::kAdd : Op::kSet; }
 
 class LadderClient final : public Client {
  public:
   explicit LadderClient(const Store& store)
-      : store_(store), board_(ValueOf(store.OpenBoard(kBoardName))) {}
+      : store_(store), board_(Must(store.OpenBoard(kBoardName))) {}
 
-  uint64_t Rank(std::string_view member) override { return ValueOf(board_.Rank(member)).value(); }
+  uint64_t Rank(std::string_view member) override { return Must(board_.Rank(member)).value(); }
 
   Place Find(std::string_view member) override {
     const auto found = board_.Find(member);
-    ThrowUnlessOk(found.status());
+    Must(found.status());
     return {found->value().rank, found->value().position};
   }
 
   void Page(uint64_t offset, std::size_t count, const RowVisitor& visit) override {
-    ThrowUnlessOk(board_.Page(offset, count, rows_));
+    Must(board_.Page(offset, count, rows_));
     for (const Standing& row : rows_) visit(row.member, row.score[0].AsInt());
   }
 
   void FreshPage(uint64_t offset, std::size_t count, const RowVisitor& visit) override {
-    for (const Standing& row : ValueOf(board_.Page(offset, count))) {
+    for (const Standing& row : Must(board_.Page(offset, count))) {
       visit(row.member, row.score[0].AsInt());
     }
   }
 
   void Write(const Update& update) override {
-    ThrowUnlessOk(board_.Submit(update.member.view(), update.value, OpOf(update)).status());
+    Must(board_.Submit(update.member.view(), update.value, OpOf(update)).status());
   }
 
   void WriteBatch(std::span<const Update> updates) override {
@@ -55,17 +48,16 @@ class LadderClient final : public Client {
     for (const Update& update : updates) {
       batch_.Submit(board_, update.member.view(), update.value, OpOf(update));
     }
-    ThrowUnlessOk(store_.Write(batch_).status());
+    Must(store_.Write(batch_).status());
   }
 
   void WriteSynced(const Update& update) override {
-    ValueOf(
-        board_.Submit(update.member.view(), update.value, {.op = OpOf(update)}, {.sync = true}));
+    Must(board_.Submit(update.member.view(), update.value, {.op = OpOf(update)}, {.sync = true}));
   }
 
   std::string RemoveTop() override {
-    std::string member = ValueOf(board_.Top(1)).at(0).member;
-    ThrowUnlessOk(board_.Remove(member).status());
+    std::string member = Must(board_.Top(1)).at(0).member;
+    Must(board_.Remove(member).status());
     return member;
   }
 
@@ -79,8 +71,7 @@ class LadderClient final : public Client {
 class LadderContender final : public Contender {
  public:
   explicit LadderContender(const Setting& setting)
-      : store_(
-            ValueOf(Store::Open(setting.folder, {.memory_budget_bytes = setting.memory_bytes}))) {}
+      : store_(Must(Store::Open(setting.folder, {.memory_budget_bytes = setting.memory_bytes}))) {}
 
   std::string Version() override {
     return "Ladder " + std::string(ladder::Version()) + " on RocksDB " LADDER_ROCKSDB_VERSION;
@@ -96,12 +87,12 @@ class LadderContender final : public Contender {
   }
 
   void Load(uint64_t /*members*/, const Population& population) override {
-    if (store_.OpenBoard(kBoardName).ok()) ThrowUnlessOk(store_.DropBoard(kBoardName));
-    Loader loader = ValueOf(store_.Load(kBoardName, BoardOptions{}));
+    if (store_.OpenBoard(kBoardName).ok()) Must(store_.DropBoard(kBoardName));
+    Loader loader = Must(store_.Load(kBoardName, BoardOptions{}));
     population([&](std::span<const Update> chunk) {
-      for (const Update& row : chunk) ThrowUnlessOk(loader.Add(row.member.view(), row.value));
+      for (const Update& row : chunk) Must(loader.Add(row.member.view(), row.value));
     });
-    ThrowUnlessOk(loader.Finish().status());
+    Must(loader.Finish().status());
   }
 
   std::shared_ptr<Client> Connect(Sharing /*sharing*/) override {
@@ -110,32 +101,32 @@ class LadderContender final : public Contender {
 
   // Reads the board in rank order, then, if members still need the disk, in id order.
   void Warm(const Workload& workload) override {
-    const Board board = ValueOf(store_.OpenBoard(kBoardName));
+    const Board board = Must(store_.OpenBoard(kBoardName));
     constexpr std::size_t kRows = 1000;
     for (uint64_t offset = 0; offset < workload.members(); offset += kRows) {
-      ValueOf(board.Page(offset, kRows));
+      Must(board.Page(offset, kRows));
     }
     const uint64_t misses = store_.GetMetrics().cache_misses;
-    for (uint64_t step = 0; step < kRows; ++step) ValueOf(board.Find(workload.ReadAt(step).view()));
+    for (uint64_t step = 0; step < kRows; ++step) Must(board.Find(workload.ReadAt(step).view()));
     if (store_.GetMetrics().cache_misses == misses) return;
     for (uint64_t index = 0; index < workload.members(); ++index) {
-      ValueOf(board.ScoreOf(workload.Id(index).view()));
+      Must(board.ScoreOf(workload.Id(index).view()));
     }
   }
 
   void Export(const RowVisitor& visit) override {
-    ThrowUnlessOk(ValueOf(store_.OpenBoard(kBoardName)).Scan([&](const Standing& row) {
+    Must(Must(store_.OpenBoard(kBoardName)).Scan([&](const Standing& row) {
       visit(row.member, row.score[0].AsInt());
       return true;
     }));
   }
 
   void Verify() override {
-    const VerifyReport report = ValueOf(ladder::Verify(store_));
+    const VerifyReport report = Must(ladder::Verify(store_));
     if (!report.problems.empty()) throw std::runtime_error(report.problems.front());
   }
 
-  void Stop() override { ThrowUnlessOk(store_.Close()); }
+  void Stop() override { Must(store_.Close()); }
 
  private:
   Store store_;

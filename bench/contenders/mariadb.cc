@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "contenders/sql.h"
-#include "process.h"
+#include "harness/process.h"
 
 namespace ladder::bench {
 namespace {
@@ -123,7 +123,7 @@ class MariaDbServer final : public SqlContender {
   }
 
   std::filesystem::path socket_;
-  Process process_;
+  harness::Process process_;
 };
 
 }  // namespace

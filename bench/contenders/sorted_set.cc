@@ -1,64 +1,14 @@
 // Design 6: a sorted set in a server that speaks the Redis protocol, over a Unix socket.
-#include <hiredis.h>
-
 #include <csignal>
-#include <sstream>
 #include <utility>
 #include <vector>
 
+#include "common/redis_connection.h"
 #include "contender.h"
-#include "process.h"
+#include "harness/process.h"
 
 namespace ladder::bench {
 namespace {
-
-struct FreeRedisObject {
-  void operator()(redisContext* context) const { redisFree(context); }
-  void operator()(redisReply* reply) const { freeReplyObject(reply); }
-};
-using RedisReply = std::unique_ptr<redisReply, FreeRedisObject>;
-
-std::string_view TextOf(const redisReply& reply) { return {reply.str, reply.len}; }
-
-class RedisConnection {
- public:
-  explicit RedisConnection(const std::filesystem::path& socket)
-      : context_(redisConnectUnix(socket.c_str())) {}
-
-  // Queues a command. Nothing is sent before the next Receive.
-  void Send(std::span<const std::string_view> words) {
-    if (context_->err != 0) throw std::runtime_error(context_->errstr);
-    starts_.clear();
-    sizes_.clear();
-    for (const std::string_view word : words) {
-      starts_.push_back(word.data());
-      sizes_.push_back(word.size());
-    }
-    redisAppendCommandArgv(context_.get(), static_cast<int>(words.size()), starts_.data(),
-                           sizes_.data());
-  }
-  void Send(std::initializer_list<std::string_view> words) { Send(std::span(words)); }
-
-  RedisReply Receive() {
-    void* received = nullptr;
-    if (redisGetReply(context_.get(), &received) != REDIS_OK) {
-      throw std::runtime_error(context_->errstr);
-    }
-    RedisReply reply(static_cast<redisReply*>(received));
-    if (reply->type == REDIS_REPLY_ERROR) throw std::runtime_error(reply->str);
-    return reply;
-  }
-
-  RedisReply Ask(std::initializer_list<std::string_view> words) {
-    Send(words);
-    return Receive();
-  }
-
- private:
-  std::unique_ptr<redisContext, FreeRedisObject> context_;
-  std::vector<const char*> starts_;
-  std::vector<std::size_t> sizes_;
-};
 
 // A shared rank takes two commands, the second depending on the first. A script makes that one
 // round trip.
@@ -181,13 +131,8 @@ class SortedSetServer final : public Contender {
   }
 
  private:
-  // Empty if the server has no such field.
   std::string Info(std::string_view section, const std::string& field) const {
-    std::istringstream info(RedisConnection(socket_).Ask({"INFO", section})->str);
-    for (std::string word; info >> word;) {
-      if (word.starts_with(field + ':')) return word.substr(field.size() + 1);
-    }
-    return "";
+    return RedisConnection(socket_).Info(section, field);
   }
 
   bool Answers() const {
@@ -201,16 +146,13 @@ class SortedSetServer final : public Contender {
 
   std::string product_;
   std::filesystem::path socket_;
-  Process process_;
+  harness::Process process_;
 };
 
-// Syncing the append-only file each second is the durability that Ladder has by default.
 std::unique_ptr<Contender> StartWithAppendOnlyFile(const std::string& product,
                                                    const Setting& setting) {
-  std::vector<std::string> command = {product + "-server", "--dir", setting.folder};
-  command.insert(command.end(), {"--port", "0", "--unixsocket", setting.socket});
-  command.insert(command.end(), {"--appendonly", "yes", "--appendfsync", "everysec", "--save", ""});
-  return std::make_unique<SortedSetServer>(product, std::move(command), setting);
+  return std::make_unique<SortedSetServer>(
+      product, RedisCommandLine(product + "-server", setting.folder, setting.socket), setting);
 }
 
 }  // namespace

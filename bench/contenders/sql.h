@@ -24,6 +24,8 @@ class SqlConnection {
   }
 };
 
+std::unique_ptr<SqlConnection> OpenSqlite(const Setting& setting);
+
 struct SqlDialect {
   std::string_view table;   // After "CREATE TABLE scores".
   std::string_view upsert;  // After an INSERT's values, and before "score = ...".

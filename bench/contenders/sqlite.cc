@@ -78,15 +78,13 @@ class SqliteContender final : public SqlContender {
                       .upsert = " ON CONFLICT (member) DO UPDATE SET",
                       .offered_score = "excluded.score"}),
         setting_(std::move(setting)),
-        held_open_(std::make_unique<SqliteConnection>(setting_)) {}
+        held_open_(OpenSqlite(setting_)) {}
 
   std::string Version() override { return std::string("SQLite ") + sqlite3_libversion(); }
   void Stop() override { held_open_.reset(); }
 
  private:
-  std::unique_ptr<SqlConnection> Open() override {
-    return std::make_unique<SqliteConnection>(setting_);
-  }
+  std::unique_ptr<SqlConnection> Open() override { return OpenSqlite(setting_); }
 
   Setting setting_;
   // The last connection to close folds the log away, which only a clean stop should do.
@@ -94,6 +92,10 @@ class SqliteContender final : public SqlContender {
 };
 
 }  // namespace
+
+std::unique_ptr<SqlConnection> OpenSqlite(const Setting& setting) {
+  return std::make_unique<SqliteConnection>(setting);
+}
 
 std::unique_ptr<Contender> StartSqlite(const Setting& setting) {
   return std::make_unique<SqliteContender>(setting);

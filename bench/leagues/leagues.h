@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <stdexcept>
 #include <string>
 
 namespace ladder::bench {
@@ -33,11 +32,5 @@ std::unique_ptr<Leagues> OpenLadderLeagues(const std::filesystem::path& folder);
 std::unique_ptr<Leagues> OpenSqliteLeagues(const std::filesystem::path& folder);
 
 inline std::string PlayerName(uint64_t player) { return "player:" + std::to_string(player); }
-
-template <typename T>
-T Succeeded(Result<T> result) {
-  if (!result.ok()) throw std::runtime_error(result.status().ToString());
-  return *std::move(result);
-}
 
 }  // namespace ladder::bench

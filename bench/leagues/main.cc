@@ -1,8 +1,6 @@
 // Measures many small boards beside SQLite, and what the features of a live game cost a plain
 // board.
 #include <gflags/gflags.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,10 +9,12 @@
 #include <iostream>
 #include <random>
 
+#include "common/apart.h"
+#include "common/timing.h"
+#include "common/usage.h"
+#include "harness/must.h"
+#include "harness/scratch_folder.h"
 #include "leagues/leagues.h"
-#include "process.h"
-#include "timing.h"
-#include "usage.h"
 
 DEFINE_uint64(leagues, 100'000, "boards of 50 members");
 DEFINE_double(seconds, 5, "for each timed row");
@@ -84,35 +84,23 @@ LeagueFigures MeasureLeagues(Opener open, uint64_t count, const fs::path& folder
           ReadDisk(folder).at("disk_mib")};
 }
 
-// In a process of its own, so that its memory is its own.
-LeagueFigures MeasureApart(Opener open, uint64_t count, const fs::path& folder) {
-  void* shared = mmap(nullptr, sizeof(LeagueFigures), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  CheckSystemCall(shared != MAP_FAILED, "mmap");
-  auto* figures = static_cast<LeagueFigures*>(shared);
-  int status = 0;
-  waitpid(ForkChild([&] {
-            *figures = MeasureLeagues(open, count, folder);
-            _exit(EXIT_SUCCESS);
-          }),
-          &status, 0);
-  if (status != 0) throw std::runtime_error("a contender failed");
-  fs::remove_all(folder);
-  return *figures;
+LeagueFigures MeasureApart(Opener open, uint64_t count, const fs::path& parent) {
+  const harness::ScratchFolder folder(parent);
+  return RunApart([&] { return MeasureLeagues(open, count, folder.path()); });
 }
 
 // Updates and new members, 100 to a batch, on the same board in two stores that take turns.
 void CompareWithIdleFeatures(const fs::path& folder) {
   constexpr uint64_t kMembers = 100'000;
   constexpr int kRounds = 9;
-  std::array<Store, 2> stores = {Succeeded(Store::Open(folder / "plain")),
-                                 Succeeded(Store::Open(folder / "live"))};
+  std::array<Store, 2> stores = {harness::Must(Store::Open(folder / "plain")),
+                                 harness::Must(Store::Open(folder / "live"))};
   Batch features;
   features.CreateSeries("daily", {.schedule = Schedule::Daily()});
   features.CreateBoard("chart", {.votes = Votes::kPerMember});
   features.Vote("chart", "voter", "song");
   features.Hide("cheater");
-  Succeeded(stores[1].Write(features, {.request_id = "features"}));
+  harness::Must(stores[1].Write(features, {.request_id = "features"}));
 
   std::mt19937_64 random(1);
   std::array<uint64_t, 2> joined{};
@@ -120,7 +108,7 @@ void CompareWithIdleFeatures(const fs::path& folder) {
     std::array<std::array<double, kRounds>, 2> times{};
     for (int turn = 0; turn < 2 * kRounds; ++turn) {
       const Store& store = stores.at(turn % 2);
-      const Board board = Succeeded(store.OpenBoard("arena", {}));
+      const Board board = harness::Must(store.OpenBoard("arena", {}));
       const Limit limit =
           joining ? Limit{.calls = kMembers / 100} : Limit{.seconds = FLAGS_seconds / 2 / kRounds};
       times.at(turn % 2).at(turn / 2) =
@@ -132,7 +120,7 @@ void CompareWithIdleFeatures(const fs::path& folder) {
                                                                : random() % (kRounds * kMembers);
                                batch.Submit(board, PlayerName(player), random() % 1'000'000);
                              }
-                             Succeeded(store.Write(batch));
+                             harness::Must(store.Write(batch));
                            }) /
           100;
     }
@@ -145,10 +133,11 @@ void CompareWithIdleFeatures(const fs::path& folder) {
 }
 
 void RunLeagues(const fs::path& folder) {
+  if (FLAGS_leagues == 0) throw std::runtime_error("--leagues must be 1 or more");
   const uint64_t few = std::max<uint64_t>(1, FLAGS_leagues / 100);
-  const LeagueFigures small = MeasureApart(OpenLadderLeagues, few, folder / "few");
-  const LeagueFigures ladder = MeasureApart(OpenLadderLeagues, FLAGS_leagues, folder / "ladder");
-  const LeagueFigures sqlite = MeasureApart(OpenSqliteLeagues, FLAGS_leagues, folder / "sqlite");
+  const LeagueFigures small = MeasureApart(OpenLadderLeagues, few, folder);
+  const LeagueFigures ladder = MeasureApart(OpenLadderLeagues, FLAGS_leagues, folder);
+  const LeagueFigures sqlite = MeasureApart(OpenSqliteLeagues, FLAGS_leagues, folder);
   std::cout << std::fixed << std::setprecision(2) << "| | Ladder, " << few << " leagues | Ladder, "
             << FLAGS_leagues << " | SQLite, " << FLAGS_leagues
             << " | SQLite / Ladder |\n|---|---:|---:|---:|---:|\n";
@@ -167,17 +156,5 @@ void RunLeagues(const fs::path& folder) {
 int main(int argc, char** argv) {
   gflags::SetUsageMessage("measures many small boards beside SQLite");
   gflags::ParseCommandLineFlags(&argc, &argv, true);
-  std::string folder = FLAGS_scratch + "/ladder-leagues-XXXXXX";
-  int status = 0;
-  try {
-    if (FLAGS_leagues == 0) throw std::runtime_error("--leagues must be 1 or more");
-    ladder::bench::CheckSystemCall(mkdtemp(folder.data()) != nullptr, "mkdtemp " + folder);
-    ladder::bench::RunLeagues(folder);
-  } catch (const std::exception& error) {
-    std::cerr << "ladder-bench-leagues: " << error.what() << '\n';
-    status = 1;
-  }
-  std::error_code ignored;
-  std::filesystem::remove_all(folder, ignored);
-  return status;
+  return ladder::harness::RunInScratchFolder(FLAGS_scratch, ladder::bench::RunLeagues);
 }

@@ -2,7 +2,6 @@
 //
 // usage: ladder-replica-bench [SECONDS_A_ROW [MEMBERS]]
 #include <ladder/ladder.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -14,27 +13,19 @@
 #include <stdexcept>
 #include <thread>
 
-#include "replica/cluster.h"
+#include "common/timing.h"
+#include "harness/cluster.h"
+#include "harness/must.h"
+#include "harness/scratch_folder.h"
 
 namespace ladder::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using harness::CheckNats;
+using harness::Cluster;
+using harness::Must;
+using harness::NatsClient;
 using Seconds = std::chrono::duration<double>;
-
-void Must(const Status& status) {
-  if (!status.ok()) throw std::runtime_error(status.ToString());
-}
-template <typename T>
-T Must(Result<T> result) {
-  Must(result.status());
-  return *std::move(result);
-}
-
-double Quantile(std::vector<double> values, double share) {
-  std::ranges::sort(values);
-  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
-}
 
 class ReplicaBench {
  public:
@@ -94,7 +85,7 @@ class ReplicaBench {
     uint64_t total = 0;
     for (std::future<uint64_t>& count : counts) total += count.get();
     finish();
-    return static_cast<double>(total) / Seconds(Clock::now() - start).count();
+    return static_cast<double>(total) / SecondsSince(start);
   }
 
   // To a stream with the same settings and no subscriber, one update's bytes a message.
@@ -164,7 +155,7 @@ class ReplicaBench {
       const double rate = ReplicaRate(threads, window, updates);
       const auto messages = static_cast<double>(replicas_[0].GetState().applied - first);
       std::printf("| %s | %.0f | %.0f | %.2f | %.0f |\n", name, bare, rate, rate / bare,
-                  rate * Seconds(Clock::now() - start).count() / messages);
+                  rate * SecondsSince(start) / messages);
     };
     row("1 thread, waiting for each", 1, 1, 1);
     row("96 threads, waiting for each", 96, 1, 1);
@@ -178,9 +169,7 @@ class ReplicaBench {
     std::vector<double> bare;
     std::vector<double> own;
     std::vector<double> other;
-    const auto since = [](Clock::time_point start) {
-      return Seconds(Clock::now() - start).count() * 1e6;
-    };
+    const auto since = [](Clock::time_point start) { return SecondsSince(start) * 1e6; };
     const Clock::time_point begin = Clock::now();
     do {
       Clock::time_point start = Clock::now();
@@ -219,7 +208,7 @@ class ReplicaBench {
     for (uint64_t i = 0; i < ranks; ++i) {
       if (!Must(board.Rank(Id(random() % members_)))) throw std::runtime_error("a member is lost");
     }
-    return Seconds(Clock::now() - start).count() * 1e6 / static_cast<double>(ranks);
+    return SecondsSince(start) * 1e6 / static_cast<double>(ranks);
   }
 
   // Short turns, so that both meet the same noise. It leaves every replica's cache warm.
@@ -264,16 +253,8 @@ int main(int argc, char** argv) {
     std::fputs("usage: ladder-replica-bench [SECONDS_A_ROW [MEMBERS]]\n", stderr);
     return 2;
   }
-  const std::filesystem::path folder =
-      std::filesystem::temp_directory_path() / ("ladder-replica-bench-" + std::to_string(getpid()));
-  if (!create_directory(folder)) return 1;
-  int status = 0;
-  try {
-    ladder::bench::ReplicaBench(folder, ladder::bench::Seconds(seconds), members).Run();
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "ladder-replica-bench: %s\n", error.what());
-    status = 1;
-  }
-  remove_all(folder);
-  return status;
+  return ladder::harness::RunInScratchFolder(
+      std::filesystem::temp_directory_path(), [&](const std::filesystem::path& folder) {
+        ladder::bench::ReplicaBench(folder, ladder::bench::Seconds(seconds), members).Run();
+      });
 }

@@ -1,21 +1,20 @@
 // `ladder serve` beside Valkey: the same commands through the same client, one server at a time.
 #include <gflags/gflags.h>
-#include <hiredis.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
 #include <iostream>
-#include <memory>
 #include <random>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "process.h"
+#include "common/redis_connection.h"
+#include "common/timing.h"
+#include "harness/process.h"
+#include "harness/scratch_folder.h"
 
 DEFINE_uint64(members, 10'000'000, "Members of the sorted set");
 DEFINE_uint64(operations, 200'000, "Commands of a pipelined row in each round; others get a tenth");
@@ -28,55 +27,33 @@ namespace ladder::bench {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 using Words = std::vector<std::string>;
 
 constexpr uint64_t kScores = 1'000'000;
 constexpr uint64_t kPageRows = 20;
 constexpr uint64_t kPipeline = 100;
 
-class Hiredis {
+// Keeps a digest of every reply, so that two servers can be shown to agree.
+class DigestingClient {
  public:
-  explicit Hiredis(const fs::path& socket)
-      : context_(redisConnectUnix(socket.c_str()), redisFree) {}
+  explicit DigestingClient(const fs::path& socket) : connection_(socket) {}
 
-  bool connected() const { return context_->err == 0; }
-  // Of every reply so far.
   uint64_t digest() const { return digest_; }
 
-  // Nothing is sent before the next Receive.
   void Send(const Words& words) {
-    starts_.clear();
-    for (const std::string& word : words) starts_.push_back(word.c_str());
-    redisAppendCommandArgv(context_.get(), static_cast<int>(words.size()), starts_.data(), nullptr);
+    views_.assign(words.begin(), words.end());
+    connection_.Send(views_);
   }
-
-  void Receive() { Digest(*Next()); }
-
-  std::string Info(const std::string& section) {
-    Send({"INFO", section});
-    return Next()->str;
-  }
+  void Receive() { Digest(*connection_.Receive()); }
 
  private:
-  std::unique_ptr<redisReply, void (*)(void*)> Next() {
-    void* received = nullptr;
-    if (redisGetReply(context_.get(), &received) != REDIS_OK) {
-      throw std::runtime_error(context_->errstr);
-    }
-    std::unique_ptr<redisReply, void (*)(void*)> reply(static_cast<redisReply*>(received),
-                                                       freeReplyObject);
-    if (reply->type == REDIS_REPLY_ERROR) throw std::runtime_error(reply->str);
-    return reply;
-  }
-
   void Digest(const redisReply& reply) {
-    digest_ = digest_ * 31 + reply.integer + std::hash<std::string_view>()({reply.str, reply.len});
+    digest_ = digest_ * 31 + reply.integer + std::hash<std::string_view>()(TextOf(reply));
     for (std::size_t i = 0; i < reply.elements; ++i) Digest(*reply.element[i]);
   }
 
-  std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
-  std::vector<const char*> starts_;
+  RedisConnection connection_;
+  std::vector<std::string_view> views_;
   uint64_t digest_ = 0;
 };
 
@@ -113,11 +90,10 @@ constexpr Line kLines[] = {
 using Samples = std::vector<double>;
 
 double MicrosecondsEach(Clock::time_point start, uint64_t count) {
-  return std::chrono::duration<double, std::micro>(Clock::now() - start).count() /
-         static_cast<double>(count);
+  return SecondsSince(start) * 1e6 / static_cast<double>(count);
 }
 
-void Load(Hiredis& client, std::mt19937_64& random) {
+void Load(DigestingClient& client, std::mt19937_64& random) {
   constexpr uint64_t kInFlight = 10;
   for (uint64_t member = 0; member < FLAGS_members;) {
     uint64_t sent = 0;
@@ -132,7 +108,7 @@ void Load(Hiredis& client, std::mt19937_64& random) {
   }
 }
 
-void Time(const Line& line, Hiredis& client, std::mt19937_64& random, Samples& samples) {
+void Time(const Line& line, DigestingClient& client, std::mt19937_64& random, Samples& samples) {
   const uint64_t commands = line.depth > 1 ? FLAGS_operations : FLAGS_operations / 10 + 1;
   std::vector<Words> requests(line.depth);
   for (uint64_t done = 0; done < commands; done += line.depth) {
@@ -144,31 +120,31 @@ void Time(const Line& line, Hiredis& client, std::mt19937_64& random, Samples& s
   }
 }
 
-struct Figures {
+struct ServerTimes {
   double load = 0;
   std::vector<Samples> lines{std::size(kLines)};
   uint64_t digest = 0;
 };
 
-Figures Measure(const Words& command, const fs::path& socket) {
-  Process server(command, socket.parent_path() / "log");
-  server.WaitUntil([&] { return Hiredis(socket).connected(); });
-  Hiredis client(socket);
+ServerTimes Measure(const Words& command, const fs::path& socket) {
+  harness::Process server(command, socket.parent_path() / "log");
+  server.WaitUntil([&] { return RedisConnection(socket).connected(); });
+  DigestingClient client(socket);
   std::mt19937_64 random(1);
-  Figures figures;
+  ServerTimes times;
   const Clock::time_point start = Clock::now();
   Load(client, random);
-  figures.load = MicrosecondsEach(start, FLAGS_members);
+  times.load = MicrosecondsEach(start, FLAGS_members);
   server.WaitUntil([&] {
-    return client.Info("persistence").find("aof_rewrite_in_progress:1") == std::string::npos;
+    return RedisConnection(socket).Info("persistence", "aof_rewrite_in_progress") != "1";
   });
   for (uint32_t round = 0; round < FLAGS_rounds; ++round) {
     for (std::size_t i = 0; i < std::size(kLines); ++i) {
-      Time(kLines[i], client, random, figures.lines[i]);
+      Time(kLines[i], client, random, times.lines[i]);
     }
   }
-  figures.digest = client.digest();
-  return figures;
+  times.digest = client.digest();
+  return times;
 }
 
 double Mean(const Samples& samples) {
@@ -177,10 +153,7 @@ double Mean(const Samples& samples) {
   return sum / static_cast<double>(samples.size());
 }
 
-double Median(Samples samples) {
-  std::ranges::nth_element(samples, samples.begin() + std::ssize(samples) / 2);
-  return samples[samples.size() / 2];
-}
+double Median(const Samples& samples) { return Quantile(samples, 0.5); }
 
 void Compare(const fs::path& folder) {
   if (FLAGS_members == 0 || FLAGS_operations == 0 || FLAGS_rounds == 0) {
@@ -189,10 +162,8 @@ void Compare(const fs::path& folder) {
   const std::string memory = std::to_string(64 + FLAGS_members / 2500) + 'M';
   const fs::path ours = folder / "ladder.sock";
   const fs::path theirs = folder / "peer.sock";
-  const Figures peer = Measure({FLAGS_peer, "--port", "0", "--unixsocket", theirs, "--dir", folder,
-                                "--save", "", "--appendonly", "yes", "--appendfsync", "everysec"},
-                               theirs);
-  const Figures ladder = Measure(
+  const ServerTimes peer = Measure(RedisCommandLine(FLAGS_peer, folder, theirs), theirs);
+  const ServerTimes ladder = Measure(
       {FLAGS_ladder, "serve", folder / "store", "--socket", ours, "--memory", memory}, ours);
   if (ladder.digest != peer.digest) throw std::runtime_error("the servers' replies differ");
 
@@ -214,17 +185,5 @@ void Compare(const fs::path& folder) {
 int main(int argc, char** argv) {
   gflags::ParseCommandLineFlags(&argc, &argv, true);
   std::signal(SIGPIPE, SIG_IGN);
-  std::string folder = FLAGS_folder + "/ladder-bench-resp-XXXXXX";
-  const bool made = mkdtemp(folder.data()) != nullptr;
-  int status = EXIT_SUCCESS;
-  try {
-    ladder::bench::CheckSystemCall(made, "make a folder in " + FLAGS_folder);
-    ladder::bench::Compare(folder);
-  } catch (const std::exception& error) {
-    std::cerr << "ladder-bench-resp: " << error.what() << '\n';
-    status = EXIT_FAILURE;
-  }
-  std::error_code ignored;
-  if (made) std::filesystem::remove_all(folder, ignored);
-  return status;
+  return ladder::harness::RunInScratchFolder(FLAGS_folder, ladder::bench::Compare);
 }

@@ -9,7 +9,7 @@
 #include <set>
 #include <thread>
 
-#include "replica/cluster.h"
+#include "harness/cluster.h"
 #include "replica/fake_broker.h"
 #include "replica/helpers.h"
 
@@ -17,8 +17,8 @@ namespace ladder::test {
 namespace {
 
 using namespace std::chrono_literals;
-using bench::Await;
-using bench::Cluster;
+using harness::Await;
+using harness::Cluster;
 
 class BrokerSettings : public testing::Test {
  protected:
@@ -34,7 +34,7 @@ class BrokerSettings : public testing::Test {
   // Makes NAME.pem, which signs itself, and NAME.key.
   std::string MakeCertificate(const std::string& name) {
     const std::string stem = folder_ / name;
-    bench::Process(
+    harness::Process(
         {"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
          "-nodes", "-subj", "/CN=" + name, "-addext", "subjectAltName=IP:" + Cluster::Host(),
          "-keyout", stem + ".key", "-out", stem + ".pem"},
@@ -63,11 +63,11 @@ class BrokerSettings : public testing::Test {
   }
 
   void ChangeStream(const std::function<void(jsStreamConfig&)>& change) {
-    const bench::NatsClient client(Cluster::Url(0));
+    const harness::NatsClient client(Cluster::Url(0));
     const auto info = client.Info("scores");
     change(*info->Config);
-    bench::CheckNats(js_UpdateStream(nullptr, client.jet_stream(), info->Config, nullptr, nullptr),
-                     "update");
+    harness::CheckNats(
+        js_UpdateStream(nullptr, client.jet_stream(), info->Config, nullptr, nullptr), "update");
   }
 
   static Batch LargeIncrement() {
@@ -224,11 +224,11 @@ TEST_F(BrokerSettings, ARefusedTickIsNotRepeatedAtOnce) {
     config.MaxMsgs = 2;
     config.Discard = js_DiscardNew;
   });
-  const bench::NatsClient client(Cluster::Url(0));
+  const harness::NatsClient client(Cluster::Url(0));
   natsSubscription* made = nullptr;
-  bench::CheckNats(natsConnection_SubscribeSync(&made, client.connection(), "ladder.>"), "watch");
+  harness::CheckNats(natsConnection_SubscribeSync(&made, client.connection(), "ladder.>"), "watch");
   const std::shared_ptr<natsSubscription> published(made, natsSubscription_Destroy);
-  bench::CheckNats(natsConnection_Flush(client.connection()), "flush");
+  harness::CheckNats(natsConnection_Flush(client.connection()), "flush");
   const auto count = [&] {
     int messages = 0;
     natsSubscription_GetPending(made, &messages, nullptr);

@@ -7,17 +7,17 @@
 #include <set>
 #include <thread>
 
+#include "harness/cluster.h"
 #include "ladder_binary.h"
-#include "replica/cluster.h"
 #include "replica/helpers.h"
 #include "resp/wire.h"
 
 namespace ladder::test {
 namespace {
 
-using bench::Await;
-using bench::Cluster;
-using bench::Process;
+using harness::Await;
+using harness::Cluster;
+using harness::Process;
 
 // What one client was told. Each write adds 1 to a member of its own and 1 to a common total.
 struct ClientHistory {

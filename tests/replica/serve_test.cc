@@ -7,8 +7,8 @@
 #include <optional>
 #include <thread>
 
+#include "harness/cluster.h"
 #include "ladder_binary.h"
-#include "replica/cluster.h"
 #include "replica/fake_broker.h"
 #include "replica/helpers.h"
 #include "resp/wire.h"
@@ -17,8 +17,8 @@ namespace ladder::test {
 namespace {
 
 using namespace std::chrono_literals;
-using bench::Await;
-using bench::Cluster;
+using harness::Await;
+using harness::Cluster;
 
 class ServedReplica : public testing::Test {
  protected:
@@ -42,11 +42,11 @@ class ServedReplica : public testing::Test {
     Await("the replica to notice", [&] { return !replica_->GetState().trouble.ok(); });
   }
 
-  std::unique_ptr<bench::Process> StartCommand(std::vector<std::string> flags) {
+  std::unique_ptr<harness::Process> StartCommand(std::vector<std::string> flags) {
     flags.insert(flags.begin(),
                  {LADDER_BINARY, "serve", folder_ / "a", "--socket", socket_, "--stream", "scores",
                   "--stream-copies", "1", "--nats", Cluster::Url(0)});
-    auto process = std::make_unique<bench::Process>(flags, folder_ / "serve.log");
+    auto process = std::make_unique<harness::Process>(flags, folder_ / "serve.log");
     process->WaitUntil([&] { return exists(socket_); });
     return process;
   }
@@ -176,9 +176,9 @@ TEST_F(ServedReplica, SigtermEndsTheCommandDuringASilentHandshake) {
   EXPECT_NO_THROW(server->Wait());
 
   greeted = false;
-  bench::Process opening({LADDER_BINARY, "serve", folder_ / "b", "--socket", socket_, "--stream",
-                          "scores", "--nats", silent.url(), "--timeout", "1h"},
-                         folder_ / "opening.log");
+  harness::Process opening({LADDER_BINARY, "serve", folder_ / "b", "--socket", socket_, "--stream",
+                            "scores", "--nats", silent.url(), "--timeout", "1h"},
+                           folder_ / "opening.log");
   opening.WaitUntil([&] { return greeted.load(); });
   kill(opening.pid(), SIGTERM);
   EXPECT_NO_THROW(opening.Wait());

@@ -6,17 +6,17 @@
 #include <future>
 #include <thread>
 
-#include "replica/cluster.h"
+#include "harness/cluster.h"
 #include "replica/helpers.h"
 
 namespace ladder::test {
 namespace {
 
 using namespace std::chrono_literals;
-using bench::Await;
-using bench::CheckNats;
-using bench::Cluster;
-using bench::NatsClient;
+using harness::Await;
+using harness::CheckNats;
+using harness::Cluster;
+using harness::NatsClient;
 
 class Stream : public testing::Test {
  protected:
@@ -331,10 +331,10 @@ TEST(StreamSecurity, CredentialsAndTlsPassThrough) {
   const ScratchFolder folder;
   const std::string key = folder / "key.pem";
   const std::string certificate = folder / "certificate.pem";
-  bench::Process({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
-                  "-nodes", "-subj", "/CN=broker", "-addext",
-                  "subjectAltName=IP:" + Cluster::Host(), "-keyout", key, "-out", certificate},
-                 folder / "openssl.log")
+  harness::Process({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                    "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=broker", "-addext",
+                    "subjectAltName=IP:" + Cluster::Host(), "-keyout", key, "-out", certificate},
+                   folder / "openssl.log")
       .Wait();
   const Cluster cluster(folder / "brokers", 1,
                         "authorization { user: game, password: secret }\ntls { verify: true\n"

@@ -1,19 +1,19 @@
 // Three brokers and three `ladder serve` replicas on this machine, of which one each is killed.
 //
 // usage: ladder-cluster-demo FOLDER [--stay], with ladder, nats-server and redis-cli on the PATH
-#include "replica/cluster.h"
-
 #include <array>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
 #include <stdexcept>
 
+#include "harness/cluster.h"
+
 namespace {
 
 namespace fs = std::filesystem;
-using ladder::bench::Cluster;
-using ladder::bench::Process;
+using ladder::harness::Cluster;
+using ladder::harness::Process;
 
 // Shows a command, and runs it.
 void Show(const std::string& command) {

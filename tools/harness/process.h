@@ -6,10 +6,11 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-namespace ladder::bench {
+namespace ladder::harness {
 
 // Throws std::system_error with errno unless `succeeded`.
 void CheckSystemCall(bool succeeded, const std::string& what);
@@ -20,10 +21,16 @@ std::optional<std::filesystem::path> FindProgram(const std::string& name);
 // Runs `body` in a forked child, which is killed if this thread ends first.
 pid_t ForkChild(const std::function<void()>& body);
 
+class NotInstalled : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 class Process {
  public:
-  // Appends the program's output to `log`. Throws Skipped if it is not installed.
-  Process(std::vector<std::string> arguments, std::filesystem::path log);
+  // Appends the program's output to `log`. If `talk` is a descriptor, that is its standard input
+  // and output, and only its errors go to the log.
+  Process(std::vector<std::string> arguments, std::filesystem::path log, int talk = -1);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -46,4 +53,4 @@ class Process {
   pid_t pid_ = 0;
 };
 
-}  // namespace ladder::bench
+}  // namespace ladder::harness

@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
-#include "process.h"
+#include "harness/process.h"
 
-namespace ladder::bench {
+namespace ladder::harness {
 
 // Polls, and throws if it does not come true within a minute.
 void Await(const std::string& what, const std::function<bool()>& condition);
@@ -65,4 +65,4 @@ class Cluster {
   std::vector<std::unique_ptr<Process>> brokers_;
 };
 
-}  // namespace ladder::bench
+}  // namespace ladder::harness

@@ -1,10 +1,11 @@
-#include "timing.h"
+#include "common/timing.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <future>
-#include <vector>
+
+#include "common/workload.h"
 
 namespace ladder::bench {
 namespace {
@@ -13,6 +14,11 @@ namespace {
 uint64_t FirstNumber() { return Mix(Clock::now().time_since_epoch().count()); }
 
 }  // namespace
+
+double Quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+}
 
 void Histogram::Add(std::chrono::nanoseconds duration) {
   const auto nanoseconds = static_cast<uint64_t>(duration.count());

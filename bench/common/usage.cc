@@ -1,4 +1,4 @@
-#include "usage.h"
+#include "common/usage.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -11,8 +11,7 @@
 #include <sstream>
 #include <vector>
 
-#include "process.h"
-#include "timing.h"
+#include "harness/process.h"
 
 namespace ladder::bench {
 namespace {
@@ -60,7 +59,7 @@ std::size_t BytesInPageCache(int file, std::size_t size) {
   if (mapping == MAP_FAILED) return 0;  // It is empty.
   const auto page_bytes = static_cast<std::size_t>(getpagesize());
   std::vector<unsigned char> pages((size + page_bytes - 1) / page_bytes);
-  CheckSystemCall(mincore(mapping, size, pages.data()) == 0, "mincore");
+  harness::CheckSystemCall(mincore(mapping, size, pages.data()) == 0, "mincore");
   munmap(mapping, size);
   const auto resident = std::ranges::count_if(pages, [](unsigned char page) { return page & 1; });
   return std::min(size, resident * page_bytes);
@@ -100,12 +99,12 @@ Figures ReadDisk(const std::filesystem::path& folder) {
 
 double MeasureFsyncMicroseconds(const std::filesystem::path& file) {
   const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-  CheckSystemCall(descriptor >= 0, file);
+  harness::CheckSystemCall(descriptor >= 0, file);
   std::filesystem::remove(file);
   const std::string record(100, 'x');
   const Timing timing = Repeat({.calls = 101}, [&](uint64_t) {
-    CheckSystemCall(write(descriptor, record.data(), record.size()) > 0, file);
-    CheckSystemCall(fdatasync(descriptor) == 0, file);
+    harness::CheckSystemCall(write(descriptor, record.data(), record.size()) > 0, file);
+    harness::CheckSystemCall(fdatasync(descriptor) == 0, file);
   });
   close(descriptor);
   return timing.latency.Microseconds(0.5);

@@ -1,4 +1,4 @@
-#include "process.h"
+#include "harness/process.h"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -13,9 +13,7 @@
 #include <thread>
 #include <utility>
 
-#include "contender.h"
-
-namespace ladder::bench {
+namespace ladder::harness {
 
 void CheckSystemCall(bool succeeded, const std::string& what) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), what);
@@ -44,10 +42,10 @@ pid_t ForkChild(const std::function<void()>& body) {
   _exit(EXIT_FAILURE);
 }
 
-Process::Process(std::vector<std::string> arguments, std::filesystem::path log)
+Process::Process(std::vector<std::string> arguments, std::filesystem::path log, int talk)
     : name_(arguments.front()), log_(std::move(log)) {
   const std::optional<std::filesystem::path> program = FindProgram(name_);
-  if (!program) throw Skipped(name_ + " is not installed");
+  if (!program) throw NotInstalled(name_ + " is not installed");
   arguments.front() = *program;
   std::vector<char*> pointers;
   pointers.reserve(arguments.size() + 1);
@@ -56,7 +54,8 @@ Process::Process(std::vector<std::string> arguments, std::filesystem::path log)
 
   pid_ = ForkChild([&] {
     const int output = open(log_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    dup2(output, STDOUT_FILENO);
+    if (talk >= 0) dup2(talk, STDIN_FILENO);
+    dup2(talk >= 0 ? talk : output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     execv(pointers.front(), pointers.data());
   });
@@ -95,4 +94,4 @@ void Process::ThrowFailure() const {
   throw std::runtime_error(name_ + " failed: " + last);
 }
 
-}  // namespace ladder::bench
+}  // namespace ladder::harness

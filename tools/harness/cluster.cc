@@ -1,4 +1,4 @@
-#include "replica/cluster.h"
+#include "harness/cluster.h"
 
 #include <unistd.h>
 
@@ -9,7 +9,7 @@
 #include <thread>
 #include <utility>
 
-namespace ladder::bench {
+namespace ladder::harness {
 namespace {
 
 // Below the ports that the kernel hands out.
@@ -158,4 +158,4 @@ std::size_t Cluster::LeaderOf(const std::string& stream) const {
   return leader;
 }
 
-}  // namespace ladder::bench
+}  // namespace ladder::harness

@@ -7,16 +7,23 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
-
-#include "contender.h"
+#include <map>
+#include <string>
+#include <vector>
 
 namespace ladder::bench {
+
+// Measured values by name. A name ends in its unit.
+using Figures = std::map<std::string, double>;
 
 using Clock = std::chrono::steady_clock;
 
 inline double SecondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
+
+// The value that this share of the values do not exceed.
+double Quantile(std::vector<double> values, double share);
 
 // Keeps any number of durations to within 1%, in a fixed space that leaves memory figures alone.
 class Histogram {

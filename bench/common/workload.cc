@@ -1,4 +1,4 @@
-#include "workload.h"
+#include "common/workload.h"
 
 #include <bit>
 #include <cmath>

@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-#include "contender.h"
+#include "common/timing.h"
 
 namespace ladder::bench {
 
