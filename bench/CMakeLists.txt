@@ -18,6 +18,7 @@ target_link_libraries(ladder-bench PRIVATE ladder_contenders benchmark::benchmar
 add_subdirectory(leagues)
 if(TARGET ladder_cli)
   add_subdirectory(resp)
+  add_subdirectory(stalls)
 endif()
 if(TARGET ladder_cluster)
   add_subdirectory(replica)

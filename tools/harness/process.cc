@@ -73,10 +73,10 @@ void Process::WaitUntil(const std::function<bool()>& ready) {
   }
 }
 
-void Process::Wait() {
+void Process::Wait(int signal) {
   int status = 0;
   CheckSystemCall(waitpid(std::exchange(pid_, 0), &status, 0) > 0, "waitpid");
-  if (status != 0) ThrowFailure();
+  if (WIFSIGNALED(status) ? WTERMSIG(status) != signal : status != 0) ThrowFailure();
 }
 
 void Process::Stop(int signal) {

@@ -40,8 +40,8 @@ class Process {
 
   // Polls `ready`. Throws, with the end of the log, if the process ends first.
   void WaitUntil(const std::function<bool()>& ready);
-  // Throws, with the end of the log, unless it exits with status 0.
-  void Wait();
+  // Throws, with the end of the log, unless it exits with status 0, or `signal` ends it.
+  void Wait(int signal = 0);
   // Sends the signal and waits for the end.
   void Stop(int signal);
 
