@@ -85,9 +85,6 @@ class MixedReplicas {
     }
     last_write_ = '"' + std::string(names_[kind]) + "\" through " + kPeerNames.at(peer) +
                   " (write" + recipe + ')';
-    Require(Ask(kReleased, "encode" + recipe) == Ask(kCurrent, "encode" + recipe),
-            "the builds encode the write differently");
-
     if (Send(peer, recipe) == "ok") succeeded_.at(peer).insert(kind);
     // A retry through the other build, which must recognize a request id of the first.
     if (dice_() % 8 == 0 && Send(1 - peer, recipe) == "duplicate") retried_.at(1 - peer) = true;

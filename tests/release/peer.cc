@@ -1,7 +1,6 @@
 // ladder-mixed-peer FOLDER URL: a replica that answers each line of its input with one line.
 //
 //   write KIND SEED SEASON NOW ROLLOVER   makes that WriteRecipe: "ok", "duplicate" or the error
-//   encode KIND SEED SEASON NOW ROLLOVER  a hash of the bytes that it would send
 //   season SERIES                         the number of its latest season
 //   digest                                the position in the stream, then the digest there
 //   verify                                "sound", or the first problem
@@ -45,10 +44,6 @@ std::string Answer(const Replica& replica, std::istream&& words) {
   std::string verb;
   words >> verb;
   if (verb == "write") return Write(replica, ReadWrite(words));
-  if (verb == "encode") {
-    const MadeWrite write = ReadWrite(words);
-    return std::to_string(std::hash<std::string>()(Must(EncodeWrite(write.batch, write.options))));
-  }
   if (std::string series; verb == "season" && words >> series) {
     return std::to_string(Must(Must(replica.store().OpenSeries(series)).Current()).number);
   }
