@@ -1,5 +1,5 @@
 # Which folder may include which. A row names a folder, then the folders whose headers it may
-# include. It may also include its own, and whatever those folders may.
+# include. It may also include its own, and whatever those folders may. No feature knows another.
 set(ladder_layers
   "include"
   "lib/base         include"
@@ -10,8 +10,8 @@ set(ladder_layers
   "lib/board        lib/engine"
   "lib/command      lib/board"
   "lib/features     lib/command"
-  "lib/maintenance  lib/features"
-  "lib/api          lib/maintenance"
+  "lib/maintenance  lib/board"
+  "lib/api          lib/features lib/maintenance"
   "lib/service      lib/base"
   "lib/net          lib/base"
   "lib/replica      lib/base"
@@ -81,8 +81,12 @@ foreach(folder IN LISTS FOLDERS)
       find_header(${CMAKE_MATCH_1} ${file} header)
       if(header)
         find_layer(${header} used)
+        string(REGEX MATCH "^lib/features/[^/]+/" own_feature ${file})
+        string(REGEX MATCH "^lib/features/[^/]+/" used_feature ${header})
         if(NOT used IN_LIST allowed_${layer})
           string(APPEND problems "  ${file}: ${layer} may not include ${header}\n")
+        elseif(own_feature AND used_feature AND NOT own_feature STREQUAL used_feature)
+          string(APPEND problems "  ${file}: a feature may not include ${header}\n")
         endif()
       endif()
     endforeach()

@@ -20,6 +20,11 @@ Folder::Access AccessFor(const DatabaseOptions& options) {
   return options.create_if_missing ? Folder::Access::kCreate : Folder::Access::kWrite;
 }
 
+const std::string& PathIfUsable(const Folder& folder, const DatabaseOptions& options) {
+  if (!folder.head().salvaging || options.for_repair) return folder.path();
+  Fail(Code::kDamaged, "a salvage of this store was interrupted; repair it again");
+}
+
 bool FitsOneBatch(const Image& image, const DatabaseOptions& options) {
   std::size_t keys = 0;
   std::size_t bytes = 0;
@@ -102,7 +107,7 @@ Database::View::~View() {
 Database::Database(const std::filesystem::path& path, const DatabaseOptions& options)
     : options_(options),
       folder_(path, AccessFor(options), options.env),
-      rocks_(std::make_unique<RocksHandles>(folder_.path(), options, !folder_.head().created,
+      rocks_(std::make_unique<RocksHandles>(PathIfUsable(folder_, options), options, !folder_.head().created,
                                             failure_)),
       synced_commit_(folder_.head().synced_commit),
       head_commit_(folder_.head().synced_commit) {

@@ -47,6 +47,7 @@ struct DatabaseOptions {
   bool read_only = false;
   bool create_if_missing = true;
   Leniency leniency = Leniency::kNone;
+bool for_repair = false;  // Otherwise a store whose salvage was interrupted is refused.
   std::size_t block_cache_bytes = std::size_t{8} << 20;  // At most.
   std::size_t memtable_bytes = std::size_t{4} << 20;
   std::size_t table_file_bytes = std::size_t{64} << 20;

@@ -189,13 +189,17 @@ std::string ViolationOfCheckpoint(bool atomic) {
   Must(life.Open());
   Must(life.Run({.edits = {{.board = "any", .member = "ann", .score = 1}}, .sync = true}));
   detail::Engine& engine = detail::Access::StateOf(life.store()).core.engine();
-  detail::Image image = *engine.checkpointer().Unwritten();
-  if (!atomic) {
-    detail::Image first;
-    std::swap(first[detail::Family::kRecords], image[detail::Family::kRecords]);
-    engine.database().WriteImage(first);
+  const std::shared_ptr<const detail::Image> image = engine.checkpointer().Unwritten();
+  detail::Image first;
+  detail::Image rest;
+  for (const detail::Family family : detail::kEveryDataFamily) {
+    detail::SortBuffer& part =
+        (atomic || family == detail::Family::kRecords ? first : rest)[family];
+    for (std::size_t i = 0; i < (*image)[family].size(); ++i)
+      part.Add((*image)[family][i].key, (*image)[family][i].value);
   }
-  engine.database().WriteImage(image);
+  engine.database().WriteImage(first);
+  if (!atomic) engine.database().WriteImage(rest);
   Must(life.Close());
   return FirstViolation(life);
 }

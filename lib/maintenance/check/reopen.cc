@@ -141,7 +141,12 @@ class Reopener {
     notes_.dropped.Add(prefix ? "the write-ahead log from its first damaged record on"
                               : "the damaged records of the write-ahead log, which may have held "
                                 "changes older than some that are kept");
-    Change(prefix ? Leniency::kWalPrefix : Leniency::kWalSkipped, [](Database& /*database*/) {});
+    {
+// That open makes the store look whole, though its families may now be at different commits.
+Folder folder(folder_, Folder::Access::kWrite, tuning_.database.env);
+folder.SetSalvaging(true, folder.head().synced_commit);
+}
+Change(prefix ? Leniency::kWalPrefix : Leniency::kWalSkipped, [](Database& /*database*/) {});
   }
 
   // The garbage collector starts with the core, and believes every garbage record.
@@ -184,6 +189,7 @@ std::unique_ptr<StoreCore> OpenForRepair(const std::filesystem::path& folder, Tu
                                          const FeatureMaker& features, bool salvage,
                                          const ProgressFunction& progress, RepairNotes& notes) {
   tuning.database.create_if_missing = false;
+tuning.database.for_repair = true;
   return Reopener(folder, tuning, salvage, progress, notes).Run(features);
 }
 
