@@ -16,7 +16,8 @@ set(ladder_layers
   "lib/net          lib/base"
   "lib/replica      lib/base"
   "lib/resp         lib/service lib/net"
-  "tools            lib/api lib/resp lib/replica"
+  "lib/cli          lib/service lib/net"
+  "tools            lib/api lib/cli lib/resp lib/replica"
   "bench            tools")
 
 # Makes every build of the library first check the includes of the files in these folders.
