@@ -57,7 +57,7 @@ struct Command {
     kRead,
     kWrite,
     kServer,    // It needs no board.
-    kGreeting,  // The same, and it needs no password.
+    kNoAuth,    // The same, and it needs no password.
     kOnItsOwn,  // A read that cannot be part of a transaction.
   };
   // Where the keys are among its words. The last counts back from the end if it is negative.

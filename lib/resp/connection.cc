@@ -36,13 +36,13 @@ class Connection {
         input_(kInputBytes) {}
 
   void Serve() {
-    Crowd::Member member(shared_.crowd);
+    BusyConnections::Thread thread(shared_.busy_connections);
     while (!Ending() && parser_.error().empty() && Receive()) {
-      member.Work();
+      thread.SetBusy();
       while (!Ending() && ParseSome()) {
         if (!RunParsed()) return;
       }
-      member.Rest();
+      thread.SetIdle();
       Send();
     }
     if (!parser_.error().empty()) replies_.Error(parser_.error());

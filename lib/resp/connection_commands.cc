@@ -145,9 +145,9 @@ void ClientCommand(const Call& call) {
 
 std::vector<Command> ConnectionCommands() {
   return {
-      {"auth", -2, Command::kGreeting, kNoKeys, Auth},
-      {"hello", -1, Command::kGreeting, kNoKeys, Hello},
-      {"quit", -1, Command::kGreeting, kNoKeys, Quit},
+      {"auth", -2, Command::kNoAuth, kNoKeys, Auth},
+      {"hello", -1, Command::kNoAuth, kNoKeys, Hello},
+      {"quit", -1, Command::kNoAuth, kNoKeys, Quit},
       {"ping", -1, Command::kServer, kNoKeys, Ping},
       {"echo", 2, Command::kServer, kNoKeys, Echo},
       {"select", 2, Command::kServer, kNoKeys, Select},

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kOperationsTogether = 512;
 // Enough for a ZADD of as many members as a commit takes.
 constexpr std::size_t kMaxRequestWords = 4 * kMaxCommitOperations + 16;
-constexpr RequestLimits kLimitsForStrangers = {.bytes = 16 << 10, .words = 10};
+constexpr RequestLimits kLimitsBeforeAuth = {.bytes = 16 << 10, .words = 10};
 constexpr int kMostAttempts = 8;
 
 // Whether another writer may have changed what the command had looked up.
@@ -49,7 +49,7 @@ Executor::Executor(Shared& shared, const ServerOptions& writing, Replies& replie
       client_{.id = shared.clients.Add(), .authenticated = shared.options.password.empty()} {}
 
 RequestLimits Executor::limits() const {
-  if (!client_.authenticated) return kLimitsForStrangers;
+  if (!client_.authenticated) return kLimitsBeforeAuth;
   return {shared_.options.max_request_bytes, kMaxRequestWords};
 }
 
@@ -89,7 +89,7 @@ const Command* Executor::Admit(Words words) {
     replies_.Error("EXECABORT Transaction discarded because of: " + WrongArity(command->name));
   } else if (!HasArity(words, command->arity)) {
     Reject("ERR " + WrongArity(command->name));
-  } else if (!client_.authenticated && command->kind != Command::kGreeting) {
+  } else if (!client_.authenticated && command->kind != Command::kNoAuth) {
     Reject("NOAUTH Authentication required.");
   } else {
     return command;
@@ -98,7 +98,7 @@ const Command* Executor::Admit(Words words) {
 }
 
 void Executor::Reject(std::string error) {
-  if (queue_) queue_ = Queue{.spoilt = true};
+  if (queue_) queue_ = Queue{.rejected = true};
   replies_.Error(std::move(error));
 }
 
@@ -191,7 +191,7 @@ void Executor::Control(const Command& command) {
   const std::optional<Queue> queue = std::exchange(queue_, std::nullopt);
   if (!queue) return replies_.Error(exec ? "ERR EXEC without MULTI" : "ERR DISCARD without MULTI");
   if (!exec) return replies_.Ok();
-  if (!queue->spoilt) return Exec(*queue);
+  if (!queue->rejected) return Exec(*queue);
   replies_.Error("EXECABORT Transaction discarded because of previous errors.");
 }
 
@@ -202,7 +202,7 @@ void Executor::Enqueue(const Command& command, Words words) {
   if (keys_.forwards() && command.kind == Command::kWrite && command.plan == nullptr) {
     return Reject("ERR " + CannotForward(command));
   }
-  if (!queue_->spoilt) {
+  if (!queue_->rejected) {
     queue_->words += words.size();
     for (const std::string_view word : words) queue_->bytes += word.size();
     const RequestLimits most = limits();

@@ -35,7 +35,7 @@ class Executor {
     std::vector<Entry> entries;
     std::size_t bytes = 0;
     std::size_t words = 0;
-    bool spoilt = false;
+    bool rejected = false;
   };
 
   Call CallOf(const Command& command, Words words);

@@ -101,7 +101,7 @@ void DescribeCommand(const Command& command, Replies& replies) {
     replies.Set(0);
   } else {
     replies.Set(1);
-    replies.Simple(command.kind == Command::kGreeting
+    replies.Simple(command.kind == Command::kNoAuth
                        ? "no_auth"
                        : (command.kind == Command::kWrite ? "write" : "readonly"));
   }

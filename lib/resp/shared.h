@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "ladder/resp.h"
-#include "resp/crowd.h"
+#include "resp/scheduling.h"
 
 namespace ladder::resp {
 
@@ -93,7 +93,7 @@ struct Shared {
   Cursors board_cursors{};
   Cursors member_cursors{};
   Clients clients{};
-  Crowd crowd{};
+  BusyConnections busy_connections{};
 };
 
 }  // namespace ladder::resp

@@ -22,7 +22,7 @@ if(LADDER_SANITIZE MATCHES fuzzer AND LADDER_BUILD_TOOLS)
     "^(format/|dump/dump_file|api/values|api/score_text|board/board_options|live/calendar|live/time_zone)")
   list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/lib/)
   set(parsers command.cc output.cc text.cc import/csv_reader.cc import/numbers.cc)
-  list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/tools/cli/)
+  list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/lib/cli/)
   add_executable(ladder-fuzz import_targets.cc ${targets} ${decoders} ${parsers})
   target_compile_definitions(ladder-fuzz PRIVATE LADDER_FUZZ_IMPORT)
   target_include_directories(ladder-fuzz PRIVATE

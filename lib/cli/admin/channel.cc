@@ -1,4 +1,4 @@
-#include "cli/live/channel.h"
+#include "cli/admin/channel.h"
 
 #include <cstdint>
 #include <cstring>
@@ -50,7 +50,7 @@ std::string EncodeFrame(FrameKind kind, std::string_view bytes) {
   return frame;
 }
 
-std::string EncodeRequest(const Request& request) {
+std::string EncodeRequest(const AdminRequest& request) {
   std::string bytes;
   AppendCounted(bytes, request.out_is_terminal ? "terminal" : "");
   AppendCounted(bytes, request.err_is_terminal ? "terminal" : "");
@@ -72,13 +72,13 @@ Frame ReceiveFrame(int socket) {
   return {static_cast<FrameKind>(head[0]), ReceiveExactly(socket, size)};
 }
 
-Request DecodeRequest(const Frame& frame) {
+AdminRequest DecodeRequest(const Frame& frame) {
   if (frame.kind != FrameKind::kRun) FailGarbled();
   std::string_view bytes = frame.bytes;
-  Request request = {.out_is_terminal = !TakeCounted(bytes).empty(),
-                     .err_is_terminal = !TakeCounted(bytes).empty(),
-                     .working_folder = TakeCounted(bytes),
-                     .redis_password = TakeCounted(bytes)};
+  AdminRequest request = {.out_is_terminal = !TakeCounted(bytes).empty(),
+                          .err_is_terminal = !TakeCounted(bytes).empty(),
+                          .working_folder = TakeCounted(bytes),
+                          .redis_password = TakeCounted(bytes)};
   while (!bytes.empty()) request.words.push_back(TakeCounted(bytes));
   return request;
 }

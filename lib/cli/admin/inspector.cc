@@ -1,5 +1,5 @@
-#include "cli/live/channel.h"
-#include "cli/live/host.h"
+#include "cli/admin/channel.h"
+#include "cli/admin/server.h"
 #include "ladder/resp.h"
 #include "net/listener.h"
 #include "resp/starting.h"
@@ -8,9 +8,10 @@ namespace ladder::resp {
 
 struct Inspector::State {
   State(const Store& store, const InspectorOptions& options)
-      : listener({.serve = [=](int socket) { cli::HostCommand(socket, store, options.read_only); },
-                  .max_connections = cli::kMaxHostedCommands,
-                  .too_many = cli::TooManyCommands()}) {}
+      : listener(
+            {.serve = [=](int socket) { cli::ServeAdminClient(socket, store, options.read_only); },
+             .max_connections = cli::kMaxAdminClients,
+             .too_many = cli::TooManyCommands()}) {}
 
   net::Listener listener;
 };
@@ -20,7 +21,7 @@ Result<Inspector> Inspector::Start(const Store& store, const InspectorOptions& o
     if (store.folder().empty()) throw Failure{{Code::kInvalidArgument, "the store was moved from"}};
     Inspector inspector;
     inspector.state_ = std::make_shared<State>(store, options);
-    Must(inspector.state_->listener.ListenOnPath(store.folder() / cli::kLiveSocketName, true));
+    Must(inspector.state_->listener.ListenOnPath(store.folder() / cli::kAdminSocketName, true));
     inspector.state_->listener.Start();
     return inspector;
   });

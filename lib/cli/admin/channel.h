@@ -1,5 +1,6 @@
 // What the `ladder` command and the process that holds its store say to each other. The command
-// opens with kRun. From then on the host speaks, and the command only answers what needs an answer.
+// opens with kRun. From then on the server sends, and the command only answers what needs an
+// answer.
 #pragma once
 
 #include <cstddef>
@@ -10,11 +11,11 @@
 namespace ladder::cli {
 
 // In the store's folder.
-inline constexpr const char* kLiveSocketName = "live.sock";
+inline constexpr const char* kAdminSocketName = "live.sock";
 
 // A new kind, or a new meaning for one, takes a new letter.
 enum class FrameKind : char {
-  kRun = 'R',   // A Request.
+  kRun = 'R',   // A AdminRequest.
   kOut = 'o',   // Output. The answer is kAnswer, or kFault if it could not be written.
   kErr = 'e',   // For the error stream.
   kOpen = 'f',  // Take input from this file from now on. The answer is kAnswer or kFault.
@@ -29,7 +30,7 @@ struct Frame {
   std::string bytes;
 };
 
-struct Request {
+struct AdminRequest {
   bool out_is_terminal = false;
   bool err_is_terminal = false;
   std::string working_folder;
@@ -38,11 +39,11 @@ struct Request {
 };
 
 std::string EncodeFrame(FrameKind kind, std::string_view bytes);
-std::string EncodeRequest(const Request& request);
+std::string EncodeRequest(const AdminRequest& request);
 
 // These throw std::system_error, also for bytes that make no sense.
 void SendFrame(int socket, FrameKind kind, std::string_view bytes = {});
 Frame ReceiveFrame(int socket);
-Request DecodeRequest(const Frame& frame);
+AdminRequest DecodeRequest(const Frame& frame);
 
 }  // namespace ladder::cli

@@ -2,9 +2,9 @@
 #include <string>
 #include <vector>
 
+#include "cli/admin/client.h"
 #include "cli/commands/commands.h"
 #include "cli/inspection.h"
-#include "cli/live/guest.h"
 #include "cli/session.h"
 #include "cli/text.h"
 #include "ladder/maintenance.h"

@@ -1,4 +1,4 @@
-// The side of live inspection that the user typed into.
+// The admin client: passes a command line to the process that holds its store.
 #pragma once
 
 #include <filesystem>
@@ -12,10 +12,10 @@
 namespace ladder::cli {
 
 // Has the process that holds the store run the command, with this one's streams. Nullopt if no
-// process offers that. A signal may end this process meanwhile: the host then undoes its work.
-std::optional<Result<Exit>> RunInHost(const Command& command, const Arguments& arguments,
-                                      const std::vector<std::string>& words,
-                                      const Environment& environment);
+// process offers that. A signal may end this process meanwhile: the server then undoes its work.
+std::optional<Result<Exit>> RunOnAdminServer(const Command& command, const Arguments& arguments,
+                                             const std::vector<std::string>& words,
+                                             const Environment& environment);
 
 // If opening the store failed because it is held, says by whom and what to do.
 Status ExplainIfHeld(const Status& status, const std::filesystem::path& folder);

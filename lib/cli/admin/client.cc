@@ -1,4 +1,4 @@
-#include "cli/live/guest.h"
+#include "cli/admin/client.h"
 
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <fstream>
 
-#include "cli/live/channel.h"
+#include "cli/admin/channel.h"
 #include "cli/text.h"
 #include "net/socket.h"
 
@@ -20,7 +20,7 @@ class Relay {
   Relay(int socket, const std::vector<std::string>& words, const Environment& environment)
       : socket_(socket), words_(words), environment_(environment) {}
 
-  // A host that has refused or been stopped takes no more, and has yet to be heard out.
+  // A server that has refused or stopped takes no more input, but its output must still be read.
   void Tell(FrameKind kind, std::string_view bytes = {}) const {
     try {
       SendFrame(socket_, kind, bytes);
@@ -54,7 +54,7 @@ class Relay {
     succeeded ? Tell(FrameKind::kAnswer, bytes) : Tell(FrameKind::kFault, std::to_string(errno));
   }
 
-  // Only a file that the user named: this process may have rights that the host lacks.
+  // Only a file that the user named: this process may have rights that the server lacks.
   void Open(const std::string& path) {
     errno = EPERM;
     if (std::ranges::find(words_, path) != words_.end()) file_.open(path, std::ios::binary);
@@ -97,21 +97,21 @@ std::string HolderOf(const std::filesystem::path& folder) {
 
 }  // namespace
 
-std::optional<Result<Exit>> RunInHost(const Command& command, const Arguments& arguments,
-                                      const std::vector<std::string>& words,
-                                      const Environment& environment) {
+std::optional<Result<Exit>> RunOnAdminServer(const Command& command, const Arguments& arguments,
+                                             const std::vector<std::string>& words,
+                                             const Environment& environment) {
   const std::filesystem::path folder = arguments.Text("STORE");
   if (folder.empty()) return std::nullopt;
   net::Descriptor socket;
   try {
-    socket = net::SocketPath(folder / kLiveSocketName).Connect();
+    socket = net::SocketPath(folder / kAdminSocketName).Connect();
   } catch (const std::system_error&) {
     return std::nullopt;  // Opening the store tells what is the matter, if anything is.
   }
   std::error_code unknown;
-  const Request request = {environment.out_is_terminal, environment.err_is_terminal,
-                           std::filesystem::current_path(unknown),
-                           command.name == "import" ? environment.redis_password : "", words};
+  const AdminRequest request = {environment.out_is_terminal, environment.err_is_terminal,
+                                std::filesystem::current_path(unknown),
+                                command.name == "import" ? environment.redis_password : "", words};
   try {
     Relay relay(socket.get(), words, environment);
     relay.Tell(FrameKind::kRun, EncodeRequest(request));
@@ -129,7 +129,7 @@ Status ExplainIfHeld(const Status& status, const std::filesystem::path& folder) 
       "Wait for it or stop it, or have it start a ladder::resp::Inspector, so that commands run "
       "inside it";
   try {
-    net::SocketPath(folder / kLiveSocketName).Connect();
+    net::SocketPath(folder / kAdminSocketName).Connect();
     advice = "Stop it first";
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::permission_denied) advice = "Run the command as its user";

@@ -1,4 +1,4 @@
-#include "cli/live/host.h"
+#include "cli/admin/server.h"
 
 #include <poll.h>
 
@@ -8,8 +8,8 @@
 #include <ostream>
 #include <streambuf>
 
+#include "cli/admin/channel.h"
 #include "cli/commands/commands.h"
-#include "cli/live/channel.h"
 #include "cli/run.h"
 #include "net/socket.h"
 
@@ -111,12 +111,12 @@ std::string RefusalFrames(const std::string& reason) {
 
 }  // namespace
 
-void HostCommand(int socket, const Store& store, bool read_only) {
+void ServeAdminClient(int socket, const Store& store, bool read_only) {
   if (!IsOwnUser(socket)) {
     return net::SendAll(socket, RefusalFrames("another user's process holds the store: run the "
                                               "command as that user"));
   }
-  const Request request = DecodeRequest(ReceiveFrame(socket));
+  const AdminRequest request = DecodeRequest(ReceiveFrame(socket));
   RemoteInput input(socket);
   RemoteOutput output(socket, FrameKind::kOut);
   RemoteOutput errors(socket, FrameKind::kErr);
@@ -159,7 +159,7 @@ void HostCommand(int socket, const Store& store, bool read_only) {
 
 std::string TooManyCommands() {
   return RefusalFrames("the process that holds the store is already running " +
-                       std::to_string(kMaxHostedCommands) + " commands");
+                       std::to_string(kMaxAdminClients) + " commands");
 }
 
 }  // namespace ladder::cli

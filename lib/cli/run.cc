@@ -5,7 +5,7 @@
 #include <new>
 #include <string_view>
 
-#include "cli/live/guest.h"
+#include "cli/admin/client.h"
 #include "cli/parser.h"
 #include "cli/session.h"
 #include "cli/text.h"
@@ -55,7 +55,7 @@ Result<Exit> ParseAndRun(const std::vector<Command>& commands,
     return Invalid(line->command->name + " needs a store that is not open");
   }
   if (!environment.open_store && !line->command->own_process) {
-    if (auto exit = RunInHost(*line->command, arguments, words, environment)) return *exit;
+    if (auto exit = RunOnAdminServer(*line->command, arguments, words, environment)) return *exit;
   }
   Session session(environment, format->value_or(line->command->default_format),
                   arguments.Text("STORE"), options);

@@ -5,7 +5,7 @@
 #include <system_error>
 #include <utility>
 
-#include "cli/live/guest.h"
+#include "cli/admin/client.h"
 #include "cli/schedule_flags.h"
 #include "cli/text.h"
 
