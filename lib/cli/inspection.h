@@ -1,21 +1,13 @@
-// How inspect's reports are printed.
+// How inspect's reports are drawn for people.
 #pragma once
 
 #include <ostream>
-#include <string>
 
-#include "ladder/log.h"
-#include "ladder/maintenance.h"
+#include "service/reply.h"
 
 namespace ladder::cli {
 
-struct StoreInspection : StoreReport, StoreDigest {};
-
-void WriteInspection(std::ostream& out, const StoreInspection& report);
-void WriteInspection(std::ostream& out, const BoardReport& report);
-
-// One object, on one line.
-std::string InspectionJson(const StoreInspection& report);
-std::string InspectionJson(const BoardReport& report);
+// The report of a store or of a board.
+void PrintInspection(std::ostream& out, const service::Datum& report);
 
 }  // namespace ladder::cli

@@ -8,63 +8,79 @@
 namespace ladder::cli {
 namespace {
 
-std::string EncodeText(Format format, std::string_view bytes) {
-  if (format == Format::kJson) return JsonString(bytes);
-  return format == Format::kCsv ? CsvCell(bytes) : Escape(bytes);
+using service::Datum;
+
+// Numbers go out as their own digits: a JSON library would round a decimal to a double.
+std::string Json(const Datum& datum) {
+  if (datum.kind == Datum::kText) return JsonString(datum.text);
+  if (datum.kind == Datum::kNull) return "null";
+  if (datum.kind == Datum::kScore && datum.items.size() == 1) return Json(datum.items[0]);
+  const bool record = datum.kind == Datum::kRecord;
+  if (!record && datum.kind != Datum::kList && datum.kind != Datum::kScore) return datum.ToText();
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < datum.items.size(); ++i) {
+    if (datum.items[i].kind == Datum::kAbsent) continue;
+    parts.push_back((record ? JsonString(datum.names[i]) + ':' : "") + Json(datum.items[i]));
+  }
+  return record ? '{' + Join(parts, ",") + '}' : '[' + Join(parts, ",") + ']';
+}
+
+bool IsText(const Datum& datum) { return datum.kind == Datum::kText || datum.kind == Datum::kList; }
+
+// Empty for an absent value.
+std::string Encode(Format format, const Datum& datum) {
+  if (format == Format::kJson) return Json(datum);
+  if (!IsText(datum) && datum.items.size() <= 1) return datum.ToText();
+  return format == Format::kCsv ? CsvCell(datum.ToText()) : Escape(datum.ToText());
 }
 
 }  // namespace
 
-RowWriter::RowWriter(std::ostream& out, Format format, std::vector<Field> fields)
-    : out_(out), format_(format), fields_(std::move(fields)), widths_(fields_.size()) {
-  std::vector<std::string> names;
-  names.reserve(fields_.size());
-  for (const Field& field : fields_) names.push_back(EncodeText(format_, field.name));
-  if (format_ == Format::kJson) {
-    json_keys_ = std::move(names);
-  } else {
-    held_.push_back(std::move(names));
-  }
+RowWriter::RowWriter(std::ostream& out, Format format, const std::vector<std::string>& headings)
+    : out_(out), format_(format) {
+  for (const std::string& heading : headings) columns_.push_back({JsonString(heading)});
+  if (format_ != Format::kJson) Add({headings.begin(), headings.end()});
 }
 
-bool RowWriter::Add(std::vector<std::string> cells) {
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (fields_[i].optional && cells[i].empty()) continue;
-    if (fields_[i].kind == Field::kText) cells[i] = EncodeText(format_, cells[i]);
+bool RowWriter::Add(const service::Row& row) {
+  std::vector<std::string>& cells = held_.emplace_back(row.size());
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    cells[i] = Encode(format_, row[i]);
+    if (!cells[i].empty() && !IsText(row[i])) columns_[i].right_aligned = true;
   }
-  held_.push_back(std::move(cells));
   const std::size_t most_held = format_ == Format::kTable ? 10'000 : 64;
-  if (held_.size() > most_held) WriteHeldRows();
+  if (held_.size() > most_held) Finish();
   return out_.good();
 }
-
-void RowWriter::Finish() { WriteHeldRows(); }
 
 void RowWriter::AppendJson(const std::vector<std::string>& cells, std::string& text) const {
   text += '{';
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (cells[i].empty()) continue;
-    text.append(text.back() == '{' ? "" : ",").append(json_keys_[i]).append(":").append(cells[i]);
+    text.append(text.back() == '{' ? "" : ",")
+        .append(columns_[i].json_key)
+        .append(":")
+        .append(cells[i]);
   }
   text += '}';
 }
 
 void RowWriter::AppendAligned(const std::vector<std::string>& cells, std::string& text) const {
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::size_t padding = widths_[i] - DisplayWidth(cells[i]);
+    const std::size_t padding = columns_[i].width - DisplayWidth(cells[i]);
     if (i > 0) text += "  ";
-    if (fields_[i].kind == Field::kLiteral) text.append(padding, ' ');
+    if (columns_[i].right_aligned) text.append(padding, ' ');
     text += cells[i];
-    if (fields_[i].kind == Field::kText && i + 1 < cells.size()) text.append(padding, ' ');
+    if (!columns_[i].right_aligned) text.append(padding, ' ');
   }
   text.erase(text.find_last_not_of(' ') + 1);
 }
 
-void RowWriter::WriteHeldRows() {
+void RowWriter::Finish() {
   if (format_ == Format::kTable) {
     for (const std::vector<std::string>& cells : held_) {
       for (std::size_t i = 0; i < cells.size(); ++i) {
-        widths_[i] = std::max(widths_[i], DisplayWidth(cells[i]));
+        columns_[i].width = std::max(columns_[i].width, DisplayWidth(cells[i]));
       }
     }
   }
@@ -80,23 +96,14 @@ void RowWriter::WriteHeldRows() {
 }
 
 void WriteOutcome(std::ostream& out, Format format, std::string_view sentence,
-                  std::vector<Field> fields, std::vector<std::string> cells) {
-  if (format == Format::kTable) {
+                  const Datum& record) {
+  if (format == Format::kTable && !sentence.empty()) {
     out << Printable(sentence) << '\n';
     return;
   }
-  RowWriter writer(out, format, std::move(fields));
-  writer.Add(std::move(cells));
+  RowWriter writer(out, format, record.names);
+  writer.Add(record.items);
   writer.Finish();
-}
-
-std::string Join(const std::vector<std::string>& parts, std::string_view between) {
-  std::string text;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (i > 0) text += between;
-    text += parts[i];
-  }
-  return text;
 }
 
 }  // namespace ladder::cli

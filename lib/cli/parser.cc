@@ -21,33 +21,35 @@ std::string Unmarked(std::string word) {
   return word;
 }
 
-std::vector<Parameter> AllParameters(const Command& command) {
+Format DefaultFormat(const Request& command) {
+  return command.name == "export" ? Format::kCsv : Format::kTable;
+}
+
+std::vector<Parameter> AllParameters(const Request& command) {
   if (command.run == nullptr) return {};
-  std::vector<Parameter> all = {{"STORE", "The store's folder"}};
+  std::vector<Parameter> all = {service::Required("STORE", {Type::kText}, "The store's folder")};
   all.insert(all.end(), command.parameters.begin(), command.parameters.end());
-  const std::string format = command.default_format == Format::kCsv ? "csv" : "table";
-  all.push_back(
-      {"--format", "table, csv or json (default: " + format + ")", Count::kOptional, "FORMAT"});
-  all.push_back({"--memory", "The memory budget, such as 256M or 2G", Count::kOptional, "SIZE"});
+  const std::string format = DefaultFormat(command) == Format::kCsv ? "csv" : "table";
+  all.push_back({"--format", service::OneOf({"table", "csv", "json"}),
+                 "table, csv or json (default: " + format + ")", "FORMAT"});
+  all.push_back({"--memory", {Type::kText}, "The memory budget, such as 256M or 2G", "SIZE"});
   return all;
 }
 
 void Declare(const Parameter& parameter, CLI::App& app) {
-  const bool positional = !parameter.name.starts_with('-');
-  if (!positional && parameter.value_name.empty()) {
+  if (parameter.type.kind == Type::kFlag) {
     app.add_flag(parameter.name)->description(parameter.help);
     return;
   }
   CLI::Option* option = app.add_option(parameter.name)->description(parameter.help);
-  option->type_name(parameter.value_name);
-  option->required(parameter.count == Count::kOne || parameter.count == Count::kOneOrMore);
-  if (parameter.count == Count::kOneOrMore || parameter.count == Count::kAny) {
+  option->type_name(parameter.value_name)->required(parameter.least > 0);
+  if (parameter.most > 1) {
     option->take_all();
-    if (positional) option->expected(1, -1)->allow_extra_args();
+    if (parameter.positional()) option->expected(1, -1)->allow_extra_args();
   }
 }
 
-std::string ExampleText(const Command& command) {
+std::string ExampleText(const Request& command) {
   if (command.examples.empty()) return "";
   const std::string heading = command.examples.size() == 1 ? "Example:" : "Examples:";
   return heading + "\n  " + Join(command.examples, "\n  ");
@@ -62,41 +64,45 @@ bool IsOptionWord(std::string_view word) {
 
 class Parser {
  public:
-  explicit Parser(const std::vector<Command>& commands) {
+  explicit Parser(const std::vector<Request>& commands) {
     root_.set_version_flag("--version", "ladder " + std::string(Version()));
     root_.footer(
         "Example:\n  ladder import scores.db arena scores.csv --member name --score points\n"
         "  ladder top scores.db arena\n\n`ladder COMMAND --help` explains one command.\n"
         "Exit status: 0 done, 1 the member isn't ranked, 2 anything else.");
     root_.get_formatter()->label("SUBCOMMAND", "COMMAND");
-    for (const Command& command : commands) Add(command);
+    for (const Request& command : commands) Add(command);
   }
 
-  Result<CommandLine> Parse(const std::vector<std::string>& words) {
-    Result<std::vector<std::string>> marked = MarkValues(words);
-    if (!marked.ok()) return marked.status();
-    std::ranges::reverse(*marked);
+  CommandLine Parse(const std::vector<std::string>& words) {
+    std::vector<std::string> marked = MarkValues(words);
+    std::ranges::reverse(marked);
     try {
-      root_.parse(*marked);
+      root_.parse(marked);
     } catch (const CLI::CallForHelp&) {
       return CommandLine{.help = root_.help()};
     } catch (const CLI::CallForVersion& version) {
       return CommandLine{.help = std::string(version.what()) + '\n'};
     } catch (const CLI::ParseError& error) {
-      return Usage(Unmarked(error.what()));
+      FailUsage(Unmarked(error.what()));
     }
-    if (!Runnable()) return Usage("name one of the commands " + CommandNames());
+    if (!Runnable()) FailUsage("name one of the commands " + CommandNames());
     CommandLine line{.command = commands_.at(app_)};
     for (const Parameter& parameter : AllParameters(*line.command)) {
-      std::vector<std::string> values = app_->get_option(parameter.name)->results();
-      for (std::string& value : values) value.erase(0, value.starts_with(kValueMark) ? 1 : 0);
-      line.arguments.Set(parameter.name, std::move(values));
+      for (std::string value : app_->get_option(parameter.name)->results()) {
+        value.erase(0, value.starts_with(kValueMark) ? 1 : 0);
+        line.arguments.Add(parameter, parameter.type.kind == Type::kId ? Unescape(value) : value);
+      }
+    }
+    line.format = line.arguments.Get<Format>("--format").value_or(DefaultFormat(*line.command));
+    if (line.command->name == "inspect" && line.format == Format::kCsv) {
+      FailInvalid("inspect has no CSV form: use table or json");
     }
     return line;
   }
 
  private:
-  void Add(const Command& command) {
+  void Add(const Request& command) {
     const std::size_t space = command.name.find(' ');
     const bool grouped = space != std::string::npos;
     CLI::App* parent = grouped ? root_.get_subcommand(command.name.substr(0, space)) : &root_;
@@ -116,7 +122,7 @@ class Parser {
   }
 
   // The command's words, then the others in their order, with a mark on each value.
-  Result<std::vector<std::string>> MarkValues(const std::vector<std::string>& words) {
+  std::vector<std::string> MarkValues(const std::vector<std::string>& words) {
     std::vector<std::string> path;
     std::vector<std::string> rest;
     bool options_ended = false;
@@ -128,14 +134,14 @@ class Parser {
         const std::size_t equals = word.find('=');
         const std::string option = word.substr(0, equals);
         if (Runnable() && app_->get_option_no_throw(option) == nullptr) {
-          return Usage("there is no option " + option + " (if it is a value, put -- before it)");
+          FailUsage("there is no option " + option + " (if it is a value, put -- before it)");
         }
         rest.push_back(option);
         if (equals != std::string::npos) {
-          if (!TakesValue(option)) return Usage(option + " takes no value");
+          if (!TakesValue(option)) FailUsage(option + " takes no value");
           rest.push_back(kValueMark + word.substr(equals + 1));
         } else if (TakesValue(option)) {
-          if (++i == words.size()) return Usage(option + " needs a value");
+          if (++i == words.size()) FailUsage(option + " needs a value");
           rest.push_back(kValueMark + words[i]);
         }
       } else if (Runnable()) {
@@ -143,7 +149,7 @@ class Parser {
       } else if (word == "help") {
         rest.emplace_back("--help");
       } else {
-        if (Status status = Enter(word); !status.ok()) return status;
+        Enter(word);
         path.push_back(word);
       }
     }
@@ -151,14 +157,13 @@ class Parser {
     return path;
   }
 
-  Status Enter(const std::string& word) {
+  void Enter(const std::string& word) {
     const auto found =
         app_->get_subcommands([&](const CLI::App* app) { return app->get_name() == word; });
     if (found.empty()) {
-      return Usage("there is no command " + Quote(word) + "; there are " + CommandNames());
+      FailUsage("there is no command " + Quote(word) + "; there are " + CommandNames());
     }
     app_ = found.front();
-    return {};
   }
 
   std::string CommandNames() const {
@@ -167,20 +172,20 @@ class Parser {
     return Join(names, ", ");
   }
 
-  Status Usage(const std::string& message) const {
+  [[noreturn]] void FailUsage(const std::string& message) const {
     const std::string name = app_ == &root_ ? "" : commands_.at(app_)->name + ' ';
-    return Invalid(message + ". See `ladder " + name + "--help`.");
+    FailInvalid(message + ". See `ladder " + name + "--help`.");
   }
 
   CLI::App root_{"Leaderboards with exact ranks, kept in a folder.", "ladder"};
-  std::map<const CLI::App*, const Command*> commands_;
+  std::map<const CLI::App*, const Request*> commands_;
   const CLI::App* app_ = &root_;  // The command or group that the words have named so far.
 };
 
 }  // namespace
 
-Result<CommandLine> ParseCommandLine(const std::vector<Command>& commands,
-                                     const std::vector<std::string>& words) {
+CommandLine ParseCommandLine(const std::vector<Request>& commands,
+                             const std::vector<std::string>& words) {
   return Parser(commands).Parse(words);
 }
 

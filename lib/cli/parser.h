@@ -5,17 +5,19 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/output.h"
 
 namespace ladder::cli {
 
 struct CommandLine {
-  const Command* command = nullptr;  // Null if the line asks for `help` instead.
+  const Request* command = nullptr;  // Null if the line asks for `help` instead.
   Arguments arguments{};
+  Format format = Format::kTable;
   std::string help{};
 };
 
 // Only -h and words like --name are options, and only before a lone --. So -5 and -Ace- are values.
-Result<CommandLine> ParseCommandLine(const std::vector<Command>& commands,
-                                     const std::vector<std::string>& words);
+CommandLine ParseCommandLine(const std::vector<Request>& commands,
+                             const std::vector<std::string>& words);
 
 }  // namespace ladder::cli

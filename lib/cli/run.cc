@@ -7,6 +7,7 @@
 
 #include "cli/admin/client.h"
 #include "cli/parser.h"
+#include "cli/print.h"
 #include "cli/session.h"
 #include "cli/text.h"
 
@@ -14,7 +15,7 @@ namespace ladder::cli {
 namespace {
 
 // Such as 256M, 1.5G or 64MiB. Units are powers of 1024.
-Result<std::size_t> ParseMemorySize(const std::string& text) {
+std::size_t ParseMemorySize(const std::string& text) {
   const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
   const Result<Value> hundredths =
       ParseValue({.type = ColumnType::kDecimal, .decimals = 2}, text.substr(0, digits));
@@ -26,51 +27,73 @@ Result<std::size_t> ParseMemorySize(const std::string& text) {
     if (matches && hundredths.ok() &&
         !__builtin_mul_overflow(hundredths->AsInt(), scale, &product)) {
       if (product / 100 >= kMinMemoryBudgetBytes) return product / 100;
-      return Invalid("--memory must be at least " + std::to_string(kMinMemoryBudgetBytes >> 20) +
-                     "M, not " + Quote(text));
+      FailInvalid("--memory must be at least " + std::to_string(kMinMemoryBudgetBytes >> 20) +
+                  "M, not " + Quote(text));
     }
     scale *= 1024;
   }
-  return Invalid("--memory must be a size such as 256M or 2G, not " + Quote(text));
+  FailInvalid("--memory must be a size such as 256M or 2G, not " + Quote(text));
 }
 
-Result<Exit> ParseAndRun(const std::vector<Command>& commands,
-                         const std::vector<std::string>& words, const Environment& environment) {
-  const Result<CommandLine> line = ParseCommandLine(commands, words);
-  if (!line.ok()) return line.status();
-  if (line->command == nullptr) {
-    environment.out << line->help;
+Exit RunHere(const CommandLine& line, const StoreOptions& options, const Environment& environment) {
+  const Request& command = *line.command;
+  if (environment.refuse_writes && command.access != Access::kRead) {
+    throw Failure{{Code::kUnavailable, "the process that holds the store lets commands only read"}};
+  }
+  const std::string folder = line.arguments.Text("STORE");
+  Session session(environment, command.access, line.format, {folder, options});
+  service::Reply reply;
+  try {
+    reply = command.run(line.arguments, session);
+  } catch (Failure& failure) {
+    // For a request that makes a store, kBusy has other causes.
+    if (session.gave_folder() && command.access != Access::kCreate) {
+      failure.status = ExplainIfHeld(failure.status, folder);
+    }
+    throw;
+  }
+  session.Finish();
+  for (const std::string& note : reply.notes) session.Note(note);
+  PrintReply(environment.out, line.format, command, reply);
+  return reply.verdict;
+}
+
+Exit ParseAndRun(const std::vector<Request>& commands, const std::vector<std::string>& words,
+                 const Environment& environment) {
+  const CommandLine line = ParseCommandLine(commands, words);
+  if (line.command == nullptr) {
+    environment.out << line.help;
     return Exit::kDone;
   }
-  const Arguments& arguments = line->arguments;
-  const auto format = arguments.Choice<Format>("--format", {"table", "csv", "json"});
-  if (!format.ok()) return format.status();
   StoreOptions options;
-  if (arguments.Has("--memory")) {
-    const Result<std::size_t> bytes = ParseMemorySize(arguments.Text("--memory"));
-    if (!bytes.ok()) return bytes.status();
-    options.memory_budget_bytes = *bytes;
+  if (line.arguments.Has("--memory")) {
+    options.memory_budget_bytes = ParseMemorySize(line.arguments.Text("--memory"));
   }
-  if (environment.open_store && line->command->own_process) {
-    return Invalid(line->command->name + " needs a store that is not open");
+  if (line.command->scope == service::Scope::kOwnProcess) {
+    if (environment.open_store) FailInvalid(line.command->name + " needs a store that is not open");
+  } else if (!environment.open_store) {
+    if (auto exit = RunOnAdminServer(*line.command, line.arguments, words, environment))
+      return *exit;
   }
-  if (!environment.open_store && !line->command->own_process) {
-    if (auto exit = RunOnAdminServer(*line->command, arguments, words, environment)) return *exit;
-  }
-  Session session(environment, format->value_or(line->command->default_format),
-                  arguments.Text("STORE"), options);
-  return line->command->run(arguments, session);
+  return RunHere(line, options, environment);
 }
 
 }  // namespace
 
-Exit RunCommand(const std::vector<Command>& commands, const std::vector<std::string>& words,
+std::vector<Request> AllCommands() {
+  std::vector<Request> all = service::AllRequests();
+  all.insert(std::ranges::find(all, "submit", &Request::name), ImportCommand());
+  all.insert(std::ranges::find(all, "season", &Request::name), ExportCommand());
+  return all;
+}
+
+Exit RunCommand(const std::vector<Request>& commands, const std::vector<std::string>& words,
                 const Environment& environment) {
   std::string message;
   try {
-    const Result<Exit> exit = ParseAndRun(commands, words, environment);
-    if (exit.ok()) return *exit;
-    message = exit.status().message();
+    return ParseAndRun(commands, words, environment);
+  } catch (const Failure& failure) {
+    message = failure.status.message();
   } catch (const std::bad_alloc&) {
     message = "out of memory";
   } catch (const std::exception& error) {

@@ -10,7 +10,7 @@
 namespace ladder::cli {
 
 // Runs the one of `commands` that `words` name. The program's own name is not among the words.
-Exit RunCommand(const std::vector<Command>& commands, const std::vector<std::string>& words,
+Exit RunCommand(const std::vector<Request>& commands, const std::vector<std::string>& words,
                 const Environment& environment);
 
 }  // namespace ladder::cli

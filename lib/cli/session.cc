@@ -6,16 +6,14 @@
 #include <utility>
 
 #include "cli/admin/client.h"
-#include "cli/schedule_flags.h"
 #include "cli/text.h"
 
 namespace ladder::cli {
 
 namespace fs = std::filesystem;
 
-Session::Session(const Environment& environment, Format format, fs::path folder,
-                 const StoreOptions& options)
-    : environment_(environment), format_(format), folder_(std::move(folder)), options_(options) {}
+Session::Session(const Environment& environment, Access access, Format format, Folder folder)
+    : environment_(environment), access_(access), format_(format), folder_(std::move(folder)) {}
 
 Session::~Session() {
   ClearProgress();
@@ -25,60 +23,50 @@ Session::~Session() {
   for (const fs::path& folder : new_folders_) fs::remove(folder, ignored);  // Only if it is empty.
 }
 
-Result<Store> Session::OpenStore(Access access) {
-  if (environment_.refuse_writes && access != Access::kRead) {
-    return Status(Code::kUnavailable, "the process that holds the store lets commands only read");
-  }
+Store Session::OpenStore() {
   if (environment_.open_store) return *environment_.open_store;
-  options_.read_only = access == Access::kRead;
-  options_.create_if_missing = access == Access::kCreate;
-  if (access == Access::kCreate) PrepareFolder();
-  Result<Store> store = Store::Open(folder_, options_);
-  if (!store.ok()) return ExplainIfHeld(store.status(), folder_);
-  store_ = *store;
-  return store;
+  if (store_) return *store_;
+  folder_.options.read_only = access_ == Access::kRead;
+  folder_.options.create_if_missing = access_ == Access::kCreate;
+  if (access_ == Access::kCreate) PrepareFolder();
+  const Result<Store> store = Store::Open(folder_.path, folder_.options);
+  Must(ExplainIfHeld(store.status(), folder_.path));
+  return store_.emplace(*store);
 }
 
-Result<Board> Session::OpenBoard(std::string_view name, Access access) {
-  const Result<Store> store = OpenStore(access);
-  if (!store.ok()) return store.status();
-  return OpenBoardOrSeason(*store, name);
+Result<BoardView> Session::View(std::string_view name) {
+  const Result<Board> board = service::OpenBoardOrSeason(OpenStore(), name);
+  if (!board.ok()) return board.status();
+  return static_cast<const BoardView&>(*board);
 }
 
-Result<Change> Session::Write(const Batch& batch, const Arguments& arguments) {
-  const Result<WriteOptions> options = ReadWriteOptions(arguments);
-  if (!options.ok()) return options.status();
-  const Result<Store> store = OpenStore(Access::kWrite);
-  if (!store.ok()) return store.status();
-  const Result<std::vector<Change>> changes = store->Write(batch, *options);
-  if (!changes.ok()) return changes.status();
-  if (Status status = Close(); !status.ok()) return status;
-  if (changes->front().duplicate) Note(kDuplicateNote);
-  return changes->front();
+std::optional<Session::Folder> Session::ClosedStore() {
+  gave_folder_ = !environment_.open_store;
+  return gave_folder_ ? std::optional(folder_) : std::nullopt;
 }
 
-Status Session::Close() {
+void Session::Finish() {
   ClearProgress();
   store_is_new_ = false;
   new_folders_.clear();
-  return store_ ? store_->Close() : Status();
+  if (store_ && access_ != Access::kRead) Must(store_->Close());
 }
 
-fs::path Session::Path(const std::string& typed) const {
-  return typed.empty() ? fs::path() : environment_.working_folder / typed;
+fs::path Session::Path(const std::string& given) const {
+  return given.empty() ? fs::path() : environment_.working_folder / given;
 }
 
 // Records what opening the store is about to make.
 void Session::PrepareFolder() {
   environment_.defer_interrupts();
   std::error_code error;
-  for (fs::path path = folder_;
+  for (fs::path path = folder_.path;
        !path.empty() && fs::symlink_status(path, error).type() == fs::file_type::not_found;
        path = path.parent_path()) {
     new_folders_.push_back(path);
   }
-  fs::create_directories(folder_, error);  // Store::Open reports a folder that cannot be made.
-  store_is_new_ = fs::is_directory(folder_, error) && fs::is_empty(folder_, error);
+  fs::create_directories(folder_.path, error);  // Store::Open reports a folder that cannot be made.
+  store_is_new_ = fs::is_directory(folder_.path, error) && fs::is_empty(folder_.path, error);
 }
 
 void Session::UnmakeStore() {
@@ -87,7 +75,7 @@ void Session::UnmakeStore() {
   if (!boards.ok() || !boards->empty()) return;
   static_cast<void>(store_->Close());  // It holds nothing to lose.
   std::error_code error;
-  for (fs::directory_iterator entry(folder_, error); entry != fs::directory_iterator();
+  for (fs::directory_iterator entry(folder_.path, error); entry != fs::directory_iterator();
        entry.increment(error)) {
     fs::remove_all(entry->path(), error);
   }
@@ -118,44 +106,10 @@ bool Session::ShowProgress(const Progress& progress) {
   return true;
 }
 
-ProgressFunction Session::progress_function() {
-  return [this](const Progress& progress) { return ShowProgress(progress); };
-}
-
 void Session::ClearProgress() {
   if (progress_width_ == 0) return;
   environment_.err << '\r' + std::string(progress_width_, ' ') + '\r' << std::flush;
   progress_width_ = 0;
-}
-
-Result<Board> OpenBoardOrSeason(const Store& store, std::string_view name) {
-  Result<Board> board = store.OpenBoard(name);
-  if (board.status().code() != Code::kNotFound) return board;
-  const Result<Series> series = store.OpenSeries(name);
-  return series.ok() ? series->OpenSeason() : board;
-}
-
-Parameter RequestIdParameter() {
-  return {"--request-id", "Makes a retry safe: the same write with this id counts once",
-          Count::kOptional, "ID"};
-}
-
-Parameter KeepRequestParameter() {
-  return {"--keep-request", "How long that id is kept (default: 24h)", Count::kOptional,
-          "DURATION"};
-}
-
-Result<WriteOptions> ReadWriteOptions(const Arguments& arguments) {
-  WriteOptions options{.request_id = arguments.Id("--request-id")};
-  // An unset variable in a script must not turn a safe retry into a second write.
-  if (options.request_id.empty() &&
-      (arguments.Has("--request-id") || arguments.Has("--keep-request"))) {
-    return Invalid("--request-id needs an id that is not empty");
-  }
-  const auto keep = ReadDuration(arguments, "--keep-request", options.keep_request_id);
-  if (!keep.ok()) return keep.status();
-  options.keep_request_id = *keep;
-  return options;
 }
 
 }  // namespace ladder::cli

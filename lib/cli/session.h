@@ -17,42 +17,37 @@
 
 namespace ladder::cli {
 
-enum class Access : uint8_t {
-  kRead,    // Changes nothing on the disk.
-  kWrite,   // The store must exist.
-  kCreate,  // Makes the store if it is missing, and unmakes it if the command fails.
-};
-
-class Session {
+class Session final : public service::Context {
  public:
-  Session(const Environment& environment, Format format, std::filesystem::path folder,
-          const StoreOptions& options);
+  Session(const Environment& environment, Access access, Format format, Folder folder);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  ~Session();
+  // Removes a store that it has made, unless Finish was called.
+  ~Session() override;
+
+  Store OpenStore() override;
+  Result<BoardView> View(std::string_view name) override;
+  uint64_t RowsPerRead(uint64_t /*rows*/) override { return 10'000; }
+  std::vector<Change> Write(const Batch& batch, const WriteOptions& options) override {
+    return Must(OpenStore().Write(batch, options));
+  }
+  // Shown only on a terminal.
+  bool ShowProgress(const Progress& progress) override;
+  void DeferInterrupts() override { environment_.defer_interrupts(); }
+  std::optional<Folder> ClosedStore() override;
+  std::filesystem::path Path(const std::string& given) const override;
 
   const Environment& environment() const { return environment_; }
   Format format() const { return format_; }
-  const StoreOptions& store_options() const { return options_; }
   std::ostream& out() const { return environment_.out; }
+  // Whether the request has taken the folder, to open it by itself.
+  bool gave_folder() const { return gave_folder_; }
 
-  // Every path that the user typed goes through this, since another process may run the command.
-  std::filesystem::path Path(const std::string& typed) const;
-
-  void SyncEveryWrite() { options_.sync = true; }
-  // Call one of these, once.
-  Result<Store> OpenStore(Access access);
-  Result<Board> OpenBoard(std::string_view name, Access access);
-  // Commits a batch of one operation, with the request id that the arguments give, and closes.
-  Result<Change> Write(const Batch& batch, const Arguments& arguments);
-  // A command that writes calls this before it says that it succeeded.
-  Status Close();
-
+  void SyncEveryWrite() { folder_.options.sync = true; }
+  // Closes a store that was opened for writing. Success is reported only after this.
+  void Finish();
   // A line on the error stream.
   void Note(std::string_view message);
-  // Shown only on a terminal, and cheap enough for every thousand rows. Returns false to stop.
-  bool ShowProgress(const Progress& progress);
-  ProgressFunction progress_function();
 
  private:
   void PrepareFolder();
@@ -60,9 +55,10 @@ class Session {
   void ClearProgress();
 
   const Environment& environment_;
-  Format format_;
-  std::filesystem::path folder_;
-  StoreOptions options_;
+  const Access access_;
+  const Format format_;
+  Folder folder_;
+  bool gave_folder_ = false;
   std::optional<Store> store_;  // Only one that this session opened.
 
   bool store_is_new_ = false;
@@ -72,15 +68,10 @@ class Session {
   std::size_t progress_width_ = 0;
 };
 
-// The name of a series gives its latest season.
-Result<Board> OpenBoardOrSeason(const Store& store, std::string_view name);
-
-Parameter RequestIdParameter();
-Parameter KeepRequestParameter();
-Result<WriteOptions> ReadWriteOptions(const Arguments& arguments);
-inline constexpr std::string_view kDuplicateNote =
-    "this request has been made before, so nothing changed";
-
-inline Status Interrupted() { return {Code::kCancelled, "interrupted"}; }
+// Makes a request's handler of a function that needs the command line's streams.
+template <service::Reply (*kRun)(const Arguments&, Session&)>
+service::Reply WithSession(const Arguments& arguments, service::Context& context) {
+  return kRun(arguments, static_cast<Session&>(context));
+}
 
 }  // namespace ladder::cli

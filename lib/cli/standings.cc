@@ -1,78 +1,46 @@
 #include "cli/standings.h"
 
-#include <cmath>
-#include <utility>
-
 #include "cli/text.h"
 
 namespace ladder::cli {
 
-StandingWriter::StandingWriter(std::ostream& out, Format format, const BoardOptions& board,
-                               Extra extra)
-    : format_(format), board_(board), extra_(extra), writer_(out, format, Fields()) {}
-
-std::vector<Field> StandingWriter::Fields() const {
-  std::vector<Field> fields;
-  if (extra_ == Extra::kLocalRank) fields.push_back({"local_rank", Field::kLiteral});
-  if (extra_ == Extra::kPayout) fields = {{"key"}, {"tier", Field::kText, true}};
-  fields.push_back({"rank", Field::kLiteral});
-  if (extra_ == Extra::kTotal && format_ == Format::kTable) {
-    fields.push_back({"of", Field::kLiteral});
-  }
-  fields.push_back({"position", Field::kLiteral});
-  if (board_.dense) fields.push_back({"dense", Field::kLiteral});
-  fields.push_back({"member"});
-  if (format_ == Format::kJson) {
-    fields.push_back({"score", Field::kLiteral});
-    fields.push_back({"metadata", Field::kText, true});
-    fields.push_back({"anonymous", Field::kLiteral, true});
-    return fields;
-  }
-  for (const Column& column : board_.columns) {
-    fields.push_back({ScoreHeading(column.name), Field::kLiteral});
-  }
-  return fields;
-}
-
-bool StandingWriter::Add(const Standing& row, std::vector<std::string> cells) {
-  constexpr std::size_t kMostOtherFields = 8;
-  cells.reserve(kMostOtherFields + board_.columns.size());
-  cells.push_back(std::to_string(row.rank));
-  if (extra_ == Extra::kTotal && format_ == Format::kTable) {
-    cells.push_back(std::to_string(row.total));
-  }
-  cells.push_back(std::to_string(row.position));
-  if (board_.dense) cells.push_back(std::to_string(row.dense.value_or(0)));
-  cells.push_back(row.anonymous && format_ == Format::kTable ? "(erased)" : row.member);
-  if (format_ == Format::kJson) {
-    cells.push_back(JsonScore(row.score));
-    cells.push_back(row.metadata);
-    cells.emplace_back(row.anonymous ? "true" : "");
+void PrintStandings(std::ostream& out, Format format, const service::Standings& standings) {
+  using service::Datum;
+  const BoardOptions& board = standings.board.options();
+  const bool json = format == Format::kJson;
+  const bool with_total = standings.single && format == Format::kTable;
+  std::vector<std::string> headings = standings.extra_names;
+  headings.emplace_back("rank");
+  if (with_total) headings.emplace_back("of");
+  headings.emplace_back("position");
+  if (board.dense) headings.emplace_back("dense");
+  headings.emplace_back("member");
+  if (json) {
+    headings.insert(headings.end(), {"score", "metadata", "anonymous"});
   } else {
-    for (std::size_t i = 0; i < board_.columns.size(); ++i) {
-      cells.push_back(FormatValue(board_.columns[i], row.score[i]));
+    for (const Column& column : board.columns) headings.push_back(ScoreHeading(column.name));
+  }
+
+  RowWriter writer(out, format, headings);
+  service::Row cells;
+  standings.for_each([&](const Standing& row, const service::Row& extra) {
+    cells = extra;
+    cells.emplace_back(row.rank);
+    if (with_total) cells.emplace_back(row.total);
+    cells.emplace_back(row.position);
+    if (board.dense) cells.emplace_back(row.dense.value_or(0));
+    cells.emplace_back(row.anonymous && format == Format::kTable ? "(erased)" : row.member);
+    if (json) {
+      cells.push_back(service::ScoreDatum(board.columns, row.score));
+      cells.push_back(service::UnlessEmpty(row.metadata));
+      cells.push_back(row.anonymous ? true : Datum());
     }
-  }
-  return writer_.Add(std::move(cells));
-}
-
-// Numbers go out as their own digits: a JSON library would round a decimal to a double.
-std::string ValueJson(const Column& column, Value value) {
-  const std::string text = FormatValue(column, value);
-  const bool number = column.type != ColumnType::kTime && std::isfinite(value.AsDouble());
-  return number ? text : JsonString(text);
-}
-
-std::string StandingWriter::JsonScore(const Score& score) const {
-  std::vector<std::string> values;
-  for (std::size_t i = 0; i < board_.columns.size(); ++i) {
-    values.push_back(ValueJson(board_.columns[i], score[i]));
-  }
-  return values.size() == 1 ? values[0] : '[' + Join(values, ",") + ']';
-}
-
-std::string NotRanked(std::string_view member, std::string_view board) {
-  return Quote(member) + " is not ranked on " + Quote(board);
+    for (std::size_t i = 0; !json && i < board.columns.size(); ++i) {
+      cells.emplace_back(Datum::kNumber, FormatValue(board.columns[i], row.score[i]));
+    }
+    return writer.Add(cells);
+  });
+  writer.Finish();
 }
 
 std::string ScoreHeading(std::string_view name) {

@@ -1,21 +1,16 @@
-// Ids and names are any bytes. These functions keep them text wherever they are shown.
-//
-// There is one escape: \xHH stands for a byte, unless that byte is an ASCII letter or digit, and a
-// lone \x stands for the empty id. Any other backslash is just a backslash.
+// Ids and names in JSON and in CSV.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "service/text.h"
+
 namespace ladder::cli {
 
-// For a table or CSV: escapes what is not UTF-8, what is invisible or steers a terminal, and spaces
-// at either end.
-std::string Escape(std::string_view bytes);
-// Undoes Escape, and the escapes inside a JsonString.
-std::string Unescape(std::string_view text);
+using service::Counted, service::DisplayWidth, service::Escape, service::FoldName,
+    service::HasLookalikes, service::IsAscii, service::IsUtf8, service::Join, service::Printable,
+    service::Quote, service::Trim, service::Unescape;
 
 // A JSON string, with its quotes. Controls take JSON's own escapes.
 std::string JsonString(std::string_view bytes);
@@ -24,23 +19,5 @@ std::string JsonString(std::string_view bytes);
 std::string CsvCell(std::string_view bytes);
 // Undoes CsvCell, once a CSV parser has taken the quotes off.
 std::string DecodeCell(std::string_view cell);
-
-// For a message: escaped, in quotes, and cut short if long.
-std::string Quote(std::string_view bytes);
-// Makes a whole message safe to print, leaving the escapes in it as they are.
-std::string Printable(std::string_view message);
-// "1 row", "2 rows".
-std::string Counted(uint64_t count, std::string_view noun);
-
-bool IsAscii(std::string_view text);
-bool IsUtf8(std::string_view text);
-// Whether it holds a no-break space or a separate accent, which look like their usual forms.
-bool HasLookalikes(std::string_view text);
-// Without Unicode spaces at either end.
-std::string_view Trim(std::string_view text);
-// Equal for names that differ only in letter case, spacing or Unicode form.
-std::string FoldName(std::string_view name);
-// Terminal cells that escaped text takes.
-std::size_t DisplayWidth(std::string_view text);
 
 }  // namespace ladder::cli

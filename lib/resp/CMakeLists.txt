@@ -9,7 +9,7 @@ add_library(ladder::resp ALIAS ladder_resp)
 target_include_directories(ladder_resp PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(ladder_resp
   PUBLIC ladder::ladder
-  PRIVATE ladder_commands Threads::Threads $<BUILD_INTERFACE:Boost::headers>)
+  PRIVATE ladder_service ladder_commands Threads::Threads $<BUILD_INTERFACE:Boost::headers>)
 target_compile_options(ladder_resp PRIVATE -fno-semantic-interposition)
 set_target_properties(ladder_resp PROPERTIES
   EXPORT_NAME resp

@@ -36,7 +36,7 @@ const CommandTable& Table() {
 const std::vector<Command>& AllCommands() { return Table().all; }
 
 const Command* FindCommand(std::string_view name) {
-  std::array<char, 32> lower{};
+  std::array<char, 64> lower{};
   if (name.size() > lower.size()) return nullptr;
   std::ranges::transform(name, lower.begin(), Lower);
   const auto found = Table().by_name.find({lower.data(), name.size()});

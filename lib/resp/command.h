@@ -1,4 +1,5 @@
-// What a command is. To add one, list it at the end of one of the *_commands.cc files.
+// What a command is. To add one of Redis's, list it at the end of one of the *_commands.cc files.
+// The LADDER.* commands come from the table in service/request.h.
 #pragma once
 
 #include <cstddef>
@@ -56,15 +57,18 @@ struct Command {
   enum Kind : uint8_t {
     kRead,
     kWrite,
-    kServer,    // It needs no board.
-    kNoAuth,    // The same, and it needs no password.
-    kOnItsOwn,  // A read that cannot be part of a transaction.
+    kServer,        // It needs no board.
+    kNoAuth,        // The same, and it needs no password.
+    kReadOnItsOwn,  // These two run once, and cannot be part of a transaction.
+    kWriteOnItsOwn,
   };
   // Where the keys are among its words. The last counts back from the end if it is negative.
   struct Keys {
     int first = 1;
     int last = 1;
   };
+
+  bool on_its_own() const { return kind == kReadOnItsOwn || kind == kWriteOnItsOwn; }
 
   std::string_view name;
   int arity = 0;  // Its words with the name, or if negative the least of them.

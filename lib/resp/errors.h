@@ -3,9 +3,8 @@
 #pragma once
 
 #include <string>
-#include <utility>
 
-#include "ladder/status.h"
+#include "service/errors.h"
 
 namespace ladder::resp {
 
@@ -15,24 +14,13 @@ struct Refusal {
 };
 
 // The store or a limit stopped the command. Inside EXEC, it discards the whole transaction.
-struct Failure {
-  Status status;
-};
+using service::Failure;
+using service::Must;
 
 // The command has to start again while nothing else writes.
 struct NeedsOneState {};
 
 [[noreturn]] inline void Refuse(const std::string& reason) { throw Refusal{"ERR " + reason}; }
 [[noreturn]] inline void RefuseSyntax() { Refuse("syntax error"); }
-
-inline void Must(const Status& status) {
-  if (!status.ok()) throw Failure{status};
-}
-
-template <typename T>
-T Must(Result<T>&& result) {
-  Must(result.status());
-  return *std::move(result);
-}
 
 }  // namespace ladder::resp

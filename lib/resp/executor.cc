@@ -149,6 +149,7 @@ void Executor::RunAlone(const Call& call) {
 // Tries the quickest way first, and falls back on those that hold other writers up.
 void Executor::RunPersistently(const Call& call) {
   const Command& command = call.command;
+  if (command.on_its_own()) return command.run(call);
   const bool forwarded = keys_.forwards() && command.kind == Command::kWrite;
   if (forwarded && command.plan == nullptr) Refuse(CannotForward(command));
   const std::size_t mark = replies_.mark();
@@ -196,7 +197,7 @@ void Executor::Control(const Command& command) {
 }
 
 void Executor::Enqueue(const Command& command, Words words) {
-  if (command.kind == Command::kOnItsOwn) {
+  if (command.on_its_own()) {
     return Reject("ERR Command not allowed inside a transaction");
   }
   if (keys_.forwards() && command.kind == Command::kWrite && command.plan == nullptr) {

@@ -100,10 +100,9 @@ void DescribeCommand(const Command& command, Replies& replies) {
   if (command.kind == Command::kServer) {
     replies.Set(0);
   } else {
+    const bool writes = command.kind == Command::kWrite || command.kind == Command::kWriteOnItsOwn;
     replies.Set(1);
-    replies.Simple(command.kind == Command::kNoAuth
-                       ? "no_auth"
-                       : (command.kind == Command::kWrite ? "write" : "readonly"));
+    replies.Simple(command.kind == Command::kNoAuth ? "no_auth" : (writes ? "write" : "readonly"));
   }
   replies.Integer(command.keys.first);
   replies.Integer(command.keys.last);

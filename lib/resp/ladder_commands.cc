@@ -1,153 +1,204 @@
-// LADDER.*: what a sorted set cannot do. These go best first, count from 1, and give a score as the
-// board's own text, so they work on every board.
+// LADDER.*: a command for each request of the service that needs none of the caller's files.
 #include <algorithm>
+#include <map>
 
 #include "resp/command.h"
 #include "resp/selection.h"
+#include "resp/service_reply.h"
+#include "service/request.h"
 
 namespace ladder::resp {
 namespace {
 
-void WriteNumber(std::string_view name, uint64_t number, Replies& replies) {
-  replies.Bulk(name);
-  replies.Integer(static_cast<int64_t>(number));
-}
+using service::Access;
+using service::Parameter;
+using service::Request;
 
-void WriteStanding(const Key& key, const Standing& row, Replies& replies,
-                   std::optional<uint64_t> local_rank = std::nullopt) {
-  replies.Map(5 + (row.dense ? 1 : 0) + (row.metadata.empty() ? 0 : 1) + (local_rank ? 1 : 0));
-  replies.Bulk("member");
-  row.anonymous ? replies.Null() : replies.Bulk(row.member);
-  replies.Bulks({"score", key.view.FormatScore(row.score)});
-  WriteNumber("rank", row.rank, replies);
-  WriteNumber("position", row.position, replies);
-  WriteNumber("total", row.total, replies);
-  if (row.dense) WriteNumber("dense", *row.dense, replies);
-  if (local_rank) WriteNumber("local_rank", *local_rank, replies);
-  if (!row.metadata.empty()) replies.Bulks({"metadata", row.metadata});
-  replies.RequireRoom();
-}
+// How a command's words and reply map to a request.
+struct Form {
+  const Request* request = nullptr;
+  std::vector<const Parameter*> positional{};
+  std::vector<const Parameter*> options{};  // Each follows its name, without the dashes.
+  // A short form takes its options by position, and may also have the two functions.
+  bool is_short = false;
+  void (*write)(const service::Reply&, Replies&) = WriteServiceReply;
+  void (*write_missing)(Replies&) = nullptr;  // For an unknown board, series or member.
+};
 
-void WriteStandings(const Key& key, const std::vector<Standing>& rows, Replies& replies) {
-  replies.Array(rows.size());
-  for (const Standing& row : rows) WriteStanding(key, row, replies);
-}
+class CallContext final : public service::Context {
+ public:
+  CallContext(const Call& call, const Form& form) : call_(call), form_(form) {}
 
-uint64_t CountAt(const Call& call, std::size_t index, uint64_t otherwise) {
-  if (index >= call.size()) return otherwise;
-  if (call.Integer(index) < 0) Refuse("value is out of range, must be positive");
-  return call.Integer(index);
-}
-
-void LadderRank(const Call& call) {
-  const Key* key = call.keys.Find(call[1]);
-  const std::optional<uint64_t> rank =
-      key != nullptr ? Must(key->view.Rank(call[2])) : std::nullopt;
-  rank ? call.replies.Integer(static_cast<int64_t>(*rank)) : call.replies.Null();
-}
-
-void LadderFind(const Call& call) {
-  const Key* key = call.keys.Find(call[1]);
-  const std::optional<Standing> row = key != nullptr ? Must(key->view.Find(call[2])) : std::nullopt;
-  row ? WriteStanding(*key, *row, call.replies) : call.replies.NullArray();
-}
-
-void LadderTop(const Call& call) {
-  if (call.size() > 4) RefuseSyntax();
-  const uint64_t count = CountAt(call, 2, 10);
-  const uint64_t offset = CountAt(call, 3, 0);
-  const Key* key = call.keys.Find(call[1]);
-  if (key == nullptr) return call.replies.Array(0);
-  if (count <= kRowsAtOnce) {
-    return WriteStandings(*key, Must(key->view.Page(offset, count)), call.replies);
+  Store OpenStore() override {
+    if (call_.keys.forwards() && form_.request->access > Access::kBatch) {
+      Refuse("this server hands its writes to another writer, so it cannot run '" +
+             std::string(call_.command.name) + '\'');
+    }
+    return call_.keys.store();
   }
-  call.keys.RequireOneState();
-  const uint64_t rows = std::min(count, key->size - std::min(offset, key->size));
-  call.replies.Array(rows);
-  for (uint64_t done = 0; done < rows; done += kRowsAtOnce) {
-    const auto page = Must(key->view.Page(offset + done, std::min(kRowsAtOnce, rows - done)));
-    for (const Standing& row : page) WriteStanding(*key, row, call.replies);
+  Result<BoardView> View(std::string_view name) override {
+    call_.keys.Trim();
+    const Key* key = call_.keys.Find(name);
+    if (key == nullptr) return Status(Code::kNotFound, "no such key");
+    return key->view;
   }
+  uint64_t RowsPerRead(uint64_t rows) override {
+    if (rows > kRowsAtOnce) call_.keys.RequireOneState();
+    return kRowsAtOnce;
+  }
+  std::vector<Change> Write(const Batch& batch, const WriteOptions& options) override {
+    if (!call_.keys.forwards()) return Must(call_.keys.store().Write(batch, options));
+    if (!options.request_id.empty()) {
+      Refuse("this server hands its writes to another writer, so it takes no request id");
+    }
+    std::vector<Change> changes = call_.keys.Write(batch);
+    RequireChanges(changes, batch.size());
+    return changes;
+  }
+  bool ShowProgress(const Progress& /*progress*/) override { return !call_.shared.stopping; }
+
+ private:
+  const Call& call_;
+  const Form& form_;
+};
+
+service::Arguments ReadArguments(const Call& call, const Form& form) {
+  service::Arguments arguments;
+  const auto option_at = [&](std::size_t index) {
+    return std::ranges::find_if(form.options, [&](const Parameter* option) {
+      return call.Is(index, std::string_view(option->name).substr(2));
+    });
+  };
+  std::size_t next = 1;
+  const auto take = [&](const Parameter& parameter) {
+    if (next == call.size()) RefuseSyntax();
+    // Clients expect Redis's own rules and errors for a count.
+    if (parameter.type.kind == service::Type::kCount && call.Integer(next) < 0) {
+      Refuse("value is out of range, must be positive");
+    }
+    arguments.Add(parameter, std::string(call[next++]));
+  };
+  for (const Parameter* parameter : form.positional) {
+    for (std::size_t taken = 0; taken < parameter->most; ++taken) {
+      const bool ended = next == call.size() || option_at(next) != form.options.end();
+      if (ended && taken >= parameter->least) break;
+      take(*parameter);
+    }
+  }
+  while (next < call.size()) {
+    const auto option = option_at(next++);
+    if (option == form.options.end()) RefuseSyntax();
+    (*option)->type.kind == service::Type::kFlag ? arguments.Add(**option, "") : take(**option);
+  }
+  // The window's two sides come together or not at all.
+  if (form.is_short && arguments.Has("--above") != arguments.Has("--below")) RefuseSyntax();
+  return arguments;
 }
 
-void LadderAround(const Call& call) {
-  if (call.size() != 3 && call.size() != 5) RefuseSyntax();
-  const Window window = {CountAt(call, 3, Window().above), CountAt(call, 4, Window().below)};
-  const Key* key = call.keys.Find(call[1]);
-  if (key == nullptr) return call.replies.Array(0);
-  WriteStandings(*key, Must(key->view.Around(call[2], window)), call.replies);
+void WriteRankAlone(const service::Reply& reply, Replies& replies) {
+  std::get<service::Standings>(reply.value).for_each([&](const Standing& row, const auto&) {
+    replies.Integer(static_cast<int64_t>(row.rank));
+    return true;
+  });
 }
 
-void LadderAmong(const Call& call) {
-  const Key* key = call.keys.Find(call[1]);
-  if (key == nullptr) return call.replies.Array(0);
-  const auto rows = Must(key->view.Among({call.words.begin() + 2, call.words.end()}));
-  call.replies.Array(rows.size());
-  for (const FriendStanding& row : rows) WriteStanding(*key, row, call.replies, row.local_rank);
+void WriteBoardAlone(const service::Reply& reply, Replies& replies) {
+  replies.Bulk(std::get<service::Datum>(reply.value)["board"].text);
 }
 
-void LadderSeason(const Call& call) {
-  Result<Series> series = call.keys.store().OpenSeries(call[1]);
-  if (series.status().code() == Code::kNotFound) return call.replies.Null();
-  call.replies.Bulk(Must(Must(std::move(series)).Current()).board);
+Form FormOf(const Request& request, bool is_short) {
+  Form form = {.request = &request, .is_short = is_short};
+  for (const Parameter& parameter : request.parameters) {
+    (is_short || parameter.positional() ? form.positional : form.options).push_back(&parameter);
+  }
+  return form;
 }
 
-std::string_view IdSpaceOf(const Call& call) {
-  if (call.size() > 3) RefuseSyntax();
-  return call.size() == 3 ? call[2] : kDefaultIdSpace;
+std::map<std::string, Form, std::less<>> MakeForms() {
+  std::map<std::string, Form, std::less<>> forms;
+  // A short form takes no parameter that its request gains later: that would shift its words.
+  const auto add_short = [&](const std::string& name, std::string_view request, std::size_t count,
+                             void (*write_missing)(Replies&) = nullptr) -> Form& {
+    Form& form = forms["ladder." + name] = FormOf(*service::FindRequest(request), true);
+    form.positional.resize(count);
+    form.write_missing = write_missing;
+    return form;
+  };
+  const auto null = [](Replies& replies) { replies.Null(); };
+  const auto empty = [](Replies& replies) { replies.Array(0); };
+  add_short("rank", "rank", 2, null).write = WriteRankAlone;
+  add_short("find", "rank", 2, [](Replies& replies) { replies.NullArray(); });
+  add_short("top", "top", 3, empty);
+  add_short("around", "around", 4, empty);
+  add_short("among", "among", 2, empty);
+  add_short("season", "season current", 1, null).write = WriteBoardAlone;
+  add_short("purgevotes", "vote purge", 2);
+  for (const char* name : {"hide", "unhide", "erase", "describe"}) add_short(name, name, 2);
+
+  for (const Request& request : service::AllRequests()) {
+    if (!request.run || request.scope != service::Scope::kAnywhere) continue;
+    std::string name = "ladder." + request.name;
+    std::ranges::replace(name, ' ', '.');
+    forms.try_emplace(name, FormOf(request, false));
+  }
+  return forms;
 }
 
-template <void (Batch::*kAction)(std::string_view, std::string_view)>
-Answer Moderate(const Call& call, Plan& plan) {
+const auto& Forms() {
+  // Never destroyed, because a server may still run while the process exits.
+  static const auto* const kForms = new auto(MakeForms());
+  return *kForms;
+}
+
+void RunRequest(const Call& call) {
+  const Form& form = Forms().find(call.command.name)->second;
+  const service::Arguments arguments = ReadArguments(call, form);
+  CallContext context(call, form);
+  const std::size_t mark = call.replies.mark();
+  try {
+    const service::Reply reply = form.request->run(arguments, context);
+    if (reply.verdict != service::Verdict::kNo || form.write_missing == nullptr) {
+      return form.write(reply, call.replies);
+    }
+  } catch (const Failure& failure) {
+    if (failure.status.code() != Code::kNotFound || form.write_missing == nullptr) throw;
+    call.replies.Rewind(mark);
+  }
+  form.write_missing(call.replies);
+}
+
+Answer PlanRequest(const Call& call, Plan& plan) {
+  const Form& form = Forms().find(call.command.name)->second;
+  const service::Arguments arguments = ReadArguments(call, form);
   const std::size_t first = plan.changes();
-  (plan.batch().*kAction)(call[1], IdSpaceOf(call));
+  form.request->add_operation(arguments, plan.batch());
   return plan.AnswerFrom(first, Answer::kRows);
-}
-
-void LadderDescribe(const Call& call) {
-  const MemberReport report = Must(call.keys.store().Describe(call[1], IdSpaceOf(call)));
-  Replies& replies = call.replies;
-  replies.Map(3);
-  WriteNumber("hidden", report.hidden ? 1 : 0, replies);
-  replies.Bulk("entries");
-  replies.Array(report.entries.size());
-  for (const MemberReport::Entry& entry : report.entries) {
-    const Key* key = call.keys.Find(entry.board);
-    replies.Map(4);
-    replies.Bulks({"board", entry.board, "metadata", entry.metadata, "score"});
-    key != nullptr ? replies.Bulk(key->view.FormatScore(entry.score)) : replies.Null();
-    replies.Bulk("rank");
-    entry.rank ? replies.Integer(static_cast<int64_t>(*entry.rank)) : replies.Null();
-    replies.RequireRoom();
-    call.keys.Trim();
-  }
-  replies.Bulk("votes");
-  replies.Array(report.votes.size());
-  for (const MemberReport::Vote& vote : report.votes) {
-    replies.Map(4);
-    replies.Bulks({"board", vote.board, "member", vote.member, "weight"});
-    replies.Integer(vote.weight);
-    WriteNumber("counted", vote.counted ? 1 : 0, replies);
-    replies.RequireRoom();
-  }
 }
 
 }  // namespace
 
 std::vector<Command> LadderCommands() {
-  return {
-      {.name = "ladder.rank", .arity = 3, .run = LadderRank},
-      {.name = "ladder.find", .arity = 3, .run = LadderFind},
-      {.name = "ladder.top", .arity = -2, .run = LadderTop},
-      {.name = "ladder.around", .arity = -3, .run = LadderAround},
-      {.name = "ladder.among", .arity = -3, .run = LadderAmong},
-      {"ladder.season", 2, Command::kOnItsOwn, kNoKeys, LadderSeason},
-      {"ladder.hide", -2, Command::kWrite, kNoKeys, nullptr, Moderate<&Batch::Hide>},
-      {"ladder.unhide", -2, Command::kWrite, kNoKeys, nullptr, Moderate<&Batch::Unhide>},
-      {"ladder.purgevotes", -2, Command::kWrite, kNoKeys, nullptr, Moderate<&Batch::PurgeVotes>},
-      {"ladder.erase", -2, Command::kWrite, kNoKeys, nullptr, Moderate<&Batch::Erase>},
-      {"ladder.describe", -2, Command::kOnItsOwn, kNoKeys, LadderDescribe},
-  };
+  std::vector<Command> commands;
+  for (const auto& [name, form] : Forms()) {
+    const Request& request = *form.request;
+    Command command = {name, 1, Command::kWriteOnItsOwn, kNoKeys, RunRequest};
+    bool fixed = form.options.empty();
+    for (const Parameter* parameter : form.positional) {
+      command.arity += static_cast<int>(parameter->least);
+      fixed &= parameter->least == parameter->most;
+    }
+    if (!fixed) command.arity = -command.arity;
+    const bool on_board = !form.positional.empty() && form.positional[0]->name == "BOARD";
+    if (on_board) command.keys = {};
+    // The short reads of a board use nothing but Context::View, which a transaction can give.
+    if (request.access == Access::kRead) {
+      command.kind = form.is_short && on_board ? Command::kRead : Command::kReadOnItsOwn;
+    } else if (form.is_short) {
+      command = {name, command.arity, Command::kWrite, kNoKeys, nullptr, PlanRequest};
+    }
+    commands.push_back(command);
+  }
+  return commands;
 }
 
 }  // namespace ladder::resp

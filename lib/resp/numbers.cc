@@ -8,6 +8,8 @@
 #include <new>
 #include <string>
 
+#include "service/number.h"
+
 namespace ladder::resp {
 namespace {
 
@@ -39,11 +41,7 @@ std::optional<Scanned> ScanDouble(std::string_view text) {
 
 std::optional<int64_t> ParseInteger(std::string_view text) {
   if ((text.starts_with('0') && text.size() > 1) || text.starts_with("-0")) return std::nullopt;
-  int64_t number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || stop != end) return std::nullopt;
-  return number;
+  return service::ParseNumber<int64_t>(text);
 }
 
 std::optional<double> ParseDouble(std::string_view text) {

@@ -16,10 +16,13 @@ uint64_t Tally(Answer::Kind kind, const Change& change) {
 
 }  // namespace
 
+void RequireChanges(std::span<const Change> changes, std::size_t count) {
+  if (changes.size() >= count) return;
+  throw Failure{{Code::kOutcomeUnknown, "the writer did not say what each operation did"}};
+}
+
 void Answer::Write(std::span<const Change> changes, Replies& replies) const {
-  if (end > changes.size()) {
-    throw Failure{{Code::kOutcomeUnknown, "the writer did not say what each operation did"}};
-  }
+  RequireChanges(changes, end);
   changes = changes.subspan(first, end - first);
   if (kind == kOk) return replies.Ok();
   if (kind == kLastScore) {

@@ -18,6 +18,9 @@
 
 namespace ladder::resp {
 
+// Throws Failure if another writer gave fewer than `count`.
+void RequireChanges(std::span<const Change> changes, std::size_t count);
+
 struct Answer {
   enum Kind : uint8_t {
     kOk,

@@ -37,7 +37,10 @@ class Replies {
   void Rows(uint64_t count, bool with_scores) { Array(with_scores && !resp3_ ? 2 * count : count); }
   void Row(std::string_view member);
   void Row(std::string_view member, double score);
-  void Append(const Replies& others) { bytes_ += others.bytes_; }
+  // Makes an array of the `count` replies that were written since `mark`.
+  void ArrayAt(std::size_t mark, uint64_t count) {
+    bytes_.insert(mark, '*' + std::to_string(count) + "\r\n");
+  }
 
   // Marks the start of one request's reply.
   void Begin() { begin_ = bytes_.size(); }

@@ -1,9 +1,9 @@
 // KEYS, SCAN and ZSCAN.
 #include <algorithm>
-#include <charconv>
 
 #include "resp/command.h"
 #include "resp/glob.h"
+#include "service/number.h"
 
 namespace ladder::resp {
 namespace {
@@ -19,11 +19,9 @@ struct ScanOptions {
 };
 
 uint64_t ReadCursor(std::string_view text) {
-  uint64_t cursor = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, cursor);
-  if (!text.empty() && (error != std::errc() || stop != end)) Refuse("invalid cursor");
-  return cursor;
+  const std::optional<uint64_t> cursor = service::ParseNumber<uint64_t>(text);
+  if (!text.empty() && !cursor) Refuse("invalid cursor");
+  return cursor.value_or(0);
 }
 
 ScanOptions ReadScanOptions(const Call& call, std::size_t first) {
@@ -51,16 +49,14 @@ void BeginScanReply(uint64_t cursor, std::size_t items, Replies& replies) {
 
 void Keys(const Call& call) {
   const std::string_view pattern = call.Pattern(1);
-  // The count comes first, so the names are written apart.
-  Replies names(call.shared.options.max_unread_bytes);
+  const std::size_t start = call.replies.mark();
   uint64_t count = 0;
   call.keys.ForEachBoard([&](const BoardSummary& board) {
     if (!GlobMatches(pattern, board.name)) return;
-    names.Row(board.name);
+    call.replies.Row(board.name);
     ++count;
   });
-  call.replies.Array(count);
-  call.replies.Append(names);
+  call.replies.ArrayAt(start, count);
 }
 
 void Scan(const Call& call) {

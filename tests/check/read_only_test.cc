@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "check/fixture.h"
-#include "cli/commands/commands.h"
 #include "cli/run.h"
 
 namespace ladder::test {

@@ -1,9 +1,7 @@
 #include <sstream>
 
-#include "cli/commands/commands.h"
 #include "cli/fixture.h"
 #include "cli/run.h"
-#include "cli/session.h"
 #include "ladder/ladder.h"
 
 namespace ladder::cli {
@@ -175,7 +173,7 @@ TEST_F(Commands, CommonOptionsMayComeFirst) {
 
 TEST_F(Commands, EachHasHelpWithAnExample) {
   const std::string overview = RunWords({"--help"}).out;
-  for (const Command& command : AllCommands()) {
+  for (const Request& command : AllCommands()) {
     if (command.name.find(' ') != std::string::npos) continue;
     EXPECT_NE(overview.find(command.summary), std::string::npos) << command.name;
     const Reply reply = RunWords({command.name, "--help"});
@@ -187,17 +185,19 @@ TEST_F(Commands, EachHasHelpWithAnExample) {
 }
 
 TEST_F(Commands, AGroupHoldsCommands) {
-  const auto echo = [](const Arguments& arguments, Session& session) -> Result<Exit> {
-    session.out() << arguments.Text("STORE") << ' ' << arguments.Text("WORD");
-    return Exit::kNo;
+  const auto echo = [](const Arguments& arguments, service::Context&) {
+    return service::Reply{service::Record({}),
+                          arguments.Text("STORE") + ' ' + arguments.Text("WORD"), Exit::kNo};
   };
-  const std::vector<Command> commands = {{"say", "A group"},
-                                         {"say it", "Echo", {}, {{"WORD", "Any"}}, echo}};
+  const service::Role role = service::Role::kReader;
+  const std::vector<Request> commands = {
+      {"say", role, Access::kRead, "A group", {}},
+      {"say it", role, Access::kRead, "Echo", {}, {{"WORD", {}, "Any"}}, echo}};
   std::stringstream io;
   std::ostringstream err;
   EXPECT_EQ(RunCommand(commands, {"say", "it", "s", "-w"}, {io, io, err}), Exit::kNo);
   EXPECT_EQ(RunCommand(commands, {"say"}, {io, io, err}), Exit::kFailed);
-  EXPECT_EQ(io.str(), "s -w");
+  EXPECT_EQ(io.str(), "s -w\n");
   EXPECT_EQ(err.str(), "ladder: name one of the commands it. See `ladder say --help`.\n");
 }
 

@@ -4,9 +4,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "cli/board_flags.h"
-#include "cli/commands/commands.h"
 #include "cli/run.h"
+#include "cli/text.h"
 #include "ladder/ladder.h"
 
 namespace ladder::cli {
@@ -79,7 +78,7 @@ std::string CommandTest::Imported(std::string_view text, const Words& flags) con
   if (reply.exit != 0) return reply.err;
   const Board board = *Store::Open(store(), {.read_only = true})->OpenBoard("b");
   std::string specs;
-  for (const Column& column : board.options().columns) specs += SpecText(column) + ' ';
+  for (const Column& column : board.options().columns) specs += service::SpecText(column) + ' ';
   return specs + Scores();
 }
 

@@ -1,7 +1,6 @@
 // Files that import must refuse, with the cause named and nothing changed.
 #include <sstream>
 
-#include "cli/commands/commands.h"
 #include "cli/fixture.h"
 #include "cli/run.h"
 

@@ -3,10 +3,10 @@
 #include <limits>
 #include <random>
 
-#include "cli/board_flags.h"
 #include "cli/fixture.h"
 #include "cli/text.h"
 #include "ladder/ladder.h"
+#include "service/board_flags.h"
 
 namespace ladder::cli {
 namespace {
@@ -23,7 +23,8 @@ class RoundTrip : public CommandTest {
     }
     Words import = {"import", "to", "-", "--member", "member"};
     for (const Column& column : options.columns) {
-      import = import + Words{"--score", Escape(state_types ? SpecText(column) : column.name)};
+      import =
+          import + Words{"--score", Escape(state_types ? service::SpecText(column) : column.name)};
     }
     Ok(import, Ok({"export", "from"}));
     const Store opened = *Store::Open(store());

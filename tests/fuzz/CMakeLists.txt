@@ -21,13 +21,13 @@ if(LADDER_SANITIZE MATCHES fuzzer AND LADDER_BUILD_TOOLS)
   list(FILTER decoders INCLUDE REGEX
     "^(format/|dump/dump_file|api/values|api/score_text|board/board_options|live/calendar|live/time_zone)")
   list(TRANSFORM decoders PREPEND ${PROJECT_SOURCE_DIR}/lib/)
-  set(parsers command.cc output.cc text.cc import/csv_reader.cc import/numbers.cc)
-  list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/lib/cli/)
+  set(parsers cli/text.cc cli/import/csv_reader.cc cli/import/numbers.cc service/arguments.cc service/text.cc)
+  list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/lib/)
   add_executable(ladder-fuzz import_targets.cc ${targets} ${decoders} ${parsers})
   target_compile_definitions(ladder-fuzz PRIVATE LADDER_FUZZ_IMPORT)
   target_include_directories(ladder-fuzz PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests
-    ${PROJECT_SOURCE_DIR}/tools ${XXHASH_INCLUDE_DIR})
+    ${XXHASH_INCLUDE_DIR})
   target_link_libraries(ladder-fuzz PRIVATE
     ladder_fuzz_main Boost::serialization ${LIBCSV_LIBRARY} ${UTF8PROC_LIBRARY})
   target_link_options(ladder-fuzz PRIVATE -fsanitize=fuzzer)

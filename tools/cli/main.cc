@@ -12,7 +12,6 @@
 #include <system_error>
 #include <vector>
 
-#include "cli/commands/commands.h"
 #include "cli/run.h"
 #include "cli/serve.h"
 
@@ -86,7 +85,7 @@ int main(int argc, char** argv) {
       .defer_interrupts = DeferInterrupts,
       .interrupted = [] { return deferred_signal != 0; }};
   const std::vector<std::string> words(argv + (argc > 0 ? 1 : 0), argv + argc);
-  std::vector<ladder::cli::Command> commands = ladder::cli::AllCommands();
+  std::vector<ladder::cli::Request> commands = ladder::cli::AllCommands();
   commands.push_back(ladder::cli::ServeCommand());
   Exit exit = RunCommand(commands, words, environment);
 

@@ -5,6 +5,6 @@
 
 namespace ladder::cli {
 
-Command ServeCommand();
+Request ServeCommand();
 
 }  // namespace ladder::cli

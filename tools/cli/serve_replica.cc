@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <string>
 
-#include "cli/schedule_flags.h"
 #include "ladder/resp.h"
 
 namespace ladder::cli {
@@ -20,24 +19,37 @@ std::string FromEnvironment(const char* name) {
 
 std::vector<Parameter> ReplicaParameters() {
   return {
-      {"--stream", "Be a replica that follows this NATS stream, making it if missing",
-       Count::kOptional, "NAME"},
-      {"--nats", "A broker; give each. NATS_USER, NATS_PASSWORD and NATS_TOKEN are passed on",
-       Count::kAny, "URL"},
-      {"--nats-credentials", "A file with the user's JWT and seed", Count::kOptional, "FILE"},
-      {"--nats-ca", "Certificates to trust besides the system's, as PEM", Count::kOptional, "FILE"},
-      {"--nats-ca-only", "Trust --nats-ca alone, and not the system's certificates",
-       Count::kOptional},
-      {"--nats-certificate", "This client's certificate, as PEM", Count::kOptional, "FILE"},
-      {"--nats-key", "That certificate's key, as PEM", Count::kOptional, "FILE"},
-      {"--stream-copies", "Brokers that hold a new stream (default: 3)", Count::kOptional, "N"},
-      {"--stream-max-age", "How long a new stream keeps messages (default: for ever)",
-       Count::kOptional, "DURATION"},
-      {"--stream-max-bytes", "The size at which a new stream refuses writes (default: none)",
-       Count::kOptional, "N"},
-      {"--timeout", "How long to wait for the stream (default: 5s)", Count::kOptional, "DURATION"},
+      {"--stream",
+       {Type::kText},
+       "Be a replica that follows this NATS stream, making it if missing",
+       "NAME"},
+      {"--nats",
+       {Type::kText},
+       "A broker; give each. NATS_USER, NATS_PASSWORD and NATS_TOKEN are passed on",
+       "URL",
+       0,
+       service::kAnyNumber},
+      {"--nats-credentials", {Type::kText}, "A file with the user's JWT and seed", "FILE"},
+      {"--nats-ca", {Type::kText}, "Certificates to trust besides the system's, as PEM", "FILE"},
+      Flag("--nats-ca-only", "Trust --nats-ca alone, and not the system's certificates"),
+      {"--nats-certificate", {Type::kText}, "This client's certificate, as PEM", "FILE"},
+      {"--nats-key", {Type::kText}, "That certificate's key, as PEM", "FILE"},
+      {"--stream-copies",
+       {Type::kCount, 0, INT32_MAX},
+       "Brokers that hold a new stream (default: 3)",
+       "N"},
+      {"--stream-max-age",
+       {Type::kDuration},
+       "How long a new stream keeps messages (default: for ever)",
+       "DURATION"},
+      {"--stream-max-bytes",
+       {Type::kCount},
+       "The size at which a new stream refuses writes (default: none)",
+       "N"},
+      {"--timeout", {Type::kDuration}, "How long to wait for the stream (default: 5s)", "DURATION"},
       {"--write-timeout-ms",
-       "How long a client's write waits (default: --timeout if given, or 1500)", Count::kOptional,
+       {Type::kCount, 1, 3'600'000},
+       "How long a client's write waits (default: --timeout if given, or 1500)",
        "N"}};
 }
 
@@ -46,9 +58,9 @@ bool AsksForReplica(const Arguments& arguments) {
                              [&](const Parameter& flag) { return arguments.Has(flag.name); });
 }
 
-Result<ReplicaOptions> ReadReplicaFlags(const Arguments& arguments) {
+ReplicaOptions ReadReplicaFlags(const Arguments& arguments) {
   if (!arguments.Has("--stream") || !arguments.Has("--nats")) {
-    return Invalid("a replica needs both --stream and --nats");
+    FailInvalid("a replica needs both --stream and --nats");
   }
   ReplicaOptions options{.broker = {.urls = arguments.All("--nats"),
                                     .user = FromEnvironment("NATS_USER"),
@@ -63,31 +75,21 @@ Result<ReplicaOptions> ReadReplicaFlags(const Arguments& arguments) {
   // An unset variable in a script must not turn TLS off.
   for (const std::string flag :
        {"--nats-credentials", "--nats-ca", "--nats-certificate", "--nats-key"}) {
-    if (arguments.Has(flag) && arguments.Text(flag).empty()) return Invalid(flag + " is empty");
+    if (arguments.Has(flag) && arguments.Text(flag).empty()) FailInvalid(flag + " is empty");
   }
-  const Result<uint64_t> copies = arguments.WholeNumber("--stream-copies", options.stream_copies);
-  const Result<uint64_t> bytes = arguments.WholeNumber("--stream-max-bytes", 0);
-  const auto age = ReadDuration(arguments, "--stream-max-age", options.stream_max_age);
-  const auto timeout = ReadDuration(arguments, "--timeout", options.timeout);
-  for (const Status& status : {copies.status(), bytes.status(), age.status(), timeout.status()}) {
-    if (!status.ok()) return status;
-  }
-  options.stream_copies = static_cast<int>(std::min<uint64_t>(*copies, INT32_MAX));
-  options.stream_max_age = std::chrono::ceil<std::chrono::seconds>(*age);
-  options.stream_max_bytes = *bytes;
-  options.timeout = *timeout;
+  using std::chrono::milliseconds;
+  options.stream_copies = arguments.Get<int>("--stream-copies").value_or(options.stream_copies);
+  options.stream_max_age = std::chrono::ceil<std::chrono::seconds>(
+      arguments.Get<milliseconds>("--stream-max-age").value_or(options.stream_max_age));
+  options.stream_max_bytes = arguments.Get<uint64_t>("--stream-max-bytes").value_or(0);
+  options.timeout = arguments.Get<milliseconds>("--timeout").value_or(options.timeout);
   return options;
 }
 
-Result<std::chrono::milliseconds> ReadWriteTimeout(const Arguments& arguments,
-                                                   const ReplicaOptions& options) {
-  if (!arguments.Has("--write-timeout-ms")) {
-    return arguments.Has("--timeout") ? options.timeout : resp::ServerOptions().write_timeout;
-  }
-  const Result<uint64_t> count = arguments.WholeNumber("--write-timeout-ms", 0);
-  if (!count.ok()) return count.status();
-  if (*count < 1 || *count > 3'600'000) return Invalid("--write-timeout-ms must be 1 to 3600000");
-  return std::chrono::milliseconds(*count);
+std::chrono::milliseconds ReadWriteTimeout(const Arguments& arguments,
+                                           const ReplicaOptions& options) {
+  return arguments.Get<std::chrono::milliseconds>("--write-timeout-ms")
+      .value_or(arguments.Has("--timeout") ? options.timeout : resp::ServerOptions().write_timeout);
 }
 
 }  // namespace ladder::cli

@@ -11,9 +11,9 @@ namespace ladder::cli {
 
 std::vector<Parameter> ReplicaParameters();
 bool AsksForReplica(const Arguments& arguments);
-Result<ReplicaOptions> ReadReplicaFlags(const Arguments& arguments);
+ReplicaOptions ReadReplicaFlags(const Arguments& arguments);
 // How long a Redis client's write waits. `options` are from ReadReplicaFlags.
-Result<std::chrono::milliseconds> ReadWriteTimeout(const Arguments& arguments,
-                                                   const ReplicaOptions& options);
+std::chrono::milliseconds ReadWriteTimeout(const Arguments& arguments,
+                                           const ReplicaOptions& options);
 
 }  // namespace ladder::cli

@@ -29,7 +29,7 @@ class Relay {
     }
   }
 
-  Result<Exit> Run() {
+  Exit Run() {
     while (true) {
       const Frame frame = ReceiveFrame(socket_);
       if (frame.kind == FrameKind::kOut) {
@@ -43,8 +43,8 @@ class Relay {
       } else if (frame.kind == FrameKind::kExit && frame.bytes.size() == 1) {
         return static_cast<Exit>(frame.bytes[0]);
       } else {
-        return Status(Code::kNewerFormat,
-                      "the process that holds the store has a newer Ladder than this command");
+        throw Failure{{Code::kNewerFormat,
+                       "the process that holds the store has a newer Ladder than this command"}};
       }
     }
   }
@@ -97,9 +97,9 @@ std::string HolderOf(const std::filesystem::path& folder) {
 
 }  // namespace
 
-std::optional<Result<Exit>> RunOnAdminServer(const Command& command, const Arguments& arguments,
-                                             const std::vector<std::string>& words,
-                                             const Environment& environment) {
+std::optional<Exit> RunOnAdminServer(const Request& command, const Arguments& arguments,
+                                     const std::vector<std::string>& words,
+                                     const Environment& environment) {
   const std::filesystem::path folder = arguments.Text("STORE");
   if (folder.empty()) return std::nullopt;
   net::Descriptor socket;
@@ -117,9 +117,9 @@ std::optional<Result<Exit>> RunOnAdminServer(const Command& command, const Argum
     relay.Tell(FrameKind::kRun, EncodeRequest(request));
     return relay.Run();
   } catch (const std::system_error&) {
-    return Status(Code::kOutcomeUnknown,
-                  "the process that holds the store stopped before the command ended, so a write "
-                  "may or may not have landed");
+    throw Failure{{Code::kOutcomeUnknown,
+                   "the process that holds the store stopped before the command ended, so a write "
+                   "may or may not have landed"}};
   }
 }
 

@@ -3,15 +3,14 @@
 #include <poll.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <istream>
 #include <ostream>
 #include <streambuf>
 
 #include "cli/admin/channel.h"
-#include "cli/commands/commands.h"
 #include "cli/run.h"
 #include "net/socket.h"
+#include "service/number.h"
 
 namespace ladder::cli {
 namespace {
@@ -22,7 +21,8 @@ constexpr std::size_t kOutputRun = 64 << 10;
 Frame Ask(int socket, FrameKind kind, std::string_view bytes = {}) {
   SendFrame(socket, kind, bytes);
   Frame answer = ReceiveFrame(socket);
-  if (answer.kind != FrameKind::kAnswer) errno = std::atoi(answer.bytes.c_str());
+  if (answer.kind != FrameKind::kAnswer)
+    errno = service::ParseNumber<int>(answer.bytes).value_or(EIO);
   return answer;
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/board_flags.h"
+#include "cli/command.h"
 #include "cli/import/numbers.h"
 
 namespace ladder::cli {

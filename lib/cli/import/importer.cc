@@ -29,9 +29,9 @@ class BadRows {
   uint64_t count() const { return count_; }
   bool stopped() const { return !skip_ && count_ > 0; }
 
-  Status Failure() const {
-    return Invalid(earliest_.begin()->second +
-                   ". Nothing was imported; --skip-bad leaves such rows out.");
+  [[noreturn]] void Fail() const {
+    FailInvalid(earliest_.begin()->second +
+                ". Nothing was imported; --skip-bad leaves such rows out.");
   }
 
   void Report(Session& session) const {
@@ -50,52 +50,43 @@ class Importer {
   Importer(ImportRequest request, Input& input, Session& session)
       : request_(std::move(request)), input_(input), session_(session), bad_(request_.skip_bad) {}
 
-  Result<LoadReport> Run(const Store& store) {
-    if (Status status = AdoptBoard(store); !status.ok()) return status;
-    if (Status status = FindColumns(); !status.ok()) return status;
-    const Result<std::vector<ColumnSurvey>> surveys = Survey();
-    if (!surveys.ok()) return surveys.status();
-    Result<std::vector<ColumnPlan>> plans = SettleColumns(*surveys);
-    if (!plans.ok()) return plans.status();
-
-    const Result<BoardOptions> options = stored_ ? *stored_ : NewBoardOptions(request_.flags);
-    if (!options.ok()) return options.status();
-    for (std::size_t i = 0; i < plans->size(); ++i) (*plans)[i].column = options->columns[i];
-    Result<Loader> loader =
-        store.Load(request_.board, *options,
-                   {.op = request_.flags.op,
-                    .unique_members = !request_.flags.op,
-                    .on_rejected = [this](const RejectedRow& row) { return Reject(row); },
-                    .progress = session_.progress_function()});
-    if (!loader.ok()) return loader.status();
-    if (Status status = AddRows(*plans, *loader); !status.ok()) return status;
-    return Finish(*loader);
+  LoadReport Run(const Store& store) {
+    AdoptBoard(store);
+    FindColumns();
+    std::vector<ColumnPlan> plans = SettleColumns(Survey());
+    const BoardOptions options = stored_ ? *stored_ : NewBoardOptions(request_.flags);
+    for (std::size_t i = 0; i < plans.size(); ++i) plans[i].column = options.columns[i];
+    Loader loader =
+        Must(store.Load(request_.board, options,
+                        {.op = request_.flags.op,
+                         .unique_members = !request_.flags.op,
+                         .on_rejected = [this](const RejectedRow& row) { return Reject(row); },
+                         .progress = session_.progress_function()}));
+    AddRows(plans, loader);
+    return Finish(loader);
   }
 
  private:
   // An existing board supplies what the flags leave out.
-  Status AdoptBoard(const Store& store) {
+  void AdoptBoard(const Store& store) {
     std::vector<ScoreSpec>& specs = request_.flags.scores;
-    const Result<Board> board = store.OpenBoard(request_.board);
-    if (!board.ok()) {
-      if (board.status().code() != Code::kNotFound) return board.status();
-      return specs.empty() ? Invalid("--score is required for a new board") : Status();
+    Result<Board> board = store.OpenBoard(request_.board);
+    if (board.status().code() == Code::kNotFound) {
+      if (specs.empty()) FailInvalid("--score is required for a new board");
+      return;
     }
-    stored_ = board->options();
-    if (Status status = CheckAgainstBoard(request_.flags, *stored_); !status.ok()) return status;
+    stored_ = Must(std::move(board)).options();
+    CheckAgainstBoard(request_.flags, *stored_);
     for (std::size_t i = 0; i < stored_->columns.size(); ++i) {
       if (i == specs.size()) specs.push_back({.name = stored_->columns[i].name});
       specs[i].type = stored_->columns[i].type;
     }
-    return {};
   }
 
-  Status FindColumns() {
+  void FindColumns() {
     std::vector<ScoreSpec>& specs = request_.flags.scores;
     for (const ScoreSpec& spec : specs) request_.layout.scores.push_back(spec.name);
-    Result<Layout> layout = FindLayout(input_.stream, request_.layout);
-    if (!layout.ok()) return layout.status();
-    layout_ = std::move(*layout);
+    layout_ = Must(FindLayout(input_.stream, request_.layout));
 
     bool all_by_number = layout_.member.by_number;
     for (std::size_t i = 0; i < specs.size(); ++i) {
@@ -109,43 +100,38 @@ class Importer {
       session_.Note("reading rows from line " + std::to_string(layout_.first_line) +
                     "; if those above are rows too, add --header-line 0");
     }
-    return {};
   }
 
-  // `visit` returns a Status.
   template <typename Visit>
-  Status ForEachRow(std::string_view stage, Visit visit) {
+  void ForEachRow(std::string_view stage, Visit visit) {
     CsvReader reader(input_.stream, layout_.separator);
     uint64_t shown = 0;
     while (const CsvRow* row = reader.Next()) {
       if (shown != reader.bytes_read()) {
         shown = reader.bytes_read();
-        if (!session_.ShowProgress({stage, shown, input_.bytes})) return Interrupted();
+        if (!session_.ShowProgress({stage, shown, input_.bytes})) throw Failure{Interrupted()};
       }
-      if (row->line() < layout_.first_line) continue;
-      if (Status status = visit(*row); !status.ok()) return status;
+      if (row->line() >= layout_.first_line) visit(*row);
     }
-    return reader.status();
+    Must(reader.status());
   }
 
-  Result<std::vector<ColumnSurvey>> Survey() {
+  std::vector<ColumnSurvey> Survey() {
     std::vector<ColumnSurvey> surveys(layout_.scores.size());
     const auto typed = [](const ScoreSpec& spec) { return spec.type.has_value(); };
     if (request_.mark && std::ranges::all_of(request_.flags.scores, typed)) return surveys;
-    Status status = ForEachRow("checking the file", [&](const CsvRow& row) {
-      if (!IsAligned(row, layout_)) return Status();
+    ForEachRow("checking the file", [&](const CsvRow& row) {
+      if (!IsAligned(row, layout_)) return;
       const bool selected = IsSelected(row, layout_, request_.layout.filters);
       for (std::size_t i = 0; i < surveys.size(); ++i) {
         surveys[i].Add(row[layout_.scores[i].index], row.line(), selected);
       }
-      return Status();
     });
-    if (!status.ok()) return status;
     return surveys;
   }
 
   // Chooses each column's mark, and gives a type to each --score that has none.
-  Result<std::vector<ColumnPlan>> SettleColumns(const std::vector<ColumnSurvey>& surveys) {
+  std::vector<ColumnPlan> SettleColumns(const std::vector<ColumnSurvey>& surveys) {
     std::vector<ColumnPlan> plans;
     const std::optional<Mark> nearby = CommonMark(surveys);
     for (std::size_t i = 0; i < surveys.size(); ++i) {
@@ -153,7 +139,7 @@ class Importer {
       const std::optional<Mark> mark =
           request_.mark ? request_.mark
                         : surveys[i].SettleMark(layout_.separator, spec.type, nearby);
-      if (!mark) return Ambiguous(*surveys[i].ambiguous(), layout_.scores[i]);
+      if (!mark) throw Failure{Ambiguous(*surveys[i].ambiguous(), layout_.scores[i])};
       plans.push_back({.mark = *mark, .inferred = !spec.type});
       if (!spec.type) surveys[i].InferType(*mark, spec);
     }
@@ -180,25 +166,25 @@ class Importer {
                          as_point + ", or --decimal-comma to read it as " + as_comma);
   }
 
-  Status AddRows(const std::vector<ColumnPlan>& plans, Loader& loader) {
+  void AddRows(const std::vector<ColumnPlan>& plans, Loader& loader) {
     const std::vector<Filter>& filters = request_.layout.filters;
     RowParser parser(layout_, plans);
     bool any_selected = false;
-    Status status = ForEachRow("reading rows", [&](const CsvRow& row) {
+    ForEachRow("reading rows", [&](const CsvRow& row) {
       // A row that has lost its alignment might be one that the filters want.
-      if (IsAligned(row, layout_) && !IsSelected(row, layout_, filters)) return Status();
+      if (IsAligned(row, layout_) && !IsSelected(row, layout_, filters)) return;
       any_selected = true;
       const Result<LoadRow> parsed = parser.Parse(row);
-      Status added = parsed.ok() ? AddRow(*parsed, loader) : parsed.status();
-      if (added.code() != Code::kInvalidArgument) return added;
-      return bad_.Add(row.line(), added) ? Status() : bad_.Failure();
+      const Status added = parsed.ok() ? AddRow(*parsed, loader) : parsed.status();
+      if (added.code() != Code::kInvalidArgument) return Must(added);
+      if (!bad_.Add(row.line(), added)) bad_.Fail();
     });
-    if (!status.ok() || any_selected || filters.empty()) return status;
+    if (any_selected || filters.empty()) return;
     std::vector<std::string> conditions;
     conditions.reserve(filters.size());
     for (const Filter& filter : filters)
       conditions.push_back(Quote(Join({filter.column, filter.value}, "=")));
-    return Invalid("no row matches --where " + Join(conditions, " and "));
+    FailInvalid("no row matches --where " + Join(conditions, " and "));
   }
 
   Status AddRow(const LoadRow& row, Loader& loader) {
@@ -222,11 +208,10 @@ class Importer {
     return bad_.Add(row.line, CellError(row.line, column, Quote(row.member) + reason));
   }
 
-  Result<LoadReport> Finish(Loader& loader) {
+  LoadReport Finish(Loader& loader) {
     Result<LoadReport> report = loader.Finish();
-    if (!report.ok() && bad_.stopped()) return bad_.Failure();
-    if (report.status().code() == Code::kCancelled) return Interrupted();
-    if (!report.ok()) return report;
+    if (!report.ok() && bad_.stopped()) bad_.Fail();
+    Must(report.status().code() == Code::kCancelled ? Interrupted() : report.status());
     report->skipped = bad_.count();
     bad_.Report(session_);
     if (lookalike_line_ != 0) {
@@ -234,7 +219,7 @@ class Importer {
                     ": the member has a no-break space or a separate accent (NFD). Ids are kept " +
                     "byte for byte, so the same name typed in the usual way is another member");
     }
-    return report;
+    return *report;
   }
 
   ImportRequest request_;
@@ -248,8 +233,7 @@ class Importer {
 
 }  // namespace
 
-Result<LoadReport> Import(ImportRequest request, Input& input, const Store& store,
-                          Session& session) {
+LoadReport Import(ImportRequest request, Input& input, const Store& store, Session& session) {
   return Importer(std::move(request), input, session).Run(store);
 }
 

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "cli/board_flags.h"
 #include "cli/import/input.h"
 #include "cli/import/layout.h"
 #include "cli/import/numbers.h"
@@ -23,7 +22,6 @@ struct ImportRequest {
 };
 
 // The report's `skipped` counts every bad row. On failure the store is as it was.
-Result<LoadReport> Import(ImportRequest request, Input& input, const Store& store,
-                          Session& session);
+LoadReport Import(ImportRequest request, Input& input, const Store& store, Session& session);
 
 }  // namespace ladder::cli

@@ -12,7 +12,6 @@
 #include <system_error>
 
 #include "cli/command.h"
-#include "cli/session.h"
 #include "cli/text.h"
 
 namespace ladder::cli {
@@ -23,19 +22,16 @@ constexpr std::size_t kCopyBytes = std::size_t{64} << 10;
 // Turns a stream's chunks into UTF-8, wherever they cut its characters.
 class Decoder {
  public:
-  static Result<Decoder> Open(const std::string& encoding) {
-    Decoder decoder;
-    decoder.encoding_ = encoding;
+  explicit Decoder(const std::string& encoding) : encoding_(encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding.c_str());
     if (reinterpret_cast<intptr_t>(converter) == -1) {
-      return Invalid("--encoding " + Quote(encoding) + " is unknown; `iconv -l` lists the names");
+      FailInvalid("--encoding " + Quote(encoding) + " is unknown; `iconv -l` lists the names");
     }
-    decoder.converter_.reset(converter);
-    return decoder;
+    converter_.reset(converter);
   }
 
   // An empty chunk ends the stream.
-  Result<std::string> Decode(std::string_view chunk) {
+  std::string Decode(std::string_view chunk) {
     const bool ended = chunk.empty();
     pending_ += chunk;
     std::string text(4 * pending_.size() + 64, '\0');
@@ -50,7 +46,7 @@ class Decoder {
     pending_.erase(0, pending_.size() - left);
     line_ += std::ranges::count(text, '\n');
     if (failed || (ended && !pending_.empty())) {
-      return Invalid("line " + std::to_string(line_) + " is not in --encoding " + Quote(encoding_));
+      FailInvalid("line " + std::to_string(line_) + " is not in --encoding " + Quote(encoding_));
     }
     return text;
   }
@@ -62,10 +58,11 @@ class Decoder {
   uint64_t line_ = 1;
 };
 
-Result<Input> OpenTemporary(const std::string& folder) {
+Input OpenTemporary(const std::string& folder) {
   std::string path = folder + "/ladder-import-XXXXXX";
   const int descriptor = mkstemp(path.data());
-  if (descriptor < 0) return SystemError("cannot make a file in " + folder + " (set TMPDIR)");
+  if (descriptor < 0)
+    throw Failure{SystemError("cannot make a file in " + folder + " (set TMPDIR)")};
   Input input;
   input.stream.open(path, std::ios::in | std::ios::out | std::ios::binary);
   unlink(path.c_str());
@@ -73,45 +70,42 @@ Result<Input> OpenTemporary(const std::string& folder) {
   return input;
 }
 
-Result<Input> Spool(std::istream& source, Decoder* decoder, const ProgressFunction& progress) {
+Input Spool(std::istream& source, Decoder* decoder, const ProgressFunction& progress) {
   const char* variable = std::getenv("TMPDIR");
   const std::string folder = variable != nullptr && *variable != '\0' ? variable : "/tmp";
-  Result<Input> input = OpenTemporary(folder);
-  if (!input.ok()) return input;
+  Input input = OpenTemporary(folder);
   for (bool ended = false; !ended;) {
     std::string chunk(kCopyBytes, '\0');
     chunk.resize(source.read(chunk.data(), std::ssize(chunk)).gcount());
-    if (source.bad()) return SystemError("cannot read the input");
+    if (source.bad()) throw Failure{SystemError("cannot read the input")};
     ended = chunk.empty();
-    const Result<std::string> text = decoder != nullptr ? decoder->Decode(chunk) : chunk;
-    if (!text.ok()) return text.status();
-    if (!input->stream.write(text->data(), std::ssize(*text)).flush()) {
-      return SystemError("cannot keep a copy of the input in " + folder + " (set TMPDIR)");
+    const std::string text = decoder != nullptr ? decoder->Decode(chunk) : chunk;
+    if (!input.stream.write(text.data(), std::ssize(text)).flush()) {
+      throw Failure{SystemError("cannot keep a copy of the input in " + folder + " (set TMPDIR)")};
     }
-    input->bytes += text->size();
-    if (!progress({"bytes read:", input->bytes})) return Interrupted();
+    input.bytes += text.size();
+    if (!progress({"bytes read:", input.bytes})) throw Failure{Interrupted()};
   }
   return input;
 }
 
 }  // namespace
 
-Result<Input> OpenInput(const std::string& path, const std::string& encoding,
-                        std::istream& standard_input, const ProgressFunction& progress) {
+Input OpenInput(const std::string& path, const std::string& encoding, std::istream& standard_input,
+                const ProgressFunction& progress) {
   Input file;
   if (path != "-") {
     file.stream.open(path, std::ios::in | std::ios::binary);
-    if (!file.stream) return SystemError("cannot open " + path);
+    if (!file.stream) throw Failure{SystemError("cannot open " + path)};
     std::error_code error;
-    if (std::filesystem::is_directory(path, error)) return Invalid(path + " is a folder");
+    if (std::filesystem::is_directory(path, error)) FailInvalid(path + " is a folder");
     file.bytes = std::filesystem::file_size(path, error);  // Fails for all but a regular file.
     if (!error && encoding.empty()) return file;
   }
   std::istream& source = path == "-" ? standard_input : file.stream;
   if (encoding.empty()) return Spool(source, nullptr, progress);
-  Result<Decoder> decoder = Decoder::Open(encoding);
-  if (!decoder.ok()) return decoder.status();
-  return Spool(source, &*decoder, progress);
+  Decoder decoder(encoding);
+  return Spool(source, &decoder, progress);
 }
 
 }  // namespace ladder::cli

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "ladder/loader.h"
-#include "ladder/status.h"
 
 namespace ladder::cli {
 
@@ -18,7 +17,7 @@ struct Input {
 
 // A `path` of "-" is `standard_input`, and an empty `encoding` is UTF-8. A pipe, or a file in
 // another encoding, is first copied to a nameless file in the temporary folder.
-Result<Input> OpenInput(const std::string& path, const std::string& encoding,
-                        std::istream& standard_input, const ProgressFunction& progress);
+Input OpenInput(const std::string& path, const std::string& encoding, std::istream& standard_input,
+                const ProgressFunction& progress);
 
 }  // namespace ladder::cli

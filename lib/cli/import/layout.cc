@@ -1,7 +1,6 @@
 #include "cli/import/layout.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <string_view>
 #include <tuple>
@@ -11,6 +10,7 @@
 #include "cli/import/numbers.h"
 #include "cli/standings.h"
 #include "cli/text.h"
+#include "service/number.h"
 
 namespace ladder::cli {
 namespace {
@@ -37,9 +37,8 @@ Sample ReadSample(std::istream& stream, char separator, uint64_t from_line) {
 }
 
 std::optional<std::size_t> IndexOfNumber(std::string_view reference) {
-  std::size_t number = 0;
-  const char* end = reference.data() + reference.size();
-  if (std::from_chars(reference.data(), end, number).ptr != end || number == 0) return std::nullopt;
+  const std::size_t number = service::ParseNumber<std::size_t>(reference).value_or(0);
+  if (number == 0) return std::nullopt;
   return number - 1;
 }
 

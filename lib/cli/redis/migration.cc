@@ -1,11 +1,10 @@
 #include "cli/redis/migration.h"
 
-#include <charconv>
-#include <stdexcept>
+#include <utility>
 
-#include "cli/board_flags.h"
 #include "cli/redis/source.h"
 #include "cli/text.h"
+#include "service/number.h"
 
 namespace ladder::cli {
 namespace {
@@ -23,36 +22,30 @@ Column AsNumber(const Column& column) {
 
 // The value that is meant by the double which `text` spells, if the column holds it exactly.
 Result<Value> ThroughDouble(const Column& column, std::string_view text) {
-  double number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || stop != end) return Invalid(Quote(text) + " is not a number");
-  if (column.type == ColumnType::kDouble) return Value(number);
-  return ParseValue(AsNumber(column), FormatValue({.type = ColumnType::kDouble}, number));
+  const std::optional<double> number = service::ParseNumber<double>(text);
+  if (!number) return Invalid(Quote(text) + " is not a number");
+  if (column.type == ColumnType::kDouble) return Value(*number);
+  return ParseValue(AsNumber(column), FormatValue({.type = ColumnType::kDouble}, *number));
 }
 
-Status RequireOneColumn(std::size_t columns) {
-  if (columns <= 1) return {};
-  return Invalid("a sorted set has one score for each member, not " + std::to_string(columns));
+void RequireOneColumn(std::size_t columns) {
+  if (columns <= 1) return;
+  FailInvalid("a sorted set has one score for each member, not " + std::to_string(columns));
 }
 
-Result<BoardOptions> OptionsForSortedSet(const Store& store, const std::string& name,
-                                         BoardFlags flags) {
-  const Result<Board> board = store.OpenBoard(name);
-  if (board.ok()) {
-    Status status = RequireOneColumn(board->options().columns.size());
-    if (status.ok()) status = CheckAgainstBoard(flags, board->options());
-    if (!status.ok()) return status;
-    return board->options();
+BoardOptions OptionsForSortedSet(const Store& store, const std::string& name, BoardFlags flags) {
+  if (Result<Board> board = store.OpenBoard(name); board.status().code() != Code::kNotFound) {
+    BoardOptions options = Must(std::move(board)).options();
+    RequireOneColumn(options.columns.size());
+    CheckAgainstBoard(flags, options);
+    return options;
   }
-  if (board.status().code() != Code::kNotFound) return board.status();
-  if (Status status = RequireOneColumn(flags.scores.size()); !status.ok()) return status;
+  RequireOneColumn(flags.scores.size());
   if (flags.scores.empty()) flags.scores.push_back({Column().name});
   if (!flags.scores[0].type) flags.scores[0].type = ColumnType::kDouble;
-  Result<BoardOptions> options = NewBoardOptions(flags);
-  if (!options.ok()) return options;
-  options->ties = flags.ties.value_or(RedisTies(options->columns[0]));
-  options->drop_when_empty = true;
+  BoardOptions options = NewBoardOptions(flags);
+  options.ties = flags.ties.value_or(RedisTies(options.columns[0]));
+  options.drop_when_empty = true;
   return options;
 }
 
@@ -62,65 +55,60 @@ std::string BulkString(std::string_view bytes) {
 
 }  // namespace
 
-Result<LoadReport> ImportFromRedis(const Arguments& arguments, Session& session) {
-  const Result<BoardFlags> flags = ReadBoardFlags(arguments);
-  if (!flags.ok()) return flags.status();
-  Result<RedisAddress> address = ParseRedisUrl(arguments.Text("FILE"));
-  if (!address.ok()) return address.status();
-  if (address->password.empty()) address->password = session.environment().redis_password;
-  if (!address->socket.empty()) address->socket = session.Path(address->socket);
-  const std::string name = arguments.Id("BOARD");
-  const std::string key = arguments.Has("--key") ? arguments.Id("--key") : name;
-  RedisSource source(*address, session.environment().interrupted);
+LoadReport ImportFromRedis(const Arguments& arguments, Session& session) {
+  const BoardFlags flags = ReadBoardFlags(arguments);
+  RedisAddress address = Must(ParseRedisUrl(arguments.Text("FILE")));
+  if (address.password.empty()) address.password = session.environment().redis_password;
+  if (!address.socket.empty()) address.socket = session.Path(address.socket);
+  const std::string name = arguments.Text("BOARD");
+  const std::string key = arguments.Has("--key") ? arguments.Text("--key") : name;
+  RedisSource source(address, session.environment().interrupted);
   const uint64_t size = source.Size(key);
 
-  const Result<Store> store = session.OpenStore(Access::kCreate);
-  if (!store.ok()) return store.status();
-  const Result<BoardOptions> options = OptionsForSortedSet(*store, name, *flags);
-  if (!options.ok()) return options.status();
-  const Column& column = options->columns[0];
+  const Store store = session.OpenStore();
+  const BoardOptions options = OptionsForSortedSet(store, name, flags);
+  const Column& column = options.columns[0];
   // A scan may give a member twice, which `add` must not count twice.
   const auto is_repeat = [](const RejectedRow& row) { return row.first_line.has_value(); };
-  Result<Loader> loader =
-      store->Load(name, *options, {flags->op, true, is_repeat, session.progress_function()});
-  if (!loader.ok()) return loader.status();
+  Loader loader =
+      Must(store.Load(name, options, {flags.op, true, is_repeat, session.progress_function()}));
 
   uint64_t rows = 0;
   uint64_t skipped = 0;
   source.Scan(key, [&](std::string_view member, std::string_view score) {
     if (++rows % 1024 == 0 && !session.ShowProgress({"reading from Redis", rows, size})) {
-      throw std::runtime_error(Interrupted().message());
+      throw Failure{Interrupted()};
     }
     const Result<Value> value = ThroughDouble(column, score);
-    const Status added = value.ok() ? loader->Add({member, *value, {}, rows}) : value.status();
+    const Status added = value.ok() ? loader.Add({member, *value, {}, rows}) : value.status();
     if (added.ok()) return;
     const std::string reason = "member " + Quote(member) + ": " + added.message();
     if (added.code() != Code::kInvalidArgument || !arguments.Has("--skip-bad")) {
-      throw std::runtime_error(reason);
+      throw Failure{{added.code(), reason}};
     }
     if (++skipped <= 10) session.Note("skipped " + reason);
   });
   // A scan of a key that expires or is deleted just ends early, and this fails then.
   const uint64_t size_after = source.Size(key);
 
-  Result<LoadReport> report = loader->Finish();
-  if (!report.ok()) return report.status().code() == Code::kCancelled ? Interrupted() : report;
+  Result<LoadReport> report = loader.Finish();
+  Must(report.status().code() == Code::kCancelled ? Interrupted() : report.status());
   if (size_after != size || report->rows + skipped != size) {
     session.Note("the key changed while it was read; stop its writers for an exact copy");
   }
   if (report->members > report->rows + skipped) {
     session.Note("the board keeps members that the key lacks; drop it first for an exact copy");
   }
-  if (options->ties != RedisTies(column)) {
-    session.Note("the board has ties " + TiesWord(options->ties) +
+  if (options.ties != RedisTies(column)) {
+    session.Note("the board has ties " + service::TiesWord(options.ties) +
                  ", so members with equal scores are not in Redis's order");
   }
   report->skipped = skipped;
-  return report;
+  return *report;
 }
 
-Status ExportToRedis(const Board& board, const std::string& key, Session& session) {
-  if (Status status = RequireOneColumn(board.options().columns.size()); !status.ok()) return status;
+void ExportToRedis(const Board& board, const std::string& key, Session& session) {
+  RequireOneColumn(board.options().columns.size());
   constexpr std::size_t kMembersTogether = 100;
   const Column& column = board.options().columns[0];
   std::string pairs;
@@ -148,12 +136,11 @@ Status ExportToRedis(const Board& board, const std::string& key, Session& sessio
     }
     return stopped.ok() && session.out().good();
   });
-  if (!stopped.ok()) return stopped;
-  if (!session.out().good()) return {};
-  if (!scanned.ok()) return scanned;
+  Must(stopped);
+  if (!session.out().good()) return;
+  Must(scanned);
   write_held();
   if (anonymous > 0) session.Note("left out " + Counted(anonymous, "anonymous row"));
-  return {};
 }
 
 }  // namespace ladder::cli

@@ -11,9 +11,9 @@
 namespace ladder::cli {
 
 // Takes the arguments of `import`, whose FILE is a URL. On failure the store is as it was.
-Result<LoadReport> ImportFromRedis(const Arguments& arguments, Session& session);
+LoadReport ImportFromRedis(const Arguments& arguments, Session& session);
 
 // Writes ZADD commands, as `redis-cli --pipe` takes them.
-Status ExportToRedis(const Board& board, const std::string& key, Session& session);
+void ExportToRedis(const Board& board, const std::string& key, Session& session);
 
 }  // namespace ladder::cli

@@ -14,6 +14,7 @@
 
 #include "cli/command.h"
 #include "cli/text.h"
+#include "service/number.h"
 
 namespace ladder::cli {
 namespace {
@@ -100,10 +101,8 @@ Result<RedisAddress> ParseRedisUrl(std::string_view url) {
   if (address.port.empty()) address.port = "6379";
   const bool bracketed = rest.starts_with('[') && rest.ends_with(']');
   address.host = bracketed ? rest.substr(1, rest.size() - 2) : rest;
-  uint16_t port = 0;
-  const char* digits = address.port.data();
-  if (!address.host.empty() && IsDigits(address.database) && IsDigits(address.port) &&
-      std::from_chars(digits, digits + address.port.size(), port).ec == std::errc()) {
+  if (!address.host.empty() && IsDigits(address.database) &&
+      service::ParseNumber<uint16_t>(address.port)) {
     return address;
   }
   return Invalid("the URL must be redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]");
@@ -202,7 +201,7 @@ void RedisSource::Send(std::initializer_list<std::string_view> words) {
 void RedisSource::ReceiveMore() {
   pollfd watched = {.fd = socket_.get(), .events = POLLIN};
   for (int tenths = 0; poll(&watched, 1, 100) <= 0; ++tenths) {
-    if (interrupted_()) throw std::runtime_error("interrupted");
+    if (interrupted_()) throw Failure{Interrupted()};
     if (tenths == 10 * kReplySeconds) Fail("has stopped answering");
   }
   std::array<char, 16 << 10> chunk;
@@ -236,7 +235,7 @@ RedisSource::Part RedisSource::Next(int type) {
 }
 
 void RedisSource::Fail(const std::string& what) const {
-  throw std::runtime_error("the server at " + name_ + ' ' + what);
+  throw Failure{{Code::kIoError, "the server at " + name_ + ' ' + what}};
 }
 
 }  // namespace ladder::cli

@@ -35,7 +35,7 @@ bool IsRedisUrl(std::string_view text);
 // No error repeats the URL, which may hold a password.
 Result<RedisAddress> ParseRedisUrl(std::string_view url);
 
-// Every call throws std::runtime_error, with a message for the user.
+// Every call throws Failure, with a message for the user.
 class RedisSource {
  public:
   // `interrupted` is polled while it waits for a reply.

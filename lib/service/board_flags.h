@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/command.h"
 #include "ladder/board.h"
+#include "service/arguments.h"
 
-namespace ladder::cli {
+namespace ladder::service {
 
 // NAME[:high|:low][:int|:float|:time|:decimalN]. What is not a known suffix is part of the name.
 struct ScoreSpec {
@@ -28,23 +28,23 @@ struct BoardFlags {
 };
 
 Parameter BoardParameter();
+Parameter ScoreParameter(std::string help);
+Parameter OpParameter(std::string help);
 Parameter TiesParameter();
 Parameter DenseParameter();
 Parameter IdSpaceParameter();
-std::vector<Parameter> NewBoardParameters();
+// Adds all the flags of a new board to `parameters`.
+std::vector<Parameter> WithNewBoardFlags(std::vector<Parameter> parameters);
 
-Result<std::optional<Op>> ReadOp(const Arguments& arguments);
-Result<BoardFlags> ReadBoardFlags(const Arguments& arguments);
-
+BoardFlags ReadBoardFlags(const Arguments& arguments);
 std::string ReadIdSpace(const Arguments& arguments);
-// From NewBoardParameters.
-Result<BoardOptions> ReadNewBoard(const Arguments& arguments);
+BoardOptions ReadNewBoard(const Arguments& arguments);
 
 // The options of a new board, with defaults for what the flags leave out.
-Result<BoardOptions> NewBoardOptions(const BoardFlags& flags);
-// Names a flag that contradicts an existing board. Columns pair up by their place, and --op is free
+BoardOptions NewBoardOptions(const BoardFlags& flags);
+// Fails if a flag contradicts an existing board. Columns pair up by their place, and --op is free
 // to differ, as it is for a submit.
-Status CheckAgainstBoard(const BoardFlags& flags, const BoardOptions& stored);
+void CheckAgainstBoard(const BoardFlags& flags, const BoardOptions& stored);
 
 // As the flags spell them.
 std::string SpecText(const Column& column);
@@ -53,4 +53,4 @@ std::string TiesWord(Ties ties);
 // The flags and the state that most boards do without.
 std::string RareOptionsText(const BoardSummary& board);
 
-}  // namespace ladder::cli
+}  // namespace ladder::service

@@ -1,0 +1,68 @@
+#include "cli/print.h"
+
+#include "cli/inspection.h"
+#include "cli/standings.h"
+#include "cli/text.h"
+
+namespace ladder::cli {
+namespace {
+
+// One row for the ban, for each entry and for each vote.
+void PrintDescription(std::ostream& out, Format format, const Datum& report) {
+  RowWriter writer(out, format, {"kind", "board", "score", "rank", "for", "metadata"});
+  const Datum none;
+  if (report["hidden"].integer != 0) writer.Add({"ban", none, none, none, none, none});
+  for (const Datum& entry : report["entries"].items) {
+    if (entry["score"].kind == Datum::kNull) continue;
+    const bool ranked = entry["rank"].kind != Datum::kNull;
+    writer.Add({ranked ? "entry" : "hidden entry", entry["board"], entry["score"],
+                ranked ? entry["rank"] : none, none, service::UnlessEmpty(entry["metadata"].text)});
+  }
+  for (const Datum& vote : report["votes"].items) {
+    writer.Add({vote["counted"].integer != 0 ? "vote" : "uncounted vote", vote["board"],
+                vote["weight"].ToText(), none, service::UnlessEmpty(vote["member"].text), none});
+  }
+  writer.Finish();
+}
+
+// The lines of a record's lists, each with its label. Returns whether it has any list.
+bool PrintLists(std::ostream& out, Format format, const Datum& record) {
+  RowWriter csv(out, Format::kCsv, {"kind", "text"});
+  bool any = false;
+  for (const std::string& name : record.names) {
+    if (record[name].kind != Datum::kList) continue;
+    any = true;
+    const std::string label = name == "problems" ? "problem" : name;
+    for (const Datum& line : record[name].items) {
+      if (format == Format::kCsv) csv.Add({label, line});
+      if (format == Format::kTable) out << label << ": " << Printable(line.text) << '\n';
+    }
+  }
+  if (any && format == Format::kCsv) csv.Finish();
+  return any;
+}
+
+}  // namespace
+
+void PrintReply(std::ostream& out, Format format, const Request& request,
+                const service::Reply& reply) {
+  if (const auto* standings = std::get_if<service::Standings>(&reply.value)) {
+    return PrintStandings(out, format, *standings);
+  }
+  if (const auto* table = std::get_if<service::Table>(&reply.value)) {
+    RowWriter writer(out, format, table->headings);
+    table->for_each([&](const service::Row& row) { return writer.Add(row); });
+    return writer.Finish();
+  }
+  const auto& record = std::get<Datum>(reply.value);
+  if (record.kind == Datum::kAbsent) return;
+  if (request.name == "describe") {
+    if (reply.verdict == Exit::kDone) PrintDescription(out, format, record);
+  } else if (request.name == "inspect" && format == Format::kTable) {
+    PrintInspection(out, record);
+  } else if (!PrintLists(out, format, record) || format != Format::kCsv) {
+    WriteOutcome(out, format, reply.summary, record);
+  }
+}
+
+}  // namespace ladder::cli

@@ -1,0 +1,56 @@
+// What a front gives to one run of one request. Calls throw Failure.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ladder/store.h"
+#include "service/errors.h"
+
+namespace ladder::service {
+
+// The name of a series gives its latest season.
+inline Result<Board> OpenBoardOrSeason(const Store& store, std::string_view name) {
+  Result<Board> board = store.OpenBoard(name);
+  if (board.status().code() != Code::kNotFound) return board;
+  const Result<Series> series = store.OpenSeries(name);
+  return series.ok() ? series->OpenSeason() : board;
+}
+
+class Context {
+ public:
+  struct Folder {
+    std::filesystem::path path;
+    StoreOptions options;
+  };
+
+  virtual ~Context() = default;
+
+  // The first call may open or make the store, so a request checks its arguments before it.
+  virtual Store OpenStore() = 0;
+  // A board to read. A front may give a view of its own transaction.
+  virtual Result<BoardView> View(std::string_view name) = 0;
+  // How many of `rows` to read at a time. A front that promises one state arranges it here.
+  virtual uint64_t RowsPerRead(uint64_t rows) = 0;
+  // The batch names its boards, so that a front can hand it to a replica.
+  virtual std::vector<Change> Write(const Batch& batch, const WriteOptions& options) = 0;
+
+  // Cheap enough for every thousand rows. Returns false to stop the work.
+  virtual bool ShowProgress(const Progress& progress) = 0;
+  ProgressFunction progress_function() {
+    return [this](const Progress& progress) { return ShowProgress(progress); };
+  }
+  // From now on an interrupt only makes ShowProgress return false, so that the work can be undone.
+  virtual void DeferInterrupts() {}
+
+  // For work on a store that need not open. Nullopt if this process holds the store.
+  virtual std::optional<Folder> ClosedStore() { return std::nullopt; }
+  // A path that the caller gave, whose working folder may differ from this process's.
+  virtual std::filesystem::path Path(const std::string& given) const { return given; }
+};
+
+}  // namespace ladder::service

@@ -1,0 +1,32 @@
+// Requests and fronts report an error by throwing Failure. Each front catches it in one place.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "ladder/status.h"
+
+namespace ladder::service {
+
+struct Failure {
+  Status status;
+};
+
+inline Status Invalid(std::string message) { return {Code::kInvalidArgument, std::move(message)}; }
+inline Status Interrupted() { return {Code::kCancelled, "interrupted"}; }
+
+[[noreturn]] inline void FailInvalid(std::string message) {
+  throw Failure{Invalid(std::move(message))};
+}
+
+inline void Must(const Status& status) {
+  if (!status.ok()) throw Failure{status};
+}
+
+template <typename T>
+T Must(Result<T>&& result) {
+  Must(result.status());
+  return *std::move(result);
+}
+
+}  // namespace ladder::service

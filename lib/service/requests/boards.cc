@@ -1,0 +1,77 @@
+// create, boards and drop.
+#include "service/requests/groups.h"
+
+namespace ladder::service {
+namespace {
+
+// Only a list in which some board has rare options gets the column for them.
+Reply BoardTable(const std::vector<BoardSummary>& boards) {
+  std::vector<std::string> headings = BoardRecord({}).names;
+  std::vector<Row> rows;
+  bool any_more = false;
+  for (const BoardSummary& board : boards) {
+    rows.push_back(BoardRecord(board).items);
+    any_more |= rows.back().back().kind != Datum::kAbsent;
+  }
+  if (!any_more) headings.pop_back();
+  for (Row& row : rows) row.resize(headings.size());
+  return {TableOf(std::move(headings), std::move(rows))};
+}
+
+Reply RunCreate(const Arguments& arguments, Context& context) {
+  const BoardOptions options = ReadNewBoard(arguments);
+  const Board board = Must(context.OpenStore().OpenBoard(arguments.Text("BOARD"), options));
+  return BoardTable({{board.name(), options, Must(board.Size())}});
+}
+
+Reply RunBoards(const Arguments& /*arguments*/, Context& context) {
+  return BoardTable(Must(context.OpenStore().ListBoards()));
+}
+
+Reply RunDrop(const Arguments& arguments, Context& context) {
+  const std::string name = arguments.Text("BOARD");
+  Must(context.OpenStore().DropBoard(name));
+  return {Record({{"dropped", name}}), "Dropped " + Quote(name) + '.'};
+}
+
+}  // namespace
+
+Datum BoardRecord(const BoardSummary& board) {
+  return Record({{"name", board.name},
+                 {"size", board.size},
+                 {"op", OpWord(board.options.op)},
+                 {"ties", TiesWord(board.options.ties)},
+                 {"dense", board.options.dense},
+                 {"columns", List(board.options.columns, SpecText)},
+                 {"more", UnlessEmpty(RareOptionsText(board))}});
+}
+
+std::vector<Request> BoardRequests() {
+  return {
+      {"create",
+       Role::kAdmin,
+       Access::kCreate,
+       "Make a board, and the store if it is missing",
+       {"ladder create scores.db arena",
+        "ladder create scores.db monza --score lap:low:time --op best",
+        "ladder create scores.db chart --votes per-member --id-space songs"},
+       WithNewBoardFlags({BoardParameter()}),
+       RunCreate},
+      {"boards",
+       Role::kReader,
+       Access::kRead,
+       "List the boards of a store",
+       {"ladder boards scores.db"},
+       {},
+       RunBoards},
+      {"drop",
+       Role::kAdmin,
+       Access::kWrite,
+       "Delete a board and all its scores",
+       {"ladder drop scores.db arena"},
+       {BoardParameter()},
+       RunDrop},
+  };
+}
+
+}  // namespace ladder::service

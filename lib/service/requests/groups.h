@@ -1,0 +1,37 @@
+// The parts of the table, one for each file in this folder, and what they share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "service/board_flags.h"
+#include "service/request.h"
+#include "service/text.h"
+
+namespace ladder::service {
+
+std::vector<Request> BoardRequests();
+std::vector<Request> WriteRequests();
+std::vector<Request> ReadRequests();
+std::vector<Request> SeasonRequests();
+std::vector<Request> VoteRequests();
+std::vector<Request> ModerationRequests();
+std::vector<Request> CheckRequests();
+std::vector<Request> CopyRequests();
+
+// A board as `boards` lists it.
+Datum BoardRecord(const BoardSummary& board);
+// The member's standing, or the answer that it has none.
+Reply StandingOf(const BoardView& board, const std::string& member);
+std::string NotRanked(const std::string& member, const std::string& board);
+
+inline Parameter MemberParameter() { return Required("MEMBER", {}, "The member's id"); }
+
+// Adds the options for a request id to `parameters`.
+std::vector<Parameter> WithRequestId(std::vector<Parameter> parameters);
+// Commits a batch of one operation, with the request id that the arguments give.
+Change WriteOne(const Batch& batch, const Arguments& arguments, Context& context);
+// Adds a note if the change is a repeated request's.
+Reply NoteDuplicate(const Change& change, Reply reply);
+
+}  // namespace ladder::service

@@ -1,0 +1,126 @@
+// submit, remove and remove-range.
+#include <unordered_set>
+
+#include "service/requests/groups.h"
+
+namespace ladder::service {
+namespace {
+
+Board NamedBoard(const Arguments& arguments, Context& context) {
+  return Must(OpenBoardOrSeason(context.OpenStore(), arguments.Text("BOARD")));
+}
+
+Score ReadScore(const std::vector<std::string>& texts, const std::vector<Column>& columns) {
+  if (texts.size() != columns.size()) {
+    FailInvalid("the board has " + Counted(columns.size(), "score column") + ", but got " +
+                Counted(texts.size(), "value"));
+  }
+  Score score;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const Result<Value> value = ParseValue(columns[i], Trim(texts[i]));
+    if (!value.ok()) {
+      FailInvalid("column " + Quote(columns[i].name) + ": " + value.status().message());
+    }
+    score.Append(*value);
+  }
+  return score;
+}
+
+Reply RunSubmit(const Arguments& arguments, Context& context) {
+  const Board board = NamedBoard(arguments, context);
+  const std::string member = arguments.Text("MEMBER");
+  Batch batch;
+  batch.Submit(arguments.Text("BOARD"), member,
+               ReadScore(arguments.All("VALUE"), board.options().columns),
+               {.op = arguments.Get<Op>("--op")});
+  const Change change = WriteOne(batch, arguments, context);
+  return NoteDuplicate(change, StandingOf(board, member));
+}
+
+Reply Removed(const Board& board, uint64_t count) {
+  return {Record({{"board", board.name()}, {"removed", count}}),
+          "Removed " + Counted(count, "member") + " from " + Quote(board.name()) + '.'};
+}
+
+Reply RunRemove(const Arguments& arguments, Context& context) {
+  const Board board = NamedBoard(arguments, context);
+  std::vector<std::string> members;
+  std::unordered_set<std::string> seen;
+  Batch batch;
+  for (const std::string& member : arguments.All("MEMBER")) {
+    if (!seen.insert(member).second) continue;
+    members.push_back(member);
+    batch.Remove(board.name(), member);
+  }
+  const std::vector<Change> changes = context.Write(batch, {});
+  std::vector<std::string> missing;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (changes[i].outcome == Outcome::kRemoved) continue;
+    missing.push_back(NotRanked(members[i], arguments.Text("BOARD")));
+  }
+  Reply reply = Removed(board, members.size() - missing.size());
+  if (!missing.empty()) reply.verdict = Verdict::kNo;
+  reply.notes = std::move(missing);
+  return reply;
+}
+
+Reply RunRemoveRange(const Arguments& arguments, Context& context) {
+  const bool by_score = arguments.Has("--best") || arguments.Has("--worst");
+  if (by_score == (arguments.Has("--first") || arguments.Has("--last"))) {
+    FailInvalid("give either positions, with --first or --last, or scores, with --best or --worst");
+  }
+  const Board board = NamedBoard(arguments, context);
+  ScoreRange range;
+  for (const auto& [flag, end] : {std::pair("--best", &range.best), {"--worst", &range.worst}}) {
+    if (!arguments.Has(flag)) continue;
+    const Result<Score> score = board.ParseScore(Trim(arguments.Text(flag)));
+    if (!score.ok()) FailInvalid(std::string(flag) + ": " + score.status().message());
+    *end = *score;
+  }
+  const int64_t first = arguments.Get<int64_t>("--first").value_or(1);
+  const int64_t last = arguments.Get<int64_t>("--last").value_or(-1);
+  return Removed(
+      board,
+      Must(by_score ? board.RemoveInRange(range) : board.RemovePositions(first, last)).count);
+}
+
+}  // namespace
+
+std::vector<Request> WriteRequests() {
+  return {
+      {"submit",
+       Role::kWriter,
+       Access::kBatch,
+       "Write one score and print the member's standing",
+       {"ladder submit scores.db arena ana 1200", "ladder submit scores.db arena ana -15 --op add"},
+       WithRequestId({BoardParameter(), MemberParameter(),
+                      Required("VALUE", {Type::kText},
+                               "One for each column, such as 1200, 12.5 or 1:27.452", kAnyNumber),
+                      OpParameter("set, best or add (default: the board's own)")}),
+       RunSubmit},
+      {"remove",
+       Role::kModerator,
+       Access::kBatch,
+       "Take members off a board",
+       {"ladder remove scores.db arena ana bo"},
+       {BoardParameter(), Required("MEMBER", {}, "The members' ids", kAnyNumber)},
+       RunRemove},
+      {"remove-range",
+       Role::kAdmin,
+       Access::kWrite,
+       "Take all members between two positions or two scores off a board",
+       {"ladder remove-range scores.db arena --first 1001",
+        "ladder remove-range scores.db arena --worst 1000000"},
+       {BoardParameter(),
+        {"--first",
+         {Type::kInteger},
+         "The first position to go; -1 is the board's last (default: 1)",
+         "N"},
+        {"--last", {Type::kInteger}, "The last position to go (default: -1)", "N"},
+        {"--best", {Type::kText}, "The best score to go, with commas between its columns", "SCORE"},
+        {"--worst", {Type::kText}, "The worst score to go", "SCORE"}},
+       RunRemoveRange},
+  };
+}
+
+}  // namespace ladder::service
