@@ -149,7 +149,8 @@ std::string_view IdSpaceOfResult(const Combination& combination) {
 
 void ZCombineStore(const Call& call) {
   const Combination combination = ReadCombination(call);
-  StoreMembers(call, call[1], IdSpaceOfResult(combination), Combine(call, combination));
+  StoreMembers(call, call.words.subspan(3, combination.sources.size()),
+               std::string(IdSpaceOfResult(combination)), Combine(call, combination));
 }
 
 // The load itself can take a sum or a maximum. All else looks each member up.
@@ -159,7 +160,7 @@ void LargeCombineStore(const Call& call) {
   if (!combination.intersects && combination.aggregate != Aggregate::kMin) {
     op = combination.aggregate == Aggregate::kSum ? Op::kAdd : Op::kBest;
   }
-  LargeDestination destination(call, call[1], IdSpaceOfResult(combination), op);
+  LargeDestination destination(call, IdSpaceOfResult(combination), op);
   for (const Source& source : Walked(combination)) {
     if (!source.key) continue;
     destination.AddFrom(source.key->board, [&](const Standing& row) {

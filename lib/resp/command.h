@@ -27,6 +27,7 @@ struct Client {
   int64_t id = 0;
   bool authenticated = false;
   bool closing = false;
+  bool in_exec = false;  // Its commands must then share one commit, however large.
 };
 
 // One request, and all that it may use. Its readers throw Redis's own errors.

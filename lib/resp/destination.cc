@@ -1,8 +1,8 @@
 #include "resp/destination.h"
 
+#include <algorithm>
 #include <chrono>
 #include <exception>
-#include <random>
 
 namespace ladder::resp {
 namespace {
@@ -23,37 +23,46 @@ void RequireFewRows(uint64_t rows) {
                                              "; a STORE command outside MULTI has none"}};
 }
 
-void StoreMembers(const Call& call, std::string_view name, std::string_view id_space,
-                  const ScoredMembers& members) {
+void StoreMembers(const Call& call, Words sources, std::string id_space, ScoredMembers members) {
+  // Readers of every board wait while a commit is applied, but not for a load.
+  constexpr std::size_t kMostInOneCommit = 2000;
+  const std::string_view name = call[1];
   Plan plan(call.keys, true);
   plan.RefuseSeason(name);
   plan.Drop(name);
   if (!members.empty()) plan.batch().CreateBoard(plan.Look(name).name, SortedSetIn(id_space));
+  // If the key is a source too, a write to it during the load would be lost.
+  const bool may_load = !call.client.in_exec && std::ranges::count(sources, name) == 0;
+  if (may_load && members.size() > kMostInOneCommit) {
+    return call.keys.Afterwards(
+        [&call, id_space = std::move(id_space), members = std::move(members)] {
+          LargeDestination destination(call, id_space, Op::kSet);
+          for (const auto& [member, score] : members) destination.Add(member, score);
+          destination.Finish(members.size());
+        });
+  }
   for (const auto& [member, score] : members) plan.batch().Submit(name, member, score);
   plan.Write();
   call.replies.Integer(std::ssize(members));
 }
 
-LargeDestination::LargeDestination(const Call& call, std::string_view name,
-                                   std::string_view id_space, Op op)
-    : call_(call),
-      name_(name),
-      draft_("ladder:draft:" + std::to_string(std::random_device()()) + ':' +
-             std::to_string(call.client.id)) {
-  Plan(call.keys, true).RefuseSeason(name);
+LargeDestination::LargeDestination(const Call& call, std::string_view id_space, Op op)
+    : call_(call), staging_(call.shared.staging_prefix + std::to_string(call.client.id)) {
+  Plan(call.keys, true).RefuseSeason(call[1]);
   const Store& store = call.keys.store();
   // So that a crash leaves nothing for good.
   Batch batch;
-  batch.CreateBoard(draft_, SortedSetIn(id_space));
-  batch.ExpireBoard(draft_, Must(store.Now()) + std::chrono::hours(24));
+  batch.DropBoard(staging_);
+  batch.CreateBoard(staging_, SortedSetIn(id_space));
+  batch.ExpireBoard(staging_, Must(store.Now()) + std::chrono::hours(24));
   Must(store.Write(batch));
   const auto going_on = [&call](const Progress&) { return !call.shared.stopping; };
-  loader_ = Must(store.Load(draft_, SortedSetIn(id_space), {.op = op, .progress = going_on}));
+  loader_ = Must(store.Load(staging_, SortedSetIn(id_space), {.op = op, .progress = going_on}));
 }
 
 LargeDestination::~LargeDestination() {
   loader_.reset();
-  static_cast<void>(call_.keys.store().DropBoard(draft_));  // If it is still there.
+  static_cast<void>(call_.keys.store().DropBoard(staging_));  // If it is still there.
 }
 
 void LargeDestination::AddFrom(
@@ -63,7 +72,7 @@ void LargeDestination::AddFrom(
     try {
       if (call_.shared.stopping) Refuse("the server is stopping");
       const std::optional<double> score = row.anonymous ? std::nullopt : score_of(row);
-      if (score) Must(loader_->Add(row.member, *score));
+      if (score) Add(row.member, *score);
     } catch (...) {
       thrown = std::current_exception();
     }
@@ -73,13 +82,13 @@ void LargeDestination::AddFrom(
   Must(scanned);
 }
 
-void LargeDestination::Finish() {
-  const uint64_t members = Must(loader_->Finish()).members;
+void LargeDestination::Finish(std::optional<uint64_t> count) {
+  const uint64_t members = count.value_or(Must(loader_->Finish()).members);
   Batch batch;
-  batch.DropBoard(name_);
+  batch.DropBoard(call_[1]);
   if (members > 0) {
-    batch.ExpireBoard(draft_, std::nullopt);
-    batch.RenameBoard(draft_, name_);
+    batch.ExpireBoard(staging_, std::nullopt);
+    batch.RenameBoard(staging_, call_[1]);
   }
   call_.keys.Write(batch);
   call_.replies.Integer(static_cast<int64_t>(members));

@@ -1,4 +1,4 @@
-// The key that a STORE command replaces: in its commit, or by a load if that is too small.
+// The key that a STORE command replaces: in one commit, or by a load if the result is large.
 #pragma once
 
 #include <cstdint>
@@ -17,29 +17,29 @@ using ScoredMembers = std::vector<std::pair<std::string, double>>;
 
 // Throws the Failure that leads to Command::oversized, before the rows are read.
 void RequireFewRows(uint64_t rows);
-// Within a transaction. Replies with the number of members.
-void StoreMembers(const Call& call, std::string_view name, std::string_view id_space,
-                  const ScoredMembers& members);
+// Within the transaction that read `members`. It replaces the key that is the command's first
+// argument, and replies with the number of members.
+void StoreMembers(const Call& call, Words sources, std::string id_space, ScoredMembers members);
 
 // Builds a board of any size beside the key, and then swaps it in with one commit.
 class LargeDestination {
  public:
   // `op` combines the scores of a member that is added more than once.
-  LargeDestination(const Call& call, std::string_view name, std::string_view id_space, Op op);
+  LargeDestination(const Call& call, std::string_view id_space, Op op);
   LargeDestination(const LargeDestination&) = delete;
   LargeDestination& operator=(const LargeDestination&) = delete;
   ~LargeDestination();
 
+  void Add(std::string_view member, double score) { Must(loader_->Add(member, score)); }
   // Streams one state of the board, and adds each row that `score_of` gives a score.
   void AddFrom(const Board& board,
                const std::function<std::optional<double>(const Standing&)>& score_of);
-  // Replies with the number of members.
-  void Finish();
+  // Replies with the number of members: `count` if it is known, which includes hidden ones.
+  void Finish(std::optional<uint64_t> count = std::nullopt);
 
  private:
   const Call& call_;
-  const std::string_view name_;
-  const std::string draft_;
+  const std::string staging_;
   std::optional<Loader> loader_;
 };
 

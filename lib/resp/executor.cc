@@ -192,8 +192,11 @@ void Executor::Control(const Command& command) {
   const std::optional<Queue> queue = std::exchange(queue_, std::nullopt);
   if (!queue) return replies_.Error(exec ? "ERR EXEC without MULTI" : "ERR DISCARD without MULTI");
   if (!exec) return replies_.Ok();
-  if (!queue->rejected) return Exec(*queue);
-  replies_.Error("EXECABORT Transaction discarded because of previous errors.");
+  if (queue->rejected)
+    return replies_.Error("EXECABORT Transaction discarded because of previous errors.");
+  client_.in_exec = true;
+  Exec(*queue);
+  client_.in_exec = false;
 }
 
 void Executor::Enqueue(const Command& command, Words words) {

@@ -50,19 +50,32 @@ Answer Rename(const Call& call, Plan& plan) {
   return plan.AnswerFrom(first, Answer::kOk);
 }
 
-// Drops every board but the seasons. Outside a transaction, each batch is a commit of its own.
-void Flush(const Call& call) {
-  constexpr std::size_t kBoardsTogether = 10'000;
-  if (call.size() > 2 || (call.size() == 2 && !call.Is(1, "sync") && !call.Is(1, "async"))) {
-    RefuseSyntax();
-  }
+// Few enough that a commit takes a few milliseconds.
+constexpr std::size_t kBoardsPerFlushCommit = 128;
+
+// Drops all but the seasons and the boards that STORE commands are still loading.
+void DropBoards(const Call& call, std::size_t per_commit) {
   Batch batch;
   call.keys.ForEachBoard([&](const BoardSummary& board) {
-    if (!board.season) batch.DropBoard(board.name);
-    if (batch.size() == kBoardsTogether) call.keys.Write(std::exchange(batch, {}));
+    if (board.season || board.name.starts_with(call.shared.staging_prefix)) return;
+    batch.DropBoard(board.name);
+    if (batch.size() < per_commit) return;
+    if (call.shared.stopping) Refuse("the server is stopping, and some keys are left");
+    call.keys.Write(std::exchange(batch, {}));
   });
   call.keys.Write(batch);
   call.replies.Ok();
+}
+
+void Flush(const Call& call) {
+  if (call.size() > 2 || (call.size() == 2 && !call.Is(1, "sync") && !call.Is(1, "async"))) {
+    RefuseSyntax();
+  }
+  if (call.client.in_exec ||
+      call.keys.List({}, kBoardsPerFlushCommit + 1).size() <= kBoardsPerFlushCommit) {
+    return DropBoards(call, SIZE_MAX);
+  }
+  call.keys.Afterwards([&call] { DropBoards(call, kBoardsPerFlushCommit); });
 }
 
 struct ExpiryFlags {
@@ -150,8 +163,8 @@ std::vector<Command> KeyCommands() {
       {.name = "del", .arity = -2, .kind = kWrite, .keys = kAllKeys, .plan = Del},
       {.name = "unlink", .arity = -2, .kind = kWrite, .keys = kAllKeys, .plan = Del},
       {.name = "rename", .arity = 3, .kind = kWrite, .keys = {1, 2}, .plan = Rename},
-      {"flushdb", -1, kWrite, kNoKeys, Flush, nullptr, Flush},
-      {"flushall", -1, kWrite, kNoKeys, Flush, nullptr, Flush},
+      {"flushdb", -1, kWrite, kNoKeys, Flush},
+      {"flushall", -1, kWrite, kNoKeys, Flush},
       {.name = "expire", .arity = -3, .kind = kWrite, .plan = Expire<kSeconds, kNow>},
       {.name = "pexpire", .arity = -3, .kind = kWrite, .plan = Expire<kMilliseconds, kNow>},
       {.name = "expireat", .arity = -3, .kind = kWrite, .plan = Expire<kSeconds, kEpoch>},

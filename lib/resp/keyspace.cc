@@ -66,6 +66,7 @@ void Keyspace::InOneState(const std::function<void()>& body) {
   const auto run = [&](Transaction& transaction) {
     ran = true;
     thrown = nullptr;
+    afterwards_ = nullptr;
     transaction_ = &transaction;
     try {
       body();
@@ -81,6 +82,7 @@ void Keyspace::InOneState(const std::function<void()>& body) {
   if (!ran && status.code() == Code::kUnavailable) status = store_.Examine(run);
   if (thrown) std::rethrow_exception(thrown);
   Must(status);
+  if (afterwards_) std::exchange(afterwards_, nullptr)();
 }
 
 void Keyspace::Trim() {

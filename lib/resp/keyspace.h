@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ladder/resp.h"
@@ -46,6 +47,8 @@ class Keyspace {
   // Runs `body`, perhaps more than once, while other writers wait. Its writes are one commit, and
   // none lands if it throws.
   void InOneState(const std::function<void()>& body);
+  // From within `body`: leaves long work for when other writers no longer wait. Not inside EXEC.
+  void Afterwards(std::function<void()> work) { afterwards_ = std::move(work); }
 
   // Bounds the handles that are kept. Call it between commands.
   void Trim();
@@ -59,6 +62,7 @@ class Keyspace {
 
   Transaction* transaction_ = nullptr;
   Keys in_transaction_;
+  std::function<void()> afterwards_;
 };
 
 }  // namespace ladder::resp

@@ -88,12 +88,12 @@ void ZRangeStore(const Call& call) {
       if (!row.anonymous) members.emplace_back(row.member, rows.scale().ToDouble(row.score));
     });
   }
-  StoreMembers(call, call[1], IdSpaceOfSource(call), members);
+  StoreMembers(call, call.words.subspan(2, 1), IdSpaceOfSource(call), std::move(members));
 }
 
 void LargeRangeStore(const Call& call) {
   const Selection selection = ReadRange(call, kRangeStore).selection;
-  LargeDestination destination(call, call[1], IdSpaceOfSource(call), Op::kSet);
+  LargeDestination destination(call, IdSpaceOfSource(call), Op::kSet);
   if (const Key* key = call.keys.Find(call[2])) {
     const Scale scale(key->board.options());
     const std::optional<ScoreRange> range =

@@ -90,6 +90,8 @@ struct Shared {
   uint16_t port = 0;
   const std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   std::atomic<bool> stopping = false;
+  // Starts the names of the boards that this server's STORE commands are loading.
+  const std::string staging_prefix = "ladder:draft:" + std::to_string(std::random_device()()) + ':';
   Cursors board_cursors{};
   Cursors member_cursors{};
   Clients clients{};

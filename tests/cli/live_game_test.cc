@@ -133,5 +133,18 @@ TEST_F(LiveGame, CapsAndRanges) {
   EXPECT_TRUE(Refused(Ladder({"remove-range", "b", "--best", "1", "--worst", "9"}), {"swap"}));
 }
 
+TEST_F(LiveGame, EraseSaysInEveryFormatThatItFoundNothing) {
+  Ok({"create", "chart", "--id-space", "songs"});
+  Ok({"submit", "chart", "42", "1"});
+  for (const char* format : {"table", "csv", "json"}) {
+    const Reply reply = Ladder({"erase", "42", "--format", format});
+    EXPECT_EQ(reply.exit, 0);
+    EXPECT_TRUE(Has(reply.err, "found nothing to erase in the id space \"players\"")) << format;
+  }
+  EXPECT_EQ(Ok({"erase", "42", "--format", "json"}),
+            "{\"member\":\"42\",\"changed\":false,\"affected\":0}\n");
+  EXPECT_EQ(Ladder({"erase", "42", "--id-space", "songs"}).err, "");
+}
+
 }  // namespace
 }  // namespace ladder::cli

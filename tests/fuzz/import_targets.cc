@@ -1,4 +1,4 @@
-// The command's parsers of CSV and of numbers as people write them.
+// The command's parsers of CSV, of numbers as people write them, and of arguments.
 #include <ladder/score.h>
 
 #include <algorithm>
@@ -10,6 +10,9 @@
 #include "cli/import/csv_reader.h"
 #include "cli/import/numbers.h"
 #include "fuzz/targets.h"
+#include "service/arguments.h"
+#include "service/errors.h"
+#include "service/text.h"
 
 namespace ladder::fuzz {
 namespace {
@@ -73,10 +76,31 @@ void FuzzNumber(std::string_view input) {
          "it is said to fit a double and does not");
 }
 
+// The first byte chooses the type.
+void FuzzArgument(std::string_view input) {
+  using service::Type;
+  if (input.empty()) return;
+  const std::vector<Type> types = {{Type::kCount, 1, 70'000},
+                                   {Type::kInteger, -9, 70'000},
+                                   {Type::kDuration, 0, INT64_MAX},
+                                   {Type::kChoice, 0, 1, {"set", "best"}}};
+  const Type& type = types[static_cast<unsigned char>(input[0]) % types.size()];
+  service::Arguments arguments;
+  try {
+    arguments.Add({"N", type, ""}, std::string(input.substr(1)));
+  } catch (const service::Failure& failure) {
+    Expect(service::IsPrintable(failure.status.message()), "its error is not safe to print");
+    detail::Fail(failure.status.code(), failure.status.message());
+  }
+  const int64_t number = *arguments.Get<int64_t>("N");
+  Expect(number >= type.min && std::cmp_less_equal(number, type.max), "it is past its limits");
+}
+
 }  // namespace
 
 std::vector<Target> ImportTargets() {
-  return {{"csv",
+  return {{"argument", FuzzArgument, {"065535", "1 -9", "11.5e3", "290 s", "3BEST"}},
+          {"csv",
            FuzzCsv,
            {"0\xef\xbb\xbfname,points\r\n\"a \"\"b\"\"\nc\", 3\r\nAl \"Ace\" Lee,4",
             "1a;\"1,5\"x\n\n\u00a0b\u00a0;2\r", "2a\t\t\"\"\n"}},
