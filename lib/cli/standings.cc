@@ -1,5 +1,7 @@
 #include "cli/standings.h"
 
+#include <algorithm>
+
 #include "cli/text.h"
 
 namespace ladder::cli {
@@ -10,6 +12,8 @@ void PrintStandings(std::ostream& out, Format format, const service::Standings& 
   const bool json = format == Format::kJson;
   const bool with_total = standings.single && format == Format::kTable;
   std::vector<std::string> headings = standings.extra_names;
+  const std::size_t extras = std::min(headings.size(), json ? SIZE_MAX : standings.extra_columns);
+  headings.resize(extras);
   headings.emplace_back("rank");
   if (with_total) headings.emplace_back("of");
   headings.emplace_back("position");
@@ -25,6 +29,7 @@ void PrintStandings(std::ostream& out, Format format, const service::Standings& 
   service::Row cells;
   standings.for_each([&](const Standing& row, const service::Row& extra) {
     cells = extra;
+    cells.resize(extras);
     cells.emplace_back(row.rank);
     if (with_total) cells.emplace_back(row.total);
     cells.emplace_back(row.position);

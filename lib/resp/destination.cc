@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <exception>
+
+#include "resp/selection.h"
 
 namespace ladder::resp {
 namespace {
@@ -24,8 +25,6 @@ void RequireFewRows(uint64_t rows) {
 }
 
 void StoreMembers(const Call& call, Words sources, std::string id_space, ScoredMembers members) {
-  // Readers of every board wait while a commit is applied, but not for a load.
-  constexpr std::size_t kMostInOneCommit = 2000;
   const std::string_view name = call[1];
   Plan plan(call.keys, true);
   plan.RefuseSeason(name);
@@ -33,7 +32,7 @@ void StoreMembers(const Call& call, Words sources, std::string id_space, ScoredM
   if (!members.empty()) plan.batch().CreateBoard(plan.Look(name).name, SortedSetIn(id_space));
   // If the key is a source too, a write to it during the load would be lost.
   const bool may_load = !call.client.in_exec && std::ranges::count(sources, name) == 0;
-  if (may_load && members.size() > kMostInOneCommit) {
+  if (may_load && members.size() > kRowsInShortCommit) {
     return call.keys.Afterwards(
         [&call, id_space = std::move(id_space), members = std::move(members)] {
           LargeDestination destination(call, id_space, Op::kSet);
@@ -67,19 +66,18 @@ LargeDestination::~LargeDestination() {
 
 void LargeDestination::AddFrom(
     const Board& board, const std::function<std::optional<double>(const Standing&)>& score_of) {
-  std::exception_ptr thrown;
-  const Status scanned = board.Scan([&](const Standing& row) {
-    try {
-      if (call_.shared.stopping) Refuse("the server is stopping");
+  const BoardView view =
+      Must(Must(call_.keys.store().TakeSnapshot()).OpenBoard(board.name())).WithoutMetadata();
+  if (view.options().columns != board.options().columns) Refuse("a source was replaced meanwhile");
+  std::vector<Standing> rows;
+  for (uint64_t offset = 0; offset == 0 || rows.size() == kRowsAtOnce; offset += kRowsAtOnce) {
+    if (call_.shared.stopping) Refuse("the server is stopping");
+    Must(view.Page(offset, kRowsAtOnce, rows));
+    for (const Standing& row : rows) {
       const std::optional<double> score = row.anonymous ? std::nullopt : score_of(row);
       if (score) Add(row.member, *score);
-    } catch (...) {
-      thrown = std::current_exception();
     }
-    return !thrown;
-  });
-  if (thrown) std::rethrow_exception(thrown);
-  Must(scanned);
+  }
 }
 
 void LargeDestination::Finish(std::optional<uint64_t> count) {

@@ -1,4 +1,4 @@
-// The three ways in which a command ends early. The executor catches them all, and takes back what
+// The ways in which a command ends early. The executor catches them all, and takes back what
 // the command had written of its reply.
 #pragma once
 
@@ -19,6 +19,8 @@ using service::Must;
 
 // The command has to start again while nothing else writes.
 struct NeedsOneState {};
+// The command has to start again without the rest of its pipeline.
+struct NeedsOwnCommit {};
 
 [[noreturn]] inline void Refuse(const std::string& reason) { throw Refusal{"ERR " + reason}; }
 [[noreturn]] inline void RefuseSyntax() { Refuse("syntax error"); }

@@ -104,6 +104,7 @@ void Executor::Reject(std::string error) {
 
 std::size_t Executor::RunTogether(std::span<const Words> requests) {
   Plan plan(keys_, false);
+  plan.Share();
   std::vector<Answer> answers;
   try {
     for (const Words words : requests) {
@@ -115,6 +116,7 @@ std::size_t Executor::RunTogether(std::span<const Words> requests) {
   } catch (const Refusal&) {  // Each of these ends the group, and that request gets its own turn.
   } catch (const Failure&) {
   } catch (const NeedsOneState&) {
+  } catch (const NeedsOwnCommit&) {
   }
 
   const std::size_t mark = replies_.mark();
@@ -170,6 +172,7 @@ void Executor::RunPersistently(const Call& call) {
         return command.oversized(call);
       }
       if (!MayBeStale(failure) || in_one_state || attempt == kMostAttempts) throw;
+      keys_.ForgetHandles();
     }
     in_one_state = !forwarded;
   }
@@ -240,6 +243,7 @@ void Executor::Exec(const Queue& queue) {
     } catch (const Failure& failure) {
       replies_.Rewind(mark);
       replies_.set_resp3(resp3);
+      keys_.ForgetHandles();
       if (forwarded && MayBeStale(failure) && attempt < kMostAttempts) continue;
       if (failure.status.code() == Code::kOutcomeUnknown) return replies_.Error(ErrorOf(failure));
       return replies_.Error("EXECABORT Transaction discarded because of: " +

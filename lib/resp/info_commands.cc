@@ -43,6 +43,7 @@ void Info(const Call& call) {
 
   const Shared& shared = call.shared;
   const Metrics metrics = shared.store.GetMetrics();
+  const HealthReport health = shared.store.Health();
   const auto uptime = std::chrono::steady_clock::now() - shared.started;
   add("Server", {{"redis_version", std::string(kRedisVersion)},
                  {"ladder_version", std::string(Version())},
@@ -54,6 +55,8 @@ void Info(const Call& call) {
                   {"maxclients", to_string(shared.options.max_connections)}});
   add("Memory", {{"used_memory", to_string(metrics.cache_bytes + metrics.dirty_bytes)}});
   add("Persistence", {{"loading", "0"},
+                      {"store_status", std::string(CodeName(health.status.code()))},
+                      {"background_errors", to_string(health.background_errors)},
                       {"last_commit", to_string(metrics.last_commit)},
                       {"synced_commit", to_string(metrics.synced_commit)},
                       {"checkpointed_commit", to_string(metrics.checkpointed_commit)}});

@@ -115,6 +115,11 @@ Answer Expire(const Call& call, Plan& plan) {
       __builtin_add_overflow(when, kSince == Since::kNow ? now : 0, &when)) {
     Refuse("invalid expire time in '" + std::string(call.command.name) + "' command");
   }
+  // The store would refuse it too, but that would discard a whole transaction.
+  if (when >= Milliseconds(std::chrono::sys_days(std::chrono::January / 1 / 10'000))) {
+    Refuse("invalid expire time in '" + std::string(call.command.name) +
+           "' command: it must be before the year 10000");
+  }
   plan.RefuseSeason(call[1]);
   const std::size_t first = plan.changes();
   if (call.size() > 3) {

@@ -19,8 +19,8 @@ const Key* Keyspace::Find(std::string_view name) {
       if (code == Code::kNotFound || code == Code::kInvalidArgument) return nullptr;
       Must(board.status());
       const BoardView& direct = *board;
-      Key key = {*board, transaction_ != nullptr ? transaction_->View(*board) : direct};
-      found = keys.emplace(name, std::move(key)).first;
+      const BoardView view = transaction_ != nullptr ? transaction_->View(*board) : direct;
+      found = keys.emplace(name, Key{*board, view.WithoutMetadata(), view}).first;
     }
     Result<uint64_t> size = found->second.view.Size();
     if (size.status().code() != Code::kNotFound) {

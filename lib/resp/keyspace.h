@@ -18,7 +18,8 @@ namespace ladder::resp {
 
 struct Key {
   Board board;
-  BoardView view;     // For reads.
+  BoardView view;  // For reads. Only LADDER.* commands send metadata, so it loads none.
+  BoardView view_with_metadata;
   uint64_t size = 0;  // When it was last found.
 };
 
@@ -52,6 +53,8 @@ class Keyspace {
 
   // Bounds the handles that are kept. Call it between commands.
   void Trim();
+  // Forgets them all, because a handle keeps the options that its board had when it was opened.
+  void ForgetHandles() { kept_.clear(); }
 
  private:
   using Keys = std::map<std::string, Key, std::less<>>;

@@ -25,6 +25,17 @@ struct Form {
   void (*write_missing)(Replies&) = nullptr;  // For an unknown board, series or member.
 };
 
+void WriteRankAlone(const service::Reply& reply, Replies& replies) {
+  std::get<service::Standings>(reply.value).for_each([&](const Standing& row, const auto&) {
+    replies.Integer(static_cast<int64_t>(row.rank));
+    return true;
+  });
+}
+
+void WriteBoardAlone(const service::Reply& reply, Replies& replies) {
+  replies.Bulk(std::get<service::Datum>(reply.value)["board"].text);
+}
+
 class CallContext final : public service::Context {
  public:
   CallContext(const Call& call, const Form& form) : call_(call), form_(form) {}
@@ -40,7 +51,7 @@ class CallContext final : public service::Context {
     call_.keys.Trim();
     const Key* key = call_.keys.Find(name);
     if (key == nullptr) return Status(Code::kNotFound, "no such key");
-    return key->view;
+    return form_.write == WriteRankAlone ? key->view : key->view_with_metadata;
   }
   uint64_t RowsPerRead(uint64_t rows) override {
     if (rows > kRowsAtOnce) call_.keys.RequireOneState();
@@ -93,17 +104,6 @@ service::Arguments ReadArguments(const Call& call, const Form& form) {
   // The window's two sides come together or not at all.
   if (form.is_short && arguments.Has("--above") != arguments.Has("--below")) RefuseSyntax();
   return arguments;
-}
-
-void WriteRankAlone(const service::Reply& reply, Replies& replies) {
-  std::get<service::Standings>(reply.value).for_each([&](const Standing& row, const auto&) {
-    replies.Integer(static_cast<int64_t>(row.rank));
-    return true;
-  });
-}
-
-void WriteBoardAlone(const service::Reply& reply, Replies& replies) {
-  replies.Bulk(std::get<service::Datum>(reply.value)["board"].text);
 }
 
 Form FormOf(const Request& request, bool is_short) {
@@ -170,6 +170,7 @@ void RunRequest(const Call& call) {
 Answer PlanRequest(const Call& call, Plan& plan) {
   const Form& form = Forms().find(call.command.name)->second;
   const service::Arguments arguments = ReadArguments(call, form);
+  plan.RequireOwnCommit();
   const std::size_t first = plan.changes();
   form.request->add_operation(arguments, plan.batch());
   return plan.AnswerFrom(first, Answer::kRows);

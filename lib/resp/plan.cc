@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "resp/errors.h"
-
 namespace ladder::resp {
 namespace {
 

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "resp/errors.h"
 #include "resp/keyspace.h"
 #include "resp/reply.h"
 #include "resp/scale.h"
@@ -40,6 +41,9 @@ struct Answer {
   Scale scale{};
 };
 
+// Readers of every board wait while a commit is applied, so more rows than this go another way.
+inline constexpr uint64_t kRowsInShortCommit = 2000;
+
 // A batch refuses any other name, even where it would skip a missing board.
 inline bool CanBeBoardName(std::string_view name) {
   return !name.empty() && name.size() <= kMaxNameBytes;
@@ -62,6 +66,14 @@ class Plan {
 
   // Handles are quicker than names, but fail the batch if their board has gone.
   Plan(Keyspace& keys, bool by_name) : keys_(keys), by_name_(by_name || keys.forwards()) {}
+
+  // Marks a batch that the commands of a pipeline share.
+  void Share() { shared_ = true; }
+  bool shared() const { return shared_; }
+  // For an operation that may be long. The store splits that only if it is alone in its batch.
+  void RequireOwnCommit() const {
+    if (shared_) throw NeedsOwnCommit();
+  }
 
   // For adding operations.
   Batch& batch() {
@@ -97,6 +109,7 @@ class Plan {
   Keyspace& keys_;
   const bool by_name_;
   Batch batch_;
+  bool shared_ = false;
   bool caught_up_ = false;
   bool used_ = false;  // Its size cannot tell, since it does not count what it has refused.
   std::size_t preconditions_ = 0;

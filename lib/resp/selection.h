@@ -11,7 +11,7 @@
 
 namespace ladder::resp {
 
-// Each row comes with its metadata, so one read takes no more than this.
+// A row may come with its metadata, so one read takes no more than this.
 inline constexpr uint64_t kRowsAtOnce = 4096;
 
 struct Selection {

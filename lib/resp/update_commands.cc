@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "resp/command.h"
+#include "resp/selection.h"
 
 namespace ladder::resp {
 namespace {
@@ -162,6 +163,11 @@ std::pair<int64_t, int64_t> PositionsOf(int64_t start, int64_t stop, const Scale
 Answer ZRemRangeByRank(const Call& call, Plan& plan) {
   const int64_t start = call.Integer(2);
   const int64_t stop = call.Integer(3);
+  const Key* stored = plan.shared() ? call.keys.Find(call[1]) : nullptr;
+  if (stored != nullptr &&
+      SpanOf({.start = start, .stop = stop}, {}, stored->size).count > kRowsInShortCommit) {
+    plan.RequireOwnCommit();
+  }
   const Plan::Subject key = plan.Look(call[1]);
   const auto [from, to] = PositionsOf(start, stop, Scale(key.options));
   const std::size_t first = plan.changes();
@@ -171,27 +177,17 @@ Answer ZRemRangeByRank(const Call& call, Plan& plan) {
 
 Answer ZRemRangeByScore(const Call& call, Plan& plan) {
   const Interval interval = call.IntervalOf(2, 3);
+  const Key* stored = plan.shared() ? call.keys.Find(call[1]) : nullptr;
+  if (stored != nullptr && stored->size > kRowsInShortCommit) {
+    const std::optional<ScoreRange> range = Scale(stored->board.options()).RangeOf(interval);
+    if (range && Must(stored->view.CountInRange(*range)) > kRowsInShortCommit)
+      plan.RequireOwnCommit();
+  }
   const Plan::Subject key = plan.Look(call[1]);
   const std::optional<ScoreRange> range = Scale(key.options).RangeOf(interval);
   const std::size_t first = plan.changes();
   if (range && key.exists) plan.batch().RemoveInRange(key.target, *range);
   return plan.AnswerFrom(first, Answer::kRows);
-}
-
-void LargeRemoveByRank(const Call& call) {
-  const Key* key = call.keys.Find(call[1]);
-  if (key == nullptr) return call.replies.Integer(0);
-  const auto [from, to] =
-      PositionsOf(call.Integer(2), call.Integer(3), Scale(key->board.options()));
-  call.replies.Integer(static_cast<int64_t>(Must(key->board.RemovePositions(from, to)).count));
-}
-
-void LargeRemoveByScore(const Call& call) {
-  const Key* key = call.keys.Find(call[1]);
-  const std::optional<ScoreRange> range =
-      key != nullptr ? Scale(key->board.options()).RangeOf(call.IntervalOf(2, 3)) : std::nullopt;
-  if (!range) return call.replies.Integer(0);
-  call.replies.Integer(static_cast<int64_t>(Must(key->board.RemoveInRange(*range)).count));
 }
 
 }  // namespace
@@ -201,8 +197,8 @@ std::vector<Command> UpdateCommands() {
       {.name = "zadd", .arity = -4, .kind = Command::kWrite, .plan = ZAdd<false>},
       {.name = "zincrby", .arity = 4, .kind = Command::kWrite, .plan = ZAdd<true>},
       {.name = "zrem", .arity = -3, .kind = Command::kWrite, .plan = ZRem},
-      {"zremrangebyrank", 4, Command::kWrite, {}, nullptr, ZRemRangeByRank, LargeRemoveByRank},
-      {"zremrangebyscore", 4, Command::kWrite, {}, nullptr, ZRemRangeByScore, LargeRemoveByScore},
+      {.name = "zremrangebyrank", .arity = 4, .kind = Command::kWrite, .plan = ZRemRangeByRank},
+      {.name = "zremrangebyscore", .arity = 4, .kind = Command::kWrite, .plan = ZRemRangeByScore},
   };
 }
 

@@ -79,6 +79,8 @@ struct Standings {
   BoardView board;
   std::function<void(const Visit& visit)> for_each;
   std::vector<std::string> extra_names{};
+  // How many of those a format with fixed columns shows, so that its readers get no new column.
+  std::size_t extra_columns = SIZE_MAX;
   bool single = false;  // It is one standing, and not a list.
 };
 

@@ -12,7 +12,7 @@ const std::vector<Request>& AllRequests() {
     auto* all = new std::vector<Request>();
     for (const auto& group :
          {BoardRequests(), WriteRequests(), ReadRequests(), SeasonRequests(), VoteRequests(),
-          ModerationRequests(), CheckRequests(), CopyRequests()}) {
+          ModerationRequests(), OperationRequests(), CheckRequests(), CopyRequests()}) {
       all->insert(all->end(), group.begin(), group.end());
     }
     return all;

@@ -96,7 +96,7 @@ TEST_F(Checks, InspectABoard) {
 
 TEST_F(Checks, InspectAStore) {
   const std::string text = Ok({"inspect"});
-  EXPECT_TRUE(text.starts_with("Format version 1, ")) << text;
+  EXPECT_TRUE(text.starts_with("Format version 2, ")) << text;
   EXPECT_TRUE(text.ends_with("b         3  --score points:high:int --op set --ties first\n"))
       << text;
   std::string board = Ok({"boards", "--format", "json"});

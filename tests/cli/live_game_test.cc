@@ -1,5 +1,6 @@
 // The commands for seasons, votes, moderation and range removal.
 #include "cli/fixture.h"
+#include "ladder/operations.h"
 
 namespace ladder::cli {
 namespace {
@@ -35,21 +36,21 @@ TEST_F(LiveGame, ASeasonIsPlayedSealedAndPaid) {
   EXPECT_TRUE(Refused(Ladder({"submit", "cup@1", "ana", "1"}), {"is closed"}));
   Done({"season", "seal", "cup", "1"});
   Ok({"erase", "bo"});
-  const std::string salt = Done(payout).substr(
-      std::string_view("key,tier,rank,position,member,score\ncup@1/").size(), 16);
+  // The rest of a key differs from store to store.
   const auto rows = [&](const Words& words) {
     std::string text = Done(words);
-    for (std::size_t at = 0; (at = text.find(salt)) != std::string::npos;)
-      text.replace(at, salt.size(), "X");
+    for (std::size_t at = 0; (at = text.find("cup@1/", at)) != std::string::npos;) {
+      at += std::string_view("cup@1/").size();
+      text.replace(at, text.find(',', at) - at, "X");
+    }
     return text;
   };
-  EXPECT_EQ(rows(payout + Words{"--count", "2"}),
-            "key,tier,rank,position,member,score\ncup@1/X/1,gold,1,1,ana,9\ncup@1/X/"
-            "2,silver,2,2,\\x,5\n");
-  Done({"season", "ack", "cup", "1", "2"});
   EXPECT_EQ(
-      rows({"season", "payout", "cup", "1", "--format", "csv"}),
-      "key,tier,rank,position,member,score\ncup@1/X/3,silver,2,3,cy,5\ncup@1/X/4,,4,4,di,1\n");
+      rows(payout + Words{"--count", "2"}),
+      "key,tier,rank,position,member,score\ncup@1/X,gold,1,1,ana,9\ncup@1/X,silver,2,2,\\x,5\n");
+  Done({"season", "ack", "cup", "1", "2"});
+  EXPECT_EQ(rows({"season", "payout", "cup", "1", "--format", "csv"}),
+            "key,tier,rank,position,member,score\ncup@1/X,silver,2,3,cy,5\ncup@1/X,,4,4,di,1\n");
   EXPECT_TRUE(Has(Done({"season", "ack", "cup", "1", "4", "--format", "json"}),
                   R"("state":"paid","size":4,"acknowledged":4)"));
   EXPECT_TRUE(Has(Ok({"top", "cup@1"}), "(erased)"));
@@ -144,6 +145,42 @@ TEST_F(LiveGame, EraseSaysInEveryFormatThatItFoundNothing) {
   EXPECT_EQ(Ok({"erase", "42", "--format", "json"}),
             "{\"member\":\"42\",\"changed\":false,\"affected\":0}\n");
   EXPECT_EQ(Ladder({"erase", "42", "--id-space", "songs"}).err, "");
+}
+
+TEST_F(LiveGame, TheCoresNamedOperationsAreCommands) {
+  for (const OperationInfo& operation : NamedOperations()) {
+    const std::string help = RunWords({std::string(operation.name), "--help"}).out;
+    EXPECT_TRUE(Has(help, std::string(operation.help))) << operation.name;
+    for (const ParameterInfo& parameter : operation.parameters) {
+      EXPECT_TRUE(Has(help, std::string(parameter.help))) << parameter.name;
+    }
+  }
+  Ok({"create", "b"});
+  for (const char* member : {"1", "2", "3"}) Ok({"submit", "b", member, member});
+  EXPECT_EQ(Ok({"set-cap", "b", "1", "--format", "csv"}), "outcome,affected\nupdated,2\n");
+  EXPECT_EQ(Scores(), "3=3");
+  EXPECT_TRUE(Refused(Ladder({"set-cap", "b", "-1"}), {"cap"}));
+  Done({"season", "create", "cup"});
+  EXPECT_TRUE(Refused(Ladder({"change-series", "cup", "--keep", "1", "--keep-all"}), {"either"}));
+}
+
+TEST_F(LiveGame, APayoutMarksAHiddenMemberAndKeepsItsColumns) {
+  Done({"season", "create", "cup"});
+  Ok({"submit", "cup", "cheat", "9"});
+  Ok({"submit", "cup", "ana", "1"});
+  Done({"season", "close", "cup", "1"});
+  Done({"season", "seal", "cup", "1"});
+  const Words payout = {"season", "payout", "cup", "1", "--tier", "gold=rank:1", "--format"};
+  const std::string before = Done(payout + Words{"csv"});
+  Ok({"hide", "cheat"});
+  const Reply csv = Sub(payout + Words{"csv"});
+  EXPECT_EQ(csv.out, before);
+  EXPECT_EQ(csv.err, "ladder: \"cheat\" has been hidden since the seal\n");
+  const std::string json = Done(payout + Words{"json"});
+  EXPECT_TRUE(Has(json, "\"tier\":\"gold\",\"hidden\":true,"));
+  EXPECT_EQ(json.find("hidden"), json.rfind("hidden"));
+  const std::string shown = Done(payout + Words{"csv", "--show-hidden"});
+  EXPECT_TRUE(Has(shown, ",gold,true,1,1,cheat,9\n") && Has(shown, ",,false,2,2,ana,1\n")) << shown;
 }
 
 }  // namespace

@@ -371,5 +371,40 @@ TEST_F(Commands, AHookGetsEveryWriteByName) {
   EXPECT_EQ(store().GetMetrics().last_commit, commit);
 }
 
+TEST_F(Commands, AnExpiryIsBeforeTheYear10000) {
+  Wire wire = Serve();
+  EXPECT_EQ(wire.Pipe({"ZADD k 1 a", "PEXPIREAT k 253402300799999"}), "1 | 1");
+  for (const char* line : {"EXPIREAT k 253402300800", "PEXPIREAT k 253402300800000",
+                           "EXPIRE k 253402300800", "PEXPIRE k 253402300800000 GT"}) {
+    EXPECT_TRUE(Has(wire(line), "must be before the year 10000")) << line;
+    EXPECT_TRUE(wire.Pipe({"MULTI", line, "PEXPIRETIME k", "EXEC"}).ends_with(" 253402300799999]"));
+  }
+}
+
+TEST_F(Commands, OnlyCommandsThatSendMetadataLoadIt) {
+  constexpr uint64_t kMembers = 100;
+  Batch batch;
+  batch.CreateBoard("k", {});
+  for (uint64_t i = 0; i < kMembers; ++i) {
+    batch.Submit("k", std::to_string(i), 1, {.metadata = std::string(kMaxMetadataBytes, 'm')});
+  }
+  Must(store().Write(batch));
+  Must(store().Close());
+  store_.reset();
+  Wire wire = Serve();
+  const uint64_t at_start = store().GetMetrics().cache_bytes;
+  for (const char* line : {"ZRANGE k 0 -1", "ZRANGEBYSCORE k 0 9", "ZSCAN k 0", "ZRANDMEMBER k 100",
+                           "ZUNION 1 k", "ZRANGESTORE j k 0 -1"}) {
+    EXPECT_NE(wire.Ask(Split(line)).type, '-') << line;
+  }
+  for (uint64_t i = 0; i < kMembers; ++i) {
+    const std::string id = std::to_string(i);
+    wire.Pipe({"ZRANK k " + id, "ZMSCORE k 0 " + id, "LADDER.RANK k " + id});
+  }
+  EXPECT_LT(store().GetMetrics().cache_bytes, at_start + kMembers * kMaxMetadataBytes / 4);
+  EXPECT_TRUE(Has(wire("LADDER.TOP k 100"), "metadata mmm"));
+  EXPECT_GT(store().GetMetrics().cache_bytes, kMembers * kMaxMetadataBytes / 2);
+}
+
 }  // namespace
 }  // namespace ladder::test

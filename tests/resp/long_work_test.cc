@@ -76,5 +76,16 @@ TEST_F(LongWork, AStoreIsOneCommitIfItIsSmallOrReadsItsOwnKey) {
   EXPECT_EQ(CommitsOf(wire, {"ZRANGESTORE b b 1 -1"}, "2999"), 1);
 }
 
+TEST_F(LongWork, APipelineGivesALongRemovalOrABanItsOwnCommit) {
+  LoadNumbered(store(), "a", 6000, 6000);
+  Wire wire = Serve();
+  EXPECT_EQ(CommitsOf(wire, {"ZADD b 1 x", "ZREMRANGEBYRANK a 0 9", "ZREMRANGEBYSCORE a 0 19"},
+                      "1 | 10 | 10"),
+            1);
+  EXPECT_GT(CommitsOf(wire, {"ZADD b 2 x", "ZREMRANGEBYRANK a 0 2499"}, "0 | 2500"), 1);
+  EXPECT_GT(CommitsOf(wire, {"ZADD b 3 x", "ZREMRANGEBYSCORE a 3000 inf"}, "0 | 3000"), 1);
+  EXPECT_GT(CommitsOf(wire, {"ZADD b 4 x", "LADDER.HIDE x"}, "0 | 1"), 1);
+}
+
 }  // namespace
 }  // namespace ladder::test

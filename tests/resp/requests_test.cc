@@ -105,5 +105,29 @@ TEST_F(Requests, RandomWordsGetOneReplyEachAndLeaveTheStoreSound) {
   EXPECT_TRUE(Has(wire("LADDER.VERIFY"), "sound 1"));
 }
 
+TEST_F(Requests, TheCoresNamedOperationsWorkAlsoThroughAnotherWriter) {
+  Wire wire = Serve({.write = [&](const Batch& batch) { return store().Write(batch); }});
+  for (const OperationInfo& operation : NamedOperations()) {
+    EXPECT_TRUE(Has(wire("COMMAND INFO ladder." + std::string(operation.name)), "[write]"));
+  }
+  EXPECT_EQ(wire.Pipe({"ZADD k 1 a 2 b 3 c", "ZCARD k", "LADDER.SET-CAP k 2"}),
+            "3 | 3 | [outcome updated affected 1]");
+  // The connection's handle still has the old cap.
+  EXPECT_EQ(wire.Pipe({"ZADD k 4 d", "ZRANGE k 0 -1", "LADDER.SET-CAP k 3"}),
+            "1 | [c d] | [outcome updated affected 0]");
+  EXPECT_TRUE(Has(wire.Pipe({"MULTI", "ZADD k 5 e", "EXEC"}), "[1]"));
+  wire.Pipe({"LADDER.HIDE d", "LADDER.ERASE-KEEPING-BAN d ID-SPACE players"});
+  EXPECT_EQ(wire("LADDER.DESCRIBE d"), "[hidden 1 entries [] votes []]");
+}
+
+TEST_F(Requests, HealthTellsWhenTheStoreTakesNoWrites) {
+  Wire wire = Serve();
+  EXPECT_EQ(wire("LADDER.HEALTH"), "[healthy 1 background_errors 0]");
+  EXPECT_TRUE(Has(wire("INFO persistence"), "store_status:ok\r\n"));
+  Must(store().Close());
+  EXPECT_TRUE(Has(wire("LADDER.HEALTH"), "[healthy 0 error "));
+  EXPECT_TRUE(Has(wire("INFO persistence"), "store_status:unavailable\r\n"));
+}
+
 }  // namespace
 }  // namespace ladder::test

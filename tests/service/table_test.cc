@@ -47,7 +47,8 @@ TEST(Table, RolesBelowAdminGetOnlyTheirOwnWork) {
   for (const Request& request : AllRequests()) {
     if (request.run) names[request.role] += request.name + ',';
   }
-  EXPECT_EQ(names[Role::kReader], "boards,top,rank,around,among,season list,season current,");
+  EXPECT_EQ(names[Role::kReader],
+            "boards,top,rank,around,among,season list,season current,health,");
   EXPECT_EQ(names[Role::kWriter], "submit,vote cast,vote retract,");
   EXPECT_EQ(names[Role::kModerator], "remove,vote purge,hide,unhide,hidden,describe,erase,");
 }
@@ -65,6 +66,16 @@ TEST(Table, ValuesAreCheckedAgainstTheirTypeAndLimits) {
   EXPECT_EQ(Read(OneOf({"set", "add"}), ""), "--x must be one of set, add, not \"\"");
   EXPECT_EQ(Read({Type::kDuration}, "4294967295 D"), "371085174288000000");
   EXPECT_TRUE(Read({Type::kDuration}, "4294967296d").starts_with("--x must be a whole number"));
+}
+
+TEST(Table, EveryNamedOperationIsAnAdminRequest) {
+  ASSERT_FALSE(NamedOperations().empty());
+  for (const OperationInfo& operation : NamedOperations()) {
+    const Request* request = FindRequest(operation.name);
+    ASSERT_NE(request, nullptr) << operation.name;
+    EXPECT_EQ(request->role, Role::kAdmin);
+    EXPECT_EQ(request->summary, operation.help);
+  }
 }
 
 }  // namespace

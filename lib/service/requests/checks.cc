@@ -1,4 +1,4 @@
-// inspect, verify, repair and detach.
+// inspect, health, verify, repair and detach.
 #include "ladder/log.h"
 #include "ladder/maintenance.h"
 #include "service/requests/groups.h"
@@ -43,6 +43,16 @@ Reply RunRepair(const Arguments& arguments, Context& context) {
               : "Rebuilt " + Counted(report.rebuilt_boards, "board") + ". The store is " +
                     (sound ? "now sound." : "still damaged."),
           sound ? Verdict::kDone : Verdict::kFailed};
+}
+
+Reply RunHealth(const Arguments& /*arguments*/, Context& context) {
+  const HealthReport health = context.OpenStore().Health();
+  return {.value = Record(
+              {{"healthy", health.status.ok()},
+               {"error", UnlessEmpty(health.status.message())},
+               {"background_errors", health.background_errors},
+               {"last_background_error", UnlessEmpty(health.last_background_error.message())}}),
+          .verdict = health.status.ok() ? Verdict::kDone : Verdict::kNo};
 }
 
 Datum KeyRangeRecord(const KeyRangeSize& range) {
@@ -115,6 +125,13 @@ std::vector<Request> CheckRequests() {
        {"ladder inspect scores.db", "ladder inspect scores.db arena"},
        {{"BOARD", {}, "The board to look into"}},
        RunInspect},
+      {"health",
+       Role::kReader,
+       Access::kRead,
+       "Say whether a failure has stopped a running store's writes; exits with 1 if so",
+       {"ladder health scores.db"},
+       {},
+       RunHealth},
       {"verify",
        Role::kAdmin,
        Access::kRead,

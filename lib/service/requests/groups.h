@@ -16,6 +16,7 @@ std::vector<Request> ReadRequests();
 std::vector<Request> SeasonRequests();
 std::vector<Request> VoteRequests();
 std::vector<Request> ModerationRequests();
+std::vector<Request> OperationRequests();
 std::vector<Request> CheckRequests();
 std::vector<Request> CopyRequests();
 

@@ -111,12 +111,19 @@ Reply RunSeasonPayout(const Arguments& arguments, Context& context) {
   const Payout payout = Must(series.OpenPayout(SeasonNumber(arguments), tiers));
   std::vector<PayoutRow> rows =
       Must(payout.Next(arguments.Get<uint64_t>("--count").value_or(1000)));
-  return {Standings{season,
-                    [rows = std::move(rows)](const auto& visit) {
-                      for (const PayoutRow& row : rows)
-                        visit(row, {row.key, UnlessEmpty(row.tier)});
-                    },
-                    {"key", "tier"}}};
+  Reply reply;
+  for (const PayoutRow& row : rows) {
+    if (row.hidden) reply.notes.push_back(Quote(row.member) + " has been hidden since the seal");
+  }
+  const bool show_hidden = arguments.Has("--show-hidden");
+  const auto for_each = [show_hidden, rows = std::move(rows)](const auto& visit) {
+    for (const PayoutRow& row : rows) {
+      visit(row,
+            {row.key, UnlessEmpty(row.tier), row.hidden || show_hidden ? row.hidden : Datum()});
+    }
+  };
+  reply.value = Standings{season, for_each, {"key", "tier", "hidden"}, show_hidden ? 3U : 2U};
+  return reply;
 }
 
 Reply RunSeasonDrop(const Arguments& arguments, Context& context) {
@@ -186,7 +193,8 @@ std::vector<Request> SeasonRequests() {
          "TIER",
          0,
          kMaxTiers},
-        {"--count", {Type::kCount}, "How many rows (default: 1000)", "N"}},
+        {"--count", {Type::kCount}, "How many rows (default: 1000)", "N"},
+        Flag("--show-hidden", "Add a column that marks members who were hidden after the seal")},
        RunSeasonPayout},
       {"season ack",
        Role::kAdmin,
