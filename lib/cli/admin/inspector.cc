@@ -2,7 +2,7 @@
 #include "cli/admin/server.h"
 #include "ladder/resp.h"
 #include "net/listener.h"
-#include "resp/starting.h"
+#include "service/starting.h"
 
 namespace ladder::resp {
 
@@ -17,11 +17,12 @@ struct Inspector::State {
 };
 
 Result<Inspector> Inspector::Start(const Store& store, const InspectorOptions& options) {
-  return Starting([&] {
-    if (store.folder().empty()) throw Failure{{Code::kInvalidArgument, "the store was moved from"}};
+  return service::Starting([&] {
+    if (store.folder().empty()) service::FailInvalid("the store was moved from");
     Inspector inspector;
     inspector.state_ = std::make_shared<State>(store, options);
-    Must(inspector.state_->listener.ListenOnPath(store.folder() / cli::kAdminSocketName, true));
+    service::Must(
+        inspector.state_->listener.ListenOnPath(store.folder() / cli::kAdminSocketName, true));
     inspector.state_->listener.Start();
     return inspector;
   });

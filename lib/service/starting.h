@@ -5,9 +5,9 @@
 #include <string>
 
 #include "ladder/status.h"
-#include "resp/errors.h"
+#include "service/errors.h"
 
-namespace ladder::resp {
+namespace ladder::service {
 
 template <typename Start>
 auto Starting(const Start& start) -> Result<decltype(start())> {
@@ -20,4 +20,4 @@ auto Starting(const Start& start) -> Result<decltype(start())> {
   }
 }
 
-}  // namespace ladder::resp
+}  // namespace ladder::service
