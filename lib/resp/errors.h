@@ -1,11 +1,10 @@
-// The three ways in which a command ends early. The executor catches them all, and takes back what
+// The ways in which a command ends early. The executor catches them all, and takes back what
 // the command had written of its reply.
 #pragma once
 
 #include <string>
-#include <utility>
 
-#include "ladder/status.h"
+#include "service/errors.h"
 
 namespace ladder::resp {
 
@@ -15,24 +14,15 @@ struct Refusal {
 };
 
 // The store or a limit stopped the command. Inside EXEC, it discards the whole transaction.
-struct Failure {
-  Status status;
-};
+using service::Failure;
+using service::Must;
 
 // The command has to start again while nothing else writes.
 struct NeedsOneState {};
+// The command has to start again without the rest of its pipeline.
+struct NeedsOwnCommit {};
 
 [[noreturn]] inline void Refuse(const std::string& reason) { throw Refusal{"ERR " + reason}; }
 [[noreturn]] inline void RefuseSyntax() { Refuse("syntax error"); }
-
-inline void Must(const Status& status) {
-  if (!status.ok()) throw Failure{status};
-}
-
-template <typename T>
-T Must(Result<T>&& result) {
-  Must(result.status());
-  return *std::move(result);
-}
 
 }  // namespace ladder::resp

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kOperationsTogether = 512;
 // Enough for a ZADD of as many members as a commit takes.
 constexpr std::size_t kMaxRequestWords = 4 * kMaxCommitOperations + 16;
-constexpr RequestLimits kLimitsForStrangers = {.bytes = 16 << 10, .words = 10};
+constexpr RequestLimits kLimitsBeforeAuth = {.bytes = 16 << 10, .words = 10};
 constexpr int kMostAttempts = 8;
 
 // Whether another writer may have changed what the command had looked up.
@@ -49,7 +49,7 @@ Executor::Executor(Shared& shared, const ServerOptions& writing, Replies& replie
       client_{.id = shared.clients.Add(), .authenticated = shared.options.password.empty()} {}
 
 RequestLimits Executor::limits() const {
-  if (!client_.authenticated) return kLimitsForStrangers;
+  if (!client_.authenticated) return kLimitsBeforeAuth;
   return {shared_.options.max_request_bytes, kMaxRequestWords};
 }
 
@@ -89,7 +89,7 @@ const Command* Executor::Admit(Words words) {
     replies_.Error("EXECABORT Transaction discarded because of: " + WrongArity(command->name));
   } else if (!HasArity(words, command->arity)) {
     Reject("ERR " + WrongArity(command->name));
-  } else if (!client_.authenticated && command->kind != Command::kGreeting) {
+  } else if (!client_.authenticated && command->kind != Command::kNoAuth) {
     Reject("NOAUTH Authentication required.");
   } else {
     return command;
@@ -98,12 +98,13 @@ const Command* Executor::Admit(Words words) {
 }
 
 void Executor::Reject(std::string error) {
-  if (queue_) queue_ = Queue{.spoilt = true};
+  if (queue_) queue_ = Queue{.rejected = true};
   replies_.Error(std::move(error));
 }
 
 std::size_t Executor::RunTogether(std::span<const Words> requests) {
   Plan plan(keys_, false);
+  plan.Share();
   std::vector<Answer> answers;
   try {
     for (const Words words : requests) {
@@ -115,6 +116,7 @@ std::size_t Executor::RunTogether(std::span<const Words> requests) {
   } catch (const Refusal&) {  // Each of these ends the group, and that request gets its own turn.
   } catch (const Failure&) {
   } catch (const NeedsOneState&) {
+  } catch (const NeedsOwnCommit&) {
   }
 
   const std::size_t mark = replies_.mark();
@@ -149,6 +151,7 @@ void Executor::RunAlone(const Call& call) {
 // Tries the quickest way first, and falls back on those that hold other writers up.
 void Executor::RunPersistently(const Call& call) {
   const Command& command = call.command;
+  if (command.on_its_own()) return command.run(call);
   const bool forwarded = keys_.forwards() && command.kind == Command::kWrite;
   if (forwarded && command.plan == nullptr) Refuse(CannotForward(command));
   const std::size_t mark = replies_.mark();
@@ -169,6 +172,7 @@ void Executor::RunPersistently(const Call& call) {
         return command.oversized(call);
       }
       if (!MayBeStale(failure) || in_one_state || attempt == kMostAttempts) throw;
+      keys_.ForgetHandles();
     }
     in_one_state = !forwarded;
   }
@@ -191,18 +195,21 @@ void Executor::Control(const Command& command) {
   const std::optional<Queue> queue = std::exchange(queue_, std::nullopt);
   if (!queue) return replies_.Error(exec ? "ERR EXEC without MULTI" : "ERR DISCARD without MULTI");
   if (!exec) return replies_.Ok();
-  if (!queue->spoilt) return Exec(*queue);
-  replies_.Error("EXECABORT Transaction discarded because of previous errors.");
+  if (queue->rejected)
+    return replies_.Error("EXECABORT Transaction discarded because of previous errors.");
+  client_.in_exec = true;
+  Exec(*queue);
+  client_.in_exec = false;
 }
 
 void Executor::Enqueue(const Command& command, Words words) {
-  if (command.kind == Command::kOnItsOwn) {
+  if (command.on_its_own()) {
     return Reject("ERR Command not allowed inside a transaction");
   }
   if (keys_.forwards() && command.kind == Command::kWrite && command.plan == nullptr) {
     return Reject("ERR " + CannotForward(command));
   }
-  if (!queue_->spoilt) {
+  if (!queue_->rejected) {
     queue_->words += words.size();
     for (const std::string_view word : words) queue_->bytes += word.size();
     const RequestLimits most = limits();
@@ -236,6 +243,7 @@ void Executor::Exec(const Queue& queue) {
     } catch (const Failure& failure) {
       replies_.Rewind(mark);
       replies_.set_resp3(resp3);
+      keys_.ForgetHandles();
       if (forwarded && MayBeStale(failure) && attempt < kMostAttempts) continue;
       if (failure.status.code() == Code::kOutcomeUnknown) return replies_.Error(ErrorOf(failure));
       return replies_.Error("EXECABORT Transaction discarded because of: " +

@@ -19,8 +19,8 @@ const Key* Keyspace::Find(std::string_view name) {
       if (code == Code::kNotFound || code == Code::kInvalidArgument) return nullptr;
       Must(board.status());
       const BoardView& direct = *board;
-      Key key = {*board, transaction_ != nullptr ? transaction_->View(*board) : direct};
-      found = keys.emplace(name, std::move(key)).first;
+      const BoardView view = transaction_ != nullptr ? transaction_->View(*board) : direct;
+      found = keys.emplace(name, Key{*board, view.WithoutMetadata(), view}).first;
     }
     Result<uint64_t> size = found->second.view.Size();
     if (size.status().code() != Code::kNotFound) {
@@ -66,6 +66,7 @@ void Keyspace::InOneState(const std::function<void()>& body) {
   const auto run = [&](Transaction& transaction) {
     ran = true;
     thrown = nullptr;
+    afterwards_ = nullptr;
     transaction_ = &transaction;
     try {
       body();
@@ -81,6 +82,7 @@ void Keyspace::InOneState(const std::function<void()>& body) {
   if (!ran && status.code() == Code::kUnavailable) status = store_.Examine(run);
   if (thrown) std::rethrow_exception(thrown);
   Must(status);
+  if (afterwards_) std::exchange(afterwards_, nullptr)();
 }
 
 void Keyspace::Trim() {

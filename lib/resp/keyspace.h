@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ladder/resp.h"
@@ -17,7 +18,8 @@ namespace ladder::resp {
 
 struct Key {
   Board board;
-  BoardView view;     // For reads.
+  BoardView view;  // For reads. Only LADDER.* commands send metadata, so it loads none.
+  BoardView view_with_metadata;
   uint64_t size = 0;  // When it was last found.
 };
 
@@ -46,9 +48,13 @@ class Keyspace {
   // Runs `body`, perhaps more than once, while other writers wait. Its writes are one commit, and
   // none lands if it throws.
   void InOneState(const std::function<void()>& body);
+  // From within `body`: leaves long work for when other writers no longer wait. Not inside EXEC.
+  void Afterwards(std::function<void()> work) { afterwards_ = std::move(work); }
 
   // Bounds the handles that are kept. Call it between commands.
   void Trim();
+  // Forgets them all, because a handle keeps the options that its board had when it was opened.
+  void ForgetHandles() { kept_.clear(); }
 
  private:
   using Keys = std::map<std::string, Key, std::less<>>;
@@ -59,6 +65,7 @@ class Keyspace {
 
   Transaction* transaction_ = nullptr;
   Keys in_transaction_;
+  std::function<void()> afterwards_;
 };
 
 }  // namespace ladder::resp

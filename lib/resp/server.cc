@@ -6,7 +6,7 @@
 #include "ladder/resp.h"
 #include "net/listener.h"
 #include "resp/connection.h"
-#include "resp/starting.h"
+#include "service/starting.h"
 
 namespace ladder::resp {
 namespace {
@@ -57,7 +57,7 @@ struct Server::State {
 };
 
 Result<Server> Server::Start(const Store& store, const ServerOptions& options) {
-  return Starting([&] {
+  return service::Starting([&] {
     Server server;
     server.state_ = std::make_shared<State>(store, options);
     auto& [shared, listener] = *server.state_;

@@ -1,0 +1,31 @@
+// The command line offers the table of requests, and a few commands of its own that work on its
+// streams. Their handlers get a Session.
+#pragma once
+
+#include <cerrno>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "service/board_flags.h"
+#include "service/request.h"
+
+namespace ladder::cli {
+
+using service::Access, service::Arguments, service::BoardFlags, service::Datum,
+    service::FailInvalid, service::Failure, service::Flag, service::Interrupted, service::Invalid,
+    service::Must, service::Parameter, service::Request, service::ScoreSpec, service::Type;
+using Exit = service::Verdict;
+
+Request ImportCommand();
+Request ExportCommand();
+// All but serve, in the order in which help lists them.
+std::vector<Request> AllCommands();
+
+// `what`, then the system's words for errno.
+inline Status SystemError(const std::string& what) {
+  const int error = errno;
+  return {Code::kIoError, what + ": " + std::generic_category().message(error)};
+}
+
+}  // namespace ladder::cli
