@@ -31,7 +31,7 @@ if(BUILD_SHARED_LIBS AND NOT DEFINED CMAKE_INSTALL_RPATH)
 endif()
 
 add_subdirectory(lib)
-ladder_check_layers(include lib/service lib/cli lib/net lib/resp lib/replica tools bench)
+ladder_check_layers(include lib tools bench)
 if(LADDER_BUILD_REPLICA)
   add_subdirectory(lib/replica)
 endif()

@@ -105,7 +105,8 @@ class Store {
   // Up to `count` of those whose names come after `after`, in byte order. Seasons are among them.
   Result<std::vector<BoardSummary>> ListBoards(std::string_view after = {},
                                                std::size_t count = SIZE_MAX) const;
-  // One quick commit at any size. The disk comes back in the background, at the latest on Close.
+  // One quick commit at any size. The disk comes back in the background or on Close, and after
+  // thousands of drops perhaps only once the store is open again.
   Status DropBoard(std::string_view name, const WriteOptions& write = {}) const;
 
   // Zero means no cap. Removes the worst rows past the new cap, and sets Change::count. Not for

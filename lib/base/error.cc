@@ -1,9 +1,9 @@
 #include "base/error.h"
 
+#include <boost/algorithm/hex.hpp>
 #include <boost/locale/utf.hpp>
+#include <iterator>
 #include <new>
-
-#include "format/bytes.h"
 
 namespace ladder::detail {
 namespace {
@@ -26,7 +26,8 @@ std::string Printable(std::string_view bytes) {
     const char* end = bytes.data();
     const utf::code_point point = utf::utf_traits<char>::decode(end, bytes.data() + bytes.size());
     if (point == utf::illegal || point == utf::incomplete || DisturbsDisplay(point)) {
-      text.append("\\x").append(ToHex(bytes.substr(0, 1)));
+      text.append("\\x");
+      boost::algorithm::hex_lower(bytes.begin(), bytes.begin() + 1, std::back_inserter(text));
       bytes.remove_prefix(1);
     } else {
       text.append(bytes.data(), end);

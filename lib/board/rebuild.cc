@@ -68,6 +68,11 @@ void Rebuild::Publish(const Step& also) {
         // Deadlines do not wait for a rebuild, so the board may have ended or gone meanwhile.
         const std::shared_ptr<BoardCell> old = FindBoard(txn, name_);
         if (old_trees_.entries && (!old || old->id != board_.id)) FailNoSuchBoard(name_);
+        BoardRecord board =
+            old ? *PeekBoard(txn, name_) : BoardRecord{board_.id, board_.options, {}, board_.birth};
+        if (members_ == Members::kChanged)
+          Announce(txn, {BoardEvent::Kind::kReplaceEntries, name_, board});
+        if (old) WriteBoard(txn, name_, board);
         for (const auto& [id, hidden] : hidden_now) {
           if (!old) break;
           if (hidden_then && hidden_then(id)) {
@@ -76,7 +81,10 @@ void Rebuild::Publish(const Step& also) {
             txn.SetRecord(OwnedKey(board_.id, Owned::kHiddenEntry, id), std::nullopt);
           }
         }
-        Switch(txn, PeekBoard(txn, name_));
+        board.trees = board_.trees;
+        WriteBoard(txn, name_, board);
+        SetGarbage(txn, board_.trees, false);
+        SetGarbage(txn, old_trees_, true);
         if (also) also(txn);
         const std::shared_ptr<BoardCell> loaded = FindBoard(txn, name_);
         // Hiding comes first, because that makes room under a cap.
@@ -88,16 +96,6 @@ void Rebuild::Publish(const Step& also) {
       },
       members_ == Members::kChanged ? core_.timekeeper().CatchUp() : Time::min());
   snapshot_.reset();
-}
-
-void Rebuild::Switch(StoreTxn& txn, std::optional<BoardRecord> board) const {
-  if (!board) board = BoardRecord{board_.id, board_.options, {}, board_.birth};
-  if (members_ == Members::kChanged)
-    Announce(txn, {BoardEvent::Kind::kReplaceEntries, name_, *board});
-  board->trees = board_.trees;
-  WriteBoard(txn, name_, *board);
-  SetGarbage(txn, board_.trees, false);
-  SetGarbage(txn, old_trees_, true);
 }
 
 }  // namespace ladder::detail

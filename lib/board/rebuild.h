@@ -61,8 +61,6 @@ class Rebuild {
     const std::string& board_;
   };
 
-  void Switch(StoreTxn& txn, std::optional<BoardRecord> board) const;
-
   StoreCore& core_;
   const std::string name_;
   const Members members_;

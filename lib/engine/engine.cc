@@ -91,7 +91,9 @@ void Engine::Close() {
     Sync();
     StopBackgroundWork();
     checkpointer_.Force();
-    collector_.Collect();
+    // Closing has to be prompt. The next open collects the rest.
+    constexpr std::size_t kMostRuns = 2000;
+    collector_.Collect(kMostRuns);
     database_.Flush();
   });
   StopBackgroundWork();

@@ -27,11 +27,6 @@ std::optional<std::vector<std::string>> KeysIfFew(Database& database, const Fami
   return keys;
 }
 
-std::optional<std::string> FirstKeyIn(Database& database, const KeyRange& range) {
-  const Scanner scan(database, Family::kRecords, range);
-  return scan.Valid() ? std::optional<std::string>(scan.key()) : std::nullopt;
-}
-
 }  // namespace
 
 GarbageCollector::Exemption::Exemption(GarbageCollector& collector, TreeId tree)
@@ -54,7 +49,7 @@ void GarbageCollector::Start() {
 }
 
 void GarbageCollector::CollectSoon() {
-  if (started_) collector_.Post([this] { Collect(); }, 1);
+  if (started_) collector_.Post([this] { CollectUntil([this] { return stopping_.load(); }); }, 1);
 }
 
 void GarbageCollector::CompactSoon(FamilyRange keys) {
@@ -70,7 +65,7 @@ void GarbageCollector::Stop() {
   collector_.Stop();
 }
 
-void GarbageCollector::Collect() {
+void GarbageCollector::CollectUntil(const std::function<bool()>& stop) {
   const MutexLock lock(one_collection_);
   std::vector<std::string> collected;
   const auto forget_collected = [&] {
@@ -78,16 +73,37 @@ void GarbageCollector::Collect() {
     database_.EraseKeys(Family::kRecords, std::exchange(collected, {}));
   };
   KeyRange garbage = PrefixRange(RecordKey(RecordKind::kGarbage));
-  while (const std::optional<std::string> key = FirstKeyIn(database_, garbage)) {
-    garbage.begin = *key + '\0';
-    ByteReader rest(std::string_view(*key).substr(1), "a garbage record");
-    const TreeId tree = ReadTreePrefix(rest);
-    if (!IsReady(tree, *key)) continue;
-    for (const FamilyRange& keys : RangesOfTree(tree)) Erase(keys);
-    collected.push_back(*key);
-    if (collected.size() == kMostPointDeletes) forget_collected();
+  while (!stop()) {
+    const std::vector<TreeId> run = NextRun(garbage);
+    if (run.empty()) break;
+    const std::vector<FamilyRange> last = RangesOfTree(run.back());
+    std::vector<FamilyRange> ranges = RangesOfTree(run.front());
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
+      ranges[i].range.end = last[i].range.end;
+      Erase(ranges[i]);
+    }
+    for (const TreeId tree : run) {
+      collected.push_back(RecordKey(RecordKind::kGarbage, tree));
+      if (collected.size() == kMostPointDeletes) forget_collected();
+    }
   }
   if (!collected.empty()) forget_collected();
+}
+
+// No living tree has keys among those of a run, so each kind of key is one range.
+std::vector<TreeId> GarbageCollector::NextRun(KeyRange& garbage) {
+  constexpr std::size_t kLongestRun = 1 << 18;
+  std::vector<TreeId> run;
+  for (Scanner scan(database_, Family::kRecords, garbage); scan.Valid() && run.size() < kLongestRun;
+       scan.Next()) {
+    const std::string key(scan.key());
+    ByteReader rest(scan.key().substr(1), "a garbage record");
+    const TreeId tree = ReadTreePrefix(rest);
+    if (!run.empty() && tree.serial() != run.back().serial() + 1) break;
+    garbage.begin = key + '\0';
+    if (IsReady(tree, key)) run.push_back(tree);
+  }
+  return run;
 }
 
 // In this order: publishing a built tree first deletes its record in the cache, then ends its

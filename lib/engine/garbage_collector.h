@@ -7,7 +7,9 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <set>
+#include <vector>
 
 #include "base/worker.h"
 #include "engine/cache.h"
@@ -43,12 +45,16 @@ class GarbageCollector {
   // Dropped if other work is waiting: a range that stays slow is named again.
   void CompactSoon(FamilyRange keys);
 
-  // Deletes all that is ready, on this thread.
-  void Collect();
+  // Deletes what is ready, on this thread. Trees whose serials follow each other are one run.
+  void Collect(std::size_t most_runs = SIZE_MAX) {
+    CollectUntil([&] { return most_runs-- == 0; });
+  }
   // Ends the background work.
   void Stop();
 
  private:
+  void CollectUntil(const std::function<bool()>& stop);
+  std::vector<TreeId> NextRun(KeyRange& garbage);
   bool IsReady(TreeId tree, const std::string& garbage_key);
   void Erase(const FamilyRange& keys);
 

@@ -33,7 +33,7 @@ std::map<std::string, uint64_t> KeysByRange(const std::vector<KeyRangeSize>& ran
 
 TEST_F(InspectTest, DescribesAStore) {
   const StoreReport report = Must(Inspect(OpenToRead()));
-  EXPECT_EQ(report.format_version, 1U);
+  EXPECT_EQ(report.format_version, 2U);
   EXPECT_EQ(report.file_bytes, FolderBytes(folder_));
   EXPECT_EQ(report.last_commit, 3U);
   EXPECT_EQ(report.journal_commits, 0U);

@@ -14,8 +14,8 @@ for run in first second; do
     grep -qF "$line" "$run"
   done
 done
-grep -qE "^gold for .*key cup@1/[0-9a-f]+/1\)" first
-grep -qE "^gold for .*key cup@2/[0-9a-f]+/1\)" second
+grep -qE "^gold for .*key cup@1/[0-9a-f]+/[0-9a-f]{32}\)" first
+grep -qE "^gold for .*key cup@2/[0-9a-f]+/[0-9a-f]{32}\)" second
 stored() { sed -n 's/^arena-0: .* \([0-9]*\) in the store$/\1/p' "$1"; }
 (($(stored second) >= $(stored first) + 5000))
 

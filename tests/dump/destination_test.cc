@@ -146,6 +146,7 @@ TEST_P(Targets, LeaveNothingOnAFullDisk) {
   LoadMembers(store_, 8000);
   fs::remove(source_ / "dump");
   Must(Dump(store_, source_ / "dump"));
+  Must(store_.Sync());  // The limit would strike its background work too.
   for (const rlim_t bytes : {0, 100, 50'000}) {
     const Status status = [&] {
       const FileSizeLimit limit(bytes);

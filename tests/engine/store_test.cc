@@ -234,5 +234,25 @@ TEST_F(StoreTest, AFullQueueIsBusyAndKeepsItsOrder) {
   EXPECT_EQ(last.commit, Must(writes[0].Wait())[0].commit + 1);
 }
 
+TEST_F(StoreTest, CollectingManyDroppedBoardsSparesThoseBetweenThem) {
+  const auto is_kept = [](int board) { return board == 700 || board % 997 == 0; };
+  Batch batch;
+  Batch drops;
+  for (int i = 0; i < 3000; ++i) {
+    batch.CreateBoard(Player(i), {.dense = i % 2 == 0});
+    batch.Submit(Player(i), "ana", i, {.metadata = "red"});
+    if (!is_kept(i)) drops.DropBoard(Player(i));
+  }
+  Must(store_.Write(batch));
+  Checkpoint(store_);
+  Must(store_.Write(drops));
+  Reopen();
+  EXPECT_EQ(Must(Must(store_.OpenBoard(Player(700))).Top(1)).at(0).metadata, "red");
+  EXPECT_EQ(Must(Verify(store_)).problems, std::vector<std::string>());
+  for (const KeyRangeSize& keys : Must(Inspect(store_)).key_ranges) {
+    if (keys.name == "metadata") EXPECT_EQ(keys.keys, 5U);
+  }
+}
+
 }  // namespace
 }  // namespace ladder::test

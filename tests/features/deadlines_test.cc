@@ -116,6 +116,15 @@ TEST_F(Deadlines, GraceThatBeganWhileTheClockWasFarAheadStillEnds) {
   Must(reopened.Seal(1));
 }
 
+TEST_F(Deadlines, AClockThatIsBehindForAMomentCostsNoGrace) {
+  const Series cup = Must(store_.OpenSeries("cup", {.grace = 10min}));
+  Must(cup.Close(1));
+  const Time right = now_.exchange(At(1970, 1, 1));
+  EXPECT_EQ(Must(cup.Seasons()).at(0).state, SeasonState::kGrace);
+  now_ = right + 9min;
+  Must(Named("cup@1").Submit("ana", 1));
+}
+
 TEST_F(Deadlines, ARequestIdOutlastsAJumpOfTheClockThatIsTakenBack) {
   const Board arena = Must(store_.OpenBoard("arena", {.op = Op::kAdd}));
   Must(arena.Submit("ana", 5, {}, {.request_id = "match"}));

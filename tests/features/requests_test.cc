@@ -67,9 +67,9 @@ TEST_F(Requests, AreKeptForTheStatedTimeAndThenForgotten) {
   EXPECT_EQ(StoredRequests(), 301U);
   now_ = start + 25h;
   KillAndReopen();
-  Must(Add(0, {}));
+  for (int i = 0; i < 10; ++i) Must(Add(0, {.request_id = "new" + std::to_string(i)}));
   EXPECT_TRUE(Must(Add(1, {.request_id = "short"})).duplicate);
-  EXPECT_EQ(StoredRequests(), 1U);
+  EXPECT_EQ(StoredRequests(), 11U);
 }
 
 TEST_F(Requests, ManyAtOnceCountOnce) {

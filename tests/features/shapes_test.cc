@@ -76,6 +76,7 @@ TEST_F(Shapes, RemovesMoreThanACommitHolds) {
   Must(store.Hide("500"));
   Batch batch;
   batch.RemovePositions(large, 2, -2);
+  batch.Remove(large, "0");
   EXPECT_TRUE(Fails(store.Write(batch), Code::kInvalidArgument, "at most 100000"));
   EXPECT_EQ(Must(large.RemovePositions(2, -2)).count, kMembers - 3U);
   Must(store.Unhide("500"));

@@ -123,7 +123,7 @@ TEST_F(Log, DamageInTheStoreIsNoRejection) {
 TEST_F(Log, AWriteThatCouldNotBeReadIsNotEncoded) {
   Batch batch;
   batch.Submit("arena", "ana", 1, static_cast<Op>(9));
-  EXPECT_TRUE(Failed(EncodeWrite(batch).status(), Code::kInvalidArgument, "out of its range"));
+  EXPECT_TRUE(Failed(EncodeWrite(batch).status(), Code::kInvalidArgument, "the op is none of"));
 }
 
 TEST_F(Log, OnlyTheLogsTimeCounts) {
@@ -235,7 +235,7 @@ TEST(LogDigest, TellsEveryKindOfDifference) {
   expect_new([](Batch& b) { b.SetMetadata("arena", "ana", "red"); });
   expect_new([](Batch& b) { b.SetMetadata("arena", "ana", "blue"); });
   expect_new([](Batch& b) { b.Hide("nobody"); });
-  expect_new([](Batch& b) { b.ExpireBoard("arena", Time::max() - 1h); });
+  expect_new([](Batch& b) { b.ExpireBoard("arena", kLogStart + 24h * 365); });
   expect_new([](Batch& b) { b.RenameBoard("arena", "other"); });
   expect_new([](Batch& b) { b.Remove("other", "ana"); });
   expect_new([](Batch& b) { b.CreateBoard("poll", {.votes = Votes::kOneChoice}); });

@@ -74,15 +74,22 @@ bool Seasons::MeetDeadline(StoreTxn& txn, std::string_view name, BoardRecord& bo
 // The clock may have been set back while the store was closed, so the first call looks too.
 void Seasons::Tend(StoreCore& core) {
   const Time now = core.timekeeper().Now();
-  if (std::exchange(last_tended_, now) <= now + kLargeClockStep) return;
-  core.reader().ScanRecords(
-      PrefixRange(RecordKey(kSeriesRecord)), [&](std::string_view key, std::string_view value) {
-        const Status status = Guard([&] {
-          if (DecodeSeries(value).options.grace.count() > 0) CatchUpOnSeries(core, key.substr(1));
-        });
-        if (!status.ok()) core.engine().logger().NoteBackgroundError("checking a series", status);
-        return !core.timekeeper().stopping();
-      });
+  if (std::exchange(last_tended_, now) <= now + kLargeClockStep && now < look_again_) return;
+  look_again_ = Time::max();
+  core.reader().ScanRecords(PrefixRange(RecordKey(kSeriesRecord)), [&](std::string_view key,
+                                                                       std::string_view value) {
+    const Status status = Guard([&] {
+      const std::string_view name = key.substr(1);
+      const SeriesRecord series = DecodeSeries(value);
+      const auto set_back = [&](View& view) { return WasClockSetBack(view, name, series, now); };
+      if (series.options.grace.count() == 0 || !core.reader().Read(set_back)) return;
+      CatchUpOnSeries(core, name);
+      look_again_ = std::min(look_again_, now + std::max<std::chrono::milliseconds>(
+                                                    series.options.grace, std::chrono::minutes(1)));
+    });
+    if (!status.ok()) core.engine().logger().NoteBackgroundError("checking a series", status);
+    return !core.timekeeper().stopping();
+  });
 }
 
 std::optional<SeriesRecord> CatchUpOnSeries(StoreCore& core, std::string_view name) {

@@ -29,7 +29,9 @@ class Seasons final : public Feature {
   void VerifyBoard(const BoardAudit& audit) const override;
 
  private:
-  Time last_tended_ = Time::max();  // Only for the background thread.
+  // Only for the background thread.
+  Time last_tended_ = Time::max();
+  Time look_again_ = Time::max();
 };
 
 // For a read: commits the series' rollover if that is due. Nullopt if there is no such series.

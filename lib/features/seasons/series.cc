@@ -62,17 +62,23 @@ void EndSeason(StoreTxn& txn, std::string_view name, BoardRecord& season, Time e
   if (keep && number > *keep) ApplyRetention(txn, name, number - *keep);
 }
 
-// The grace period then counts from the last time that the clock is believed to have had right.
+// The clock may have been wrong then or be wrong now. So a deadline stays as it is, and the season
+// closes early only once a whole grace period has passed by the clock as it now goes.
 void ShortenGrace(StoreTxn& txn, std::string_view series, std::chrono::milliseconds grace) {
-  const Time closing = txn.core().timekeeper().Discount(txn.now()) + grace;
   for (const std::string& name : SeasonNames(txn, series)) {
     std::optional<BoardRecord> season = PeekBoard(txn, name);
     if (!season || !season->season || season->season->state != SeasonState::kGrace ||
         season->deadline <= txn.now() + grace + kLargeClockStep) {
       continue;
     }
-    Reschedule(txn, name, *season, closing);
-    if (closing <= txn.now()) AdvanceSeason(txn, name, *season);
+    const std::string key = OwnedKey(season->id, kGraceSinceRecord);
+    const std::optional<std::string> noted = txn.Record(key);
+    Time since(std::chrono::milliseconds(DecodeNumber(noted)));
+    if (!noted || since < Time() || since > txn.now()) {
+      since = std::max(Time(), txn.core().timekeeper().Discount(txn.now()));
+      txn.SetRecord(key, EncodeNumber(since.time_since_epoch().count()));
+    }
+    if (since + grace <= txn.now()) AdvanceSeason(txn, name, *season);
   }
 }
 

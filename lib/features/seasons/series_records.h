@@ -14,6 +14,8 @@ namespace ladder::detail {
 
 inline constexpr RecordKind kSeriesRecord{'s'};
 inline constexpr RecordKind kZoneRecord{'z'};
+// The time, by a clock that was set back, from which a season's grace period is counted.
+inline constexpr Owned kGraceSinceRecord{'g'};
 inline constexpr Owned kPayoutRecord{'p'};
 inline constexpr Owned kAcknowledgedRecord{'q'};
 
