@@ -146,7 +146,9 @@ TEST_P(Targets, LeaveNothingOnAFullDisk) {
   LoadMembers(store_, 8000);
   fs::remove(source_ / "dump");
   Must(Dump(store_, source_ / "dump"));
-  Must(store_.Sync());  // The limit would strike its background work too.
+  // The limit would strike the store's background work too, so it is left with none.
+Must(Purge(store_));
+Must(store_.Sync());
   for (const rlim_t bytes : {0, 100, 50'000}) {
     const Status status = [&] {
       const FileSizeLimit limit(bytes);
@@ -155,7 +157,7 @@ TEST_P(Targets, LeaveNothingOnAFullDisk) {
     EXPECT_TRUE(Fails(status, Code::kIoError, "File too large")) << bytes;
     EXPECT_EQ(NamesIn(place_.path()), Names{});
   }
-  EXPECT_TRUE(Must(store_.OpenBoard("large")).Submit("still-writable", 1).ok());
+  Must(Must(store_.OpenBoard("large")).Submit("still-writable", 1));
 }
 
 TEST_P(Targets, HaveOneWriterAtATime) {

@@ -47,7 +47,14 @@ class ServedReplica : public testing::Test {
                  {LADDER_BINARY, "serve", folder_ / "a", "--socket", socket_, "--stream", "scores",
                   "--stream-copies", "1", "--nats", Cluster::Url(0)});
     auto process = std::make_unique<harness::Process>(flags, folder_ / "serve.log");
-    process->WaitUntil([&] { return exists(socket_); });
+    process->WaitUntil([&] {
+      // The file appears a moment before the server listens.
+      try {
+        return Wire(socket_)("PING").find("PONG") != std::string::npos;
+      } catch (const std::exception&) {
+        return false;
+      }
+    });
     return process;
   }
 
