@@ -132,9 +132,9 @@ struct Access {
   }
   static std::size_t BytesOf(const Batch& batch) { return batch.bytes_; }
   // `make(Operation&)` gives the command, and may fill in the operation's own fields.
-  template <typename Make>
+  template <typename Build>
   static void Append(Batch& batch, const Target& target, std::string_view member,
-                     std::size_t other_bytes, const Make& make);
+                     std::size_t other_bytes, const Build& make);
 
   static Status RunTransaction(const std::function<Status(Transaction&)>& body,
                                const std::shared_ptr<StoreState>& store, StoreTxn& txn,

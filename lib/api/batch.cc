@@ -22,9 +22,9 @@ using detail::MakeCommand;
 using detail::Operation;
 
 // Checks the limits before copying anything, and remembers the first refusal for Store::Write.
-template <typename Make>
+template <typename Build>
 void Access::Append(Batch& batch, const Target& target, std::string_view member,
-                    std::size_t other_bytes, const Make& make) {
+                    std::size_t other_bytes, const Build& make) {
   if (!batch.refusal_.ok()) return;
   batch.refusal_ = Guard([&] {
     ValidateMember(member);

@@ -30,7 +30,7 @@ enum class LockRank : uint8_t {
   kCheckpoint,
   kCollection,  // Of garbage.
   kHeadFile,
-  kDataFamilies,
+  kDataFiles,
   kCache,  // Nobody does I/O while holding this or any later lock.
   kQueue,  // Of asynchronous writes, or of background reads.
   kLeaf,   // Guards a few fields, and its holder takes no lock but these three:

@@ -5,6 +5,7 @@
 
 #include "board/board_query.h"
 #include "board/catalog.h"
+#include "format/stored_node.h"
 
 namespace ladder::detail {
 
@@ -173,6 +174,21 @@ std::vector<Mutator::Row> Mutator::Rows(uint64_t offset, std::size_t count) {
   });
 }
 
+// An emptied segment gives its range to a neighbour. If that one were read only afterwards, the
+// read would pass over every row removed so far, and a long removal would take quadratic time.
+std::vector<Mutator::Row> Mutator::DoomedRows(uint64_t offset, std::size_t count) {
+  constexpr std::size_t kFewRows = 32;
+  if (count >= kFewRows) {
+    txn_.Read([&](View& view) {
+      EntryList neighbours;
+      if (offset > 0) view.Rows(tree(), offset - 1, 1, neighbours);
+      view.Rows(tree(), offset + count, kMaxSegmentEntries + 1, neighbours);
+      return true;
+    });
+  }
+  return Rows(offset, count);
+}
+
 void Mutator::RemoveRows(const std::vector<Row>& rows, Cause cause) {
   for (const Row& row : rows) {
     ReplaceVisible(row.id, row.value, std::nullopt, "");
@@ -186,7 +202,7 @@ uint64_t Mutator::ApplyCap(std::size_t most) {
   const uint64_t size = state_.cap > 0 ? txn_.Size(tree()) : 0;
   if (size <= state_.cap) return 0;
   const uint64_t excess = std::min<uint64_t>(size - state_.cap, most);
-  RemoveRows(Rows(state_.cap, excess), Cause::kCap);
+  RemoveRows(DoomedRows(state_.cap, excess), Cause::kCap);
   return excess;
 }
 

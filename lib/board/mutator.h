@@ -58,6 +58,8 @@ class Mutator {
     EntryValue value;
   };
   std::vector<Row> Rows(uint64_t offset, std::size_t count);
+  // The same, for rows that are about to be removed.
+  std::vector<Row> DoomedRows(uint64_t offset, std::size_t count);
 
   // Without `metadata`, that stays as it is.
   Change Replace(const MemberSlot& slot, std::optional<EntryValue> next,

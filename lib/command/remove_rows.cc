@@ -25,7 +25,8 @@ class RowRemoval final : public Job {
     change.outcome = Outcome::kRemoved;
     if (!txn.PeekState(*board_).trees.entries) return true;  // Its deadline came.
     Mutator entries(txn, *board_);
-    const std::vector<Mutator::Row> rows = entries.Rows(offset_, std::min<uint64_t>(units, left_));
+    const std::vector<Mutator::Row> rows =
+        entries.DoomedRows(offset_, std::min<uint64_t>(units, left_));
     for (const Mutator::Row& row : rows) {
       if (charged_) txn.Charge(OperationBytes(board_->options, row.id, 0), 0);
     }

@@ -50,12 +50,24 @@ void Committer::CommitAll(std::span<CommitRequest> requests) {
   }
 }
 
+// A mutex is not fair: a thread that has just released it usually gets it back before a sleeper has
+// woken. So once no sleeper has got it for a millisecond, newcomers stand back for a moment.
 void Committer::LockWriter() {
-  ++waiting_;
+  using std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kPatience{1};
+  constexpr int kMostNaps = 8;
   constexpr int kSpins = 400;
+  ++waiting_;
+  for (int nap = 0; nap < kMostNaps && asleep_ > 0 && steady_clock::now() > starved_at_.load();
+       ++nap) {
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+  }
   for (int spin = 0; !writer_.TryLock(); PauseBriefly()) {
     if (++spin < kSpins) continue;
+    if (asleep_++ == 0) starved_at_ = steady_clock::now() + kPatience;
     writer_.Lock();
+    starved_at_ = steady_clock::now() + kPatience;
+    --asleep_;
     break;
   }
   admitted_.store(admitted_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
@@ -221,7 +233,6 @@ void Committer::WriteRecord(bool sync) {
 }
 
 void Committer::Yield() {
-  // A mutex is not fair: a thread that has just released it usually gets it back.
   const uint64_t served = admitted_ + waiting_;
   while (waiting_ > 0 && admitted_ < served)
     std::this_thread::sleep_for(std::chrono::microseconds(20));

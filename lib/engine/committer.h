@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <future>
@@ -102,7 +103,9 @@ class Committer {
   Applier& applier_;
   KeyLocks locks_;
 
-  std::atomic<uint32_t> waiting_ = 0;   // For the writer mutex.
+  std::atomic<uint32_t> waiting_ = 0;  // For the writer mutex.
+  std::atomic<uint32_t> asleep_ = 0;   // Those of them who have stopped spinning.
+  std::atomic<std::chrono::steady_clock::time_point> starved_at_;
   std::atomic<uint64_t> admitted_ = 0;  // Times that it has been taken.
   std::atomic<uint32_t> waking_ = 0;    // Writers whose record is synced, and who have yet to run.
   std::atomic<std::thread::id> resolving_thread_;

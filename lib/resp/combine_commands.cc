@@ -69,7 +69,7 @@ Combination ReadCombination(const Call& call) {
   for (const std::string_view name : call.words.subspan(first_key, count)) {
     const Key* key = call.keys.Find(name);
     combination.sources.push_back(
-        key != nullptr ? Source{std::make_unique<Key>(*key), Scale(key->board.options())}
+        key != nullptr ? Source{std::make_unique<Key>(*key), Scale(key->view.options())}
                        : Source{});
   }
   ReadCombineOptions(call, first_key + count, combination);
@@ -100,12 +100,16 @@ std::span<const Source> Walked(const Combination& combination) {
       .first(combination.intersects ? 1 : combination.sources.size());
 }
 
-ScoredMembers Combine(const Call& call, const Combination& combination) {
+uint64_t RowsToRead(const Combination& combination) {
   uint64_t rows = 0;
   for (const Source& source : Walked(combination)) rows += source.size();
   // An intersection looks each of its rows up in every other source.
   if (combination.intersects) rows *= std::max<uint64_t>(combination.sources.size() - 1, 1);
-  RequireFewRows(rows);
+  return rows;
+}
+
+ScoredMembers Combine(const Call& call, const Combination& combination) {
+  RequireFewRows(RowsToRead(combination));
   std::unordered_map<std::string, double> scores;
   for (const Source& source : Walked(combination)) {
     if (!source.key) continue;
@@ -140,17 +144,22 @@ std::string_view IdSpaceOfResult(const Combination& combination) {
   std::optional<std::string_view> space;
   for (const Source& source : combination.sources) {
     if (!source.key) continue;
-    const std::string& own = source.key->board.options().id_space;
+    const std::string& own = source.key->view.options().id_space;
     if (space.value_or(own) != own) return kDefaultIdSpace;
     space = own;
   }
   return space.value_or(kDefaultIdSpace);
 }
 
+StoredResult CombineToStore(const Call& call) {
+  const Combination combination = ReadCombination(call);
+  return {std::string(IdSpaceOfResult(combination)), Combine(call, combination)};
+}
+
 void ZCombineStore(const Call& call) {
   const Combination combination = ReadCombination(call);
-  StoreMembers(call, call.words.subspan(3, combination.sources.size()),
-               std::string(IdSpaceOfResult(combination)), Combine(call, combination));
+  StoreResult(call, call.words.subspan(3, combination.sources.size()), RowsToRead(combination),
+              CombineToStore);
 }
 
 // The load itself can take a sum or a maximum. All else looks each member up.
@@ -163,7 +172,7 @@ void LargeCombineStore(const Call& call) {
   LargeDestination destination(call, IdSpaceOfResult(combination), op);
   for (const Source& source : Walked(combination)) {
     if (!source.key) continue;
-    destination.AddFrom(source.key->board, [&](const Standing& row) {
+    destination.AddFrom(source.key->view, [&](const Standing& row) {
       return op == Op::kSet ? Probe(combination, source, row) : ZeroIfNan(source.Weigh(row.score));
     });
   }

@@ -14,6 +14,12 @@ BoardOptions SortedSetIn(std::string_view id_space) {
   return options;
 }
 
+void LoadResult(const Call& call, const StoredResult& result) {
+  LargeDestination destination(call, result.id_space, Op::kSet);
+  for (const auto& [member, score] : result.members) destination.Add(member, score);
+  destination.Finish(result.members.size());
+}
+
 }  // namespace
 
 void RequireFewRows(uint64_t rows) {
@@ -24,25 +30,33 @@ void RequireFewRows(uint64_t rows) {
                                              "; a STORE command outside MULTI has none"}};
 }
 
-void StoreMembers(const Call& call, Words sources, std::string id_space, ScoredMembers members) {
+void StoreResult(const Call& call, Words sources, uint64_t rows,
+                 StoredResult (*read)(const Call&)) {
+  // Reading a row takes about a fifth as long as writing one.
+  constexpr uint64_t kRowsInShortRead = 5 * kRowsInShortCommit;
   const std::string_view name = call[1];
+  RequireFewRows(rows);
   Plan plan(call.keys, true);
   plan.RefuseSeason(name);
-  plan.Drop(name);
-  if (!members.empty()) plan.batch().CreateBoard(plan.Look(name).name, SortedSetIn(id_space));
   // If the key is a source too, a write to it during the load would be lost.
   const bool may_load = !call.client.in_exec && std::ranges::count(sources, name) == 0;
-  if (may_load && members.size() > kRowsInShortCommit) {
-    return call.keys.Afterwards(
-        [&call, id_space = std::move(id_space), members = std::move(members)] {
-          LargeDestination destination(call, id_space, Op::kSet);
-          for (const auto& [member, score] : members) destination.Add(member, score);
-          destination.Finish(members.size());
-        });
+  if (may_load && rows > kRowsInShortRead) {
+    return call.keys.Afterwards([&call, read] {
+      StoredResult result;
+      call.keys.InSnapshot([&] { result = read(call); });
+      LoadResult(call, result);
+    });
   }
-  for (const auto& [member, score] : members) plan.batch().Submit(name, member, score);
+  StoredResult result = read(call);
+  if (may_load && result.members.size() > kRowsInShortCommit) {
+    return call.keys.Afterwards([&call, result = std::move(result)] { LoadResult(call, result); });
+  }
+  plan.Drop(name);
+  if (!result.members.empty())
+    plan.batch().CreateBoard(plan.Look(name).name, SortedSetIn(result.id_space));
+  for (const auto& [member, score] : result.members) plan.batch().Submit(name, member, score);
   plan.Write();
-  call.replies.Integer(std::ssize(members));
+  call.replies.Integer(std::ssize(result.members));
 }
 
 LargeDestination::LargeDestination(const Call& call, std::string_view id_space, Op op)
@@ -65,7 +79,7 @@ LargeDestination::~LargeDestination() {
 }
 
 void LargeDestination::AddFrom(
-    const Board& board, const std::function<std::optional<double>(const Standing&)>& score_of) {
+    const BoardView& board, const std::function<std::optional<double>(const Standing&)>& score_of) {
   const BoardView view =
       Must(Must(call_.keys.store().TakeSnapshot()).OpenBoard(board.name())).WithoutMetadata();
   if (view.options().columns != board.options().columns) Refuse("a source was replaced meanwhile");

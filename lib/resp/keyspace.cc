@@ -3,24 +3,39 @@
 #include <exception>
 #include <utility>
 
+#include "base/scope_exit.h"
 #include "resp/errors.h"
 
 namespace ladder::resp {
 
+std::optional<Key> Keyspace::Open(std::string_view name) const {
+  // No board has a name that is invalid.
+  const auto is_missing = [](const Status& status) {
+    return status.code() == Code::kNotFound || status.code() == Code::kInvalidArgument;
+  };
+  if (snapshot_) {
+    const Result<BoardView> view = snapshot_->OpenBoard(name);
+    if (is_missing(view.status())) return std::nullopt;
+    Must(view.status());
+    return Key{std::nullopt, view->WithoutMetadata(), *view};
+  }
+  const Result<Board> board =
+      transaction_ != nullptr ? transaction_->OpenBoard(name) : store_.OpenBoard(name);
+  if (is_missing(board.status())) return std::nullopt;
+  Must(board.status());
+  const BoardView& direct = *board;
+  const BoardView view = transaction_ != nullptr ? transaction_->View(*board) : direct;
+  return Key{*board, view.WithoutMetadata(), view};
+}
+
 const Key* Keyspace::Find(std::string_view name) {
-  Keys& keys = transaction_ != nullptr ? in_transaction_ : kept_;
+  Keys& keys = in_one_state() ? in_one_state_ : kept_;
   auto found = keys.find(name);
   while (true) {
     if (found == keys.end()) {
-      const Result<Board> board =
-          transaction_ != nullptr ? transaction_->OpenBoard(name) : store_.OpenBoard(name);
-      // No board has a name that is invalid.
-      const Code code = board.status().code();
-      if (code == Code::kNotFound || code == Code::kInvalidArgument) return nullptr;
-      Must(board.status());
-      const BoardView& direct = *board;
-      const BoardView view = transaction_ != nullptr ? transaction_->View(*board) : direct;
-      found = keys.emplace(name, Key{*board, view.WithoutMetadata(), view}).first;
+      std::optional<Key> key = Open(name);
+      if (!key) return nullptr;
+      found = keys.emplace(name, std::move(*key)).first;
     }
     Result<uint64_t> size = found->second.view.Size();
     if (size.status().code() != Code::kNotFound) {
@@ -32,7 +47,7 @@ const Key* Keyspace::Find(std::string_view name) {
 }
 
 std::optional<Score> Keyspace::ScoreOf(const Key& key, std::string_view member) {
-  return Must(transaction_ != nullptr ? transaction_->ScoreOf(key.board, member)
+  return Must(transaction_ != nullptr ? transaction_->ScoreOf(*key.board, member)
                                       : key.view.ScoreOf(member));
 }
 
@@ -74,7 +89,7 @@ void Keyspace::InOneState(const std::function<void()>& body) {
       thrown = std::current_exception();
     }
     transaction_ = nullptr;
-    in_transaction_.clear();
+    in_one_state_.clear();
     return thrown ? Status(Code::kCancelled, "") : Status();
   };
   Status status = store_.Transact(run);
@@ -83,6 +98,15 @@ void Keyspace::InOneState(const std::function<void()>& body) {
   if (thrown) std::rethrow_exception(thrown);
   Must(status);
   if (afterwards_) std::exchange(afterwards_, nullptr)();
+}
+
+void Keyspace::InSnapshot(const std::function<void()>& body) {
+  snapshot_ = Must(store_.TakeSnapshot());
+  const detail::ScopeExit release([this] {
+    in_one_state_.clear();
+    snapshot_.reset();
+  });
+  body();
 }
 
 void Keyspace::Trim() {

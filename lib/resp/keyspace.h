@@ -17,7 +17,8 @@
 namespace ladder::resp {
 
 struct Key {
-  Board board;
+  std::optional<Board> board;  // Not in a snapshot.
+
   BoardView view;  // For reads. Only LADDER.* commands send metadata, so it loads none.
   BoardView view_with_metadata;
   uint64_t size = 0;  // When it was last found.
@@ -31,7 +32,7 @@ class Keyspace {
   const Store& store() const { return store_; }
   // Whether writes go to ServerOptions::write.
   bool forwards() const { return static_cast<bool>(options_.write); }
-  bool in_one_state() const { return transaction_ != nullptr; }
+  bool in_one_state() const { return transaction_ != nullptr || snapshot_; }
 
   // Null if there is no such board. Valid until Trim, or until this name is looked for again.
   const Key* Find(std::string_view name);
@@ -51,6 +52,10 @@ class Keyspace {
   // From within `body`: leaves long work for when other writers no longer wait. Not inside EXEC.
   void Afterwards(std::function<void()> work) { afterwards_ = std::move(work); }
 
+  // Runs `body`, which only finds keys and reads their views, against one state while writers go
+  // on.
+  void InSnapshot(const std::function<void()>& body);
+
   // Bounds the handles that are kept. Call it between commands.
   void Trim();
   // Forgets them all, because a handle keeps the options that its board had when it was opened.
@@ -59,12 +64,15 @@ class Keyspace {
  private:
   using Keys = std::map<std::string, Key, std::less<>>;
 
+  std::optional<Key> Open(std::string_view name) const;
+
   const Store& store_;
   const ServerOptions& options_;
   Keys kept_;  // Opening a board costs more than most reads.
 
   Transaction* transaction_ = nullptr;
-  Keys in_transaction_;
+  std::optional<StoreSnapshot> snapshot_;
+  Keys in_one_state_;
   std::function<void()> afterwards_;
 };
 

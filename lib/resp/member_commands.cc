@@ -18,14 +18,14 @@ void ZCount(const Call& call) {
   const Interval interval = call.IntervalOf(2, 3);
   const Key* key = call.keys.Find(call[1]);
   if (key == nullptr) return call.replies.Integer(0);
-  const std::optional<ScoreRange> range = Scale(key->board.options()).RangeOf(interval);
+  const std::optional<ScoreRange> range = Scale(key->view.options()).RangeOf(interval);
   call.replies.Integer(range ? static_cast<int64_t>(Must(key->view.CountInRange(*range))) : 0);
 }
 
 void ZScore(const Call& call) {
   const Key* key = call.keys.Find(call[1]);
   if (key == nullptr || !CanBeMember(call[2])) return call.replies.Null();
-  const Scale scale(key->board.options());
+  const Scale scale(key->view.options());
   const std::optional<Score> score = Must(key->view.ScoreOf(call[2]));
   score ? call.replies.Double(scale.ToDouble(*score)) : call.replies.Null();
 }
@@ -35,7 +35,7 @@ void ZMScore(const Call& call) {
   std::vector<FriendStanding> found;
   Scale scale;
   if (const Key* key = call.keys.Find(call[1])) {
-    scale = Scale(key->board.options());
+    scale = Scale(key->view.options());
     std::vector<std::string> possible;
     for (const std::string_view member : members) {
       if (CanBeMember(member)) possible.emplace_back(member);
@@ -57,7 +57,7 @@ void ZRank(const Call& call) {
   const bool with_score = call.size() == 4;
   if (with_score && !call.Is(3, "withscore")) RefuseSyntax();
   const Key* key = call.keys.Find(call[1]);
-  const Scale scale = key != nullptr ? Scale(key->board.options()) : Scale();
+  const Scale scale = key != nullptr ? Scale(key->view.options()) : Scale();
   const std::optional<Standing> row =
       key != nullptr && CanBeMember(call[2]) ? Must(key->view.Find(call[2])) : std::nullopt;
   if (!row) return with_score ? call.replies.NullArray() : call.replies.Null();
@@ -101,7 +101,7 @@ void ZRandMember(const Call& call) {
   if (key == nullptr || key->size == 0)
     return counted ? call.replies.Array(0) : call.replies.Null();
 
-  const Scale scale(key->board.options());
+  const Scale scale(key->view.options());
   const std::vector<uint64_t> offsets = DrawOffsets(count, key->size);
   if (offsets.size() > 1) call.keys.RequireOneState();
   if (counted) call.replies.Rows(offsets.size(), with_scores);

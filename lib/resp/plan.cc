@@ -53,7 +53,7 @@ Plan::Subject Plan::LookToCreate(std::string_view name) {
     }
     return {name, name, SortedSetOptions(), false, true};
   }
-  return {name, by_name_ ? Target(name) : Target(key->board), key->board.options(), true, by_name_};
+  return {name, by_name_ ? Target(name) : Target(*key->board), key->view.options(), true, by_name_};
 }
 
 std::optional<Score> Plan::ScoreOf(std::string_view name, std::string_view member) {

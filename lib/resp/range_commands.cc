@@ -75,10 +75,10 @@ void ZRevRangeByScore(const Call& call) { Range(call, {.descending = true, .by_s
 
 std::string IdSpaceOfSource(const Call& call) {
   const Key* key = call.keys.Find(call[2]);
-  return key != nullptr ? key->board.options().id_space : std::string(kDefaultIdSpace);
+  return key != nullptr ? key->view.options().id_space : std::string(kDefaultIdSpace);
 }
 
-void ZRangeStore(const Call& call) {
+StoredResult ReadRangeToStore(const Call& call) {
   const Selection selection = ReadRange(call, kRangeStore).selection;
   ScoredMembers members;
   if (const Key* key = call.keys.Find(call[2])) {
@@ -88,21 +88,28 @@ void ZRangeStore(const Call& call) {
       if (!row.anonymous) members.emplace_back(row.member, rows.scale().ToDouble(row.score));
     });
   }
-  StoreMembers(call, call.words.subspan(2, 1), IdSpaceOfSource(call), std::move(members));
+  return {IdSpaceOfSource(call), std::move(members)};
+}
+
+void ZRangeStore(const Call& call) {
+  const Selection selection = ReadRange(call, kRangeStore).selection;
+  const Key* key = call.keys.Find(call[2]);
+  const uint64_t rows = key != nullptr ? SelectedRows(call.keys, *key, selection).size() : 0;
+  StoreResult(call, call.words.subspan(2, 1), rows, ReadRangeToStore);
 }
 
 void LargeRangeStore(const Call& call) {
   const Selection selection = ReadRange(call, kRangeStore).selection;
   LargeDestination destination(call, IdSpaceOfSource(call), Op::kSet);
   if (const Key* key = call.keys.Find(call[2])) {
-    const Scale scale(key->board.options());
+    const Scale scale(key->view.options());
     const std::optional<ScoreRange> range =
         selection.interval ? scale.RangeOf(*selection.interval) : std::nullopt;
     // A LIMIT counts from an end of the interval, which the scan may reach last.
     const bool limited = selection.offset != 0 || selection.limit >= 0;
     const uint64_t in_range = range && limited ? Must(key->view.CountInRange(*range)) : INT64_MAX;
     uint64_t candidates = 0;
-    destination.AddFrom(key->board, [&](const Standing& row) -> std::optional<double> {
+    destination.AddFrom(key->view, [&](const Standing& row) -> std::optional<double> {
       const double score = scale.ToDouble(row.score);
       if (selection.interval && !selection.interval->Contains(score)) return std::nullopt;
       const Span span = SpanOf(selection, scale, selection.interval ? in_range : row.total);
@@ -136,7 +143,7 @@ void ZPop(const Call& call) {
   }
   const auto first = static_cast<int64_t>(rows.span().offset) + 1;
   Batch batch;
-  batch.RemovePositions(key->board, first, first + static_cast<int64_t>(rows.size()) - 1);
+  batch.RemovePositions(*key->board, first, first + static_cast<int64_t>(rows.size()) - 1);
   call.keys.Write(batch);
 }
 

@@ -85,7 +85,7 @@ void ZScan(const Call& call) {
   const Key* key = call.keys.Find(call[1]);
   if (key == nullptr) return BeginScanReply(0, 0, call.replies);
   const ScanOptions options = ReadScanOptions(call, 3);
-  const Scale scale(key->board.options());
+  const Scale scale(key->view.options());
   const auto read = [&](std::string_view from) {
     const std::size_t count = key->size <= kScannedWhole ? kScannedWhole : options.count;
     return scale.high_first() ? key->view.PageBefore(from, count)

@@ -24,7 +24,7 @@ Span SpanOf(const Selection& selection, const Scale& scale, uint64_t candidates)
 
 SelectedRows::SelectedRows(Keyspace& keys, const Key& key, const Selection& selection)
     : key_(key),
-      scale_(key.board.options()),
+      scale_(key.view.options()),
       backwards_(selection.descending != scale_.high_first()) {
   if (!selection.interval) {
     span_ = SpanOf(selection, scale_, key.size);

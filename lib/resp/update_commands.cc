@@ -179,7 +179,7 @@ Answer ZRemRangeByScore(const Call& call, Plan& plan) {
   const Interval interval = call.IntervalOf(2, 3);
   const Key* stored = plan.shared() ? call.keys.Find(call[1]) : nullptr;
   if (stored != nullptr && stored->size > kRowsInShortCommit) {
-    const std::optional<ScoreRange> range = Scale(stored->board.options()).RangeOf(interval);
+    const std::optional<ScoreRange> range = Scale(stored->view.options()).RangeOf(interval);
     if (range && Must(stored->view.CountInRange(*range)) > kRowsInShortCommit)
       plan.RequireOwnCommit();
   }

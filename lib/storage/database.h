@@ -47,7 +47,7 @@ struct DatabaseOptions {
   bool read_only = false;
   bool create_if_missing = true;
   Leniency leniency = Leniency::kNone;
-bool for_repair = false;  // Otherwise a store whose salvage was interrupted is refused.
+  bool for_repair = false;  // Otherwise a store whose salvage was interrupted is refused.
   std::size_t block_cache_bytes = std::size_t{8} << 20;  // At most.
   std::size_t memtable_bytes = std::size_t{4} << 20;
   std::size_t table_file_bytes = std::size_t{64} << 20;
@@ -186,7 +186,7 @@ class Database {
   int calm_seconds_ = 0;
 
   // Held to change a data family or to take a View.
-  Mutex data_mutex_{LockRank::kDataFamilies};
+  Mutex data_mutex_{LockRank::kDataFiles};
   bool data_in_memtables_ LADDER_GUARDED_BY(data_mutex_) = false;
 
   Mutex views_mutex_{LockRank::kLeaf};

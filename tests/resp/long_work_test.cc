@@ -68,6 +68,22 @@ TEST_F(LongWork, ALoadedResultEqualsOneThatIsCommitted) {
   }
 }
 
+TEST_F(LongWork, AStoreOfManyRowsReadsASnapshot) {
+  LoadNumbered(store(), "a", 12'000, 100);
+  Wire wire = Serve();
+  wire("ZADD few 1 m7 2 other");
+  for (const std::string form :
+       {"ZRANGESTORE % a 90 3 BYSCORE REV", "ZUNIONSTORE % 3 a few none"}) {
+    const auto into = [&](const char* key) {
+      return std::string(form).replace(form.find('%'), 1, key);
+    };
+    const Reply exec = wire.Pipeline({{"MULTI"}, Split(into("committed")), {"EXEC"}})[2];
+    EXPECT_GT(std::stoi(exec.items.at(0).text), 10'000);
+    EXPECT_EQ(wire(into("loaded")), exec.items[0].text);
+    EXPECT_EQ(wire("ZRANGE loaded 0 -1 WITHSCORES"), wire("ZRANGE committed 0 -1 WITHSCORES"));
+  }
+}
+
 TEST_F(LongWork, AStoreIsOneCommitIfItIsSmallOrReadsItsOwnKey) {
   LoadNumbered(store(), "a", 3000, 10);
   Wire wire = Serve();
