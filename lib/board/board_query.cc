@@ -34,9 +34,9 @@ BoardQuery::BoardQuery(View& view, const BoardCell& board, bool with_metadata)
       with_metadata_(with_metadata) {}
 
 std::optional<Score> BoardQuery::ScoreOf(std::string_view member) const {
-  const std::optional<EntryValue> place = view_.Find(tree_, StoredId(board_.options.ties, member));
-  if (!place || place->anonymous()) return std::nullopt;
-  return DecodeScore(board_.options, place->score);
+  const std::optional<EntryValue> value = view_.Find(tree_, StoredId(board_.options.ties, member));
+  if (!value || value->anonymous()) return std::nullopt;
+  return DecodeScore(board_.options, value->score);
 }
 
 std::optional<uint64_t> BoardQuery::Rank(std::string_view member) const {

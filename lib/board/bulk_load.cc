@@ -210,12 +210,12 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Sink& keep) {
   std::string id;
   std::string metadata;
   for (std::optional<Row> row = NextRow(); row || old.Valid();) {
-    std::optional<EntryValue> place;
+    std::optional<EntryValue> entry_value;
     metadata.clear();
     if (old.Valid() && (!row || old.key().substr(prefix.size()) <= row->id)) {
       id = old.key().substr(prefix.size());
-      place = DecodeEntryValue(old_tree, old.value());
-      if (place->has_metadata()) metadata = StoredMetadata(snapshot, old_tree, id);
+      entry_value = DecodeEntryValue(old_tree, old.value());
+      if (entry_value->has_metadata()) metadata = StoredMetadata(snapshot, old_tree, id);
       old.Next();
       ++old_members;
       progress_.Step();
@@ -223,7 +223,7 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Sink& keep) {
       id = row->id;
     }
     std::string hidden_key;
-    if (is_hidden && !place) {
+    if (is_hidden && !entry_value) {
       const std::string member = MemberOfId(board_.ties, id);
       if (is_hidden(member)) {
         hidden_key = OwnedKey(rebuild.board().id, Owned::kHiddenEntry, member);
@@ -231,32 +231,34 @@ void BulkLoad::MergeRows(const Rebuild& rebuild, const Sink& keep) {
     }
     if (const auto value = hidden_key.empty() ? std::nullopt : snapshot.Record(hidden_key)) {
       const HiddenEntry hidden = DecodeHidden(old_tree, *value);
-      place = hidden.value;
+      entry_value = hidden.value;
       metadata = hidden.metadata;
     }
     for (; row && row->id == id; row = NextRow()) {
-      ApplyRow(*row, rebuild.first_arrival() + row->sequence, place, metadata);
+      ApplyRow(*row, rebuild.first_arrival() + row->sequence, entry_value, metadata);
     }
-    place->flags = metadata.empty() ? 0 : EntryValue::kHasMetadata;
+    entry_value->flags = metadata.empty() ? 0 : EntryValue::kHasMetadata;
     if (hidden_key.empty()) {
-      keep({id, *place}, metadata);
+      keep({id, *entry_value}, metadata);
     } else {
-      hidden_[hidden_key] = EncodeHidden(old_tree, {*place, metadata});
+      hidden_[hidden_key] = EncodeHidden(old_tree, {*entry_value, metadata});
     }
   }
   RequireWholeScan(snapshot, old_tree, name_, old_members);
 }
 
-void BulkLoad::ApplyRow(const Row& row, uint64_t arrival, std::optional<EntryValue>& place,
+void BulkLoad::ApplyRow(const Row& row, uint64_t arrival, std::optional<EntryValue>& entry_value,
                         std::string& metadata) {
   std::optional<ScoreWords> score = row.score;
-  if (place) {
-    const Status combined = Guard(
-        [&] { score = Combine(board_, options_.op.value_or(board_.op), place->score, row.score); });
+  if (entry_value) {
+    const Status combined = Guard([&] {
+      score = Combine(board_, options_.op.value_or(board_.op), entry_value->score, row.score);
+    });
     if (!combined.ok()) return Reject(row, std::nullopt, combined);
   }
   if (!score) return;
-  if (!place || place->score != *score) place = EntryValue{*score, TieWord(board_.ties, arrival)};
+  if (!entry_value || entry_value->score != *score)
+    entry_value = EntryValue{*score, TieWord(board_.ties, arrival)};
   if (row.metadata) metadata = *row.metadata;
 }
 

@@ -52,7 +52,7 @@ class BulkLoad {
   void RequireLoadable(StoreTxn& txn) const;
   void MergeRows(const Rebuild& rebuild, const Sink& keep);
   void MergeBestRows(const Rebuild& rebuild, const Sink& keep);
-  void ApplyRow(const Row& row, uint64_t arrival, std::optional<EntryValue>& place,
+  void ApplyRow(const Row& row, uint64_t arrival, std::optional<EntryValue>& entry_value,
                 std::string& metadata);
 
   StoreCore& core_;

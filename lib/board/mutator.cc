@@ -45,10 +45,10 @@ std::string Mutator::MetadataOf(const MemberSlot& slot) {
   return std::move(*metadata);
 }
 
-std::optional<uint64_t> Mutator::RankAt(const std::optional<EntryValue>& place) {
-  if (!place) return std::nullopt;
+std::optional<uint64_t> Mutator::RankAt(const std::optional<EntryValue>& value) {
+  if (!value) return std::nullopt;
   return txn_.Read(
-      [&](View& view) { return view.CountBefore(tree(), SortKey(tree(), place->score)) + 1; });
+      [&](View& view) { return view.CountBefore(tree(), SortKey(tree(), value->score)) + 1; });
 }
 
 uint64_t Mutator::OffsetOf(std::string_view id, const EntryValue& value) {

@@ -10,9 +10,9 @@ namespace {
 
 constexpr std::size_t kLargestBacklogChunk = 256 << 10;
 
-void PutOptionalValue(std::string& out, TreeId tree, const std::optional<EntryValue>& place) {
-  PutByte(out, place ? 1 : 0);
-  if (place) PutEntryValue(out, tree, *place);
+void PutOptionalValue(std::string& out, TreeId tree, const std::optional<EntryValue>& value) {
+  PutByte(out, value ? 1 : 0);
+  if (value) PutEntryValue(out, tree, *value);
 }
 
 std::optional<EntryValue> ReadOptionalValue(ByteReader& in, TreeId tree) {

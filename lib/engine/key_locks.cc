@@ -55,7 +55,7 @@ void KeyLocks::Claim::Await(std::string_view key, bool to_lock) {
 }
 
 void KeyLocks::Claim::TryLock(std::string_view key, std::optional<Lock>& lock) const {
-  const MutexLock turn(locks_.turn_to_lock_);
+  const MutexLock one_step(locks_.taking_);
   if (MayUse(key, /*to_lock=*/true)) lock.emplace(locks_, key);
 }
 

@@ -69,7 +69,7 @@ class KeyLocks {
   bool HoldsAnyHere() const LADDER_REQUIRES(mutex_);
 
   std::atomic<bool> any_ = false;
-  Mutex turn_to_lock_{LockRank::kQueue};  // Makes one step of seeing a key free and locking it.
+  Mutex taking_{LockRank::kQueue};  // Makes one step of seeing a key free and locking it.
   Mutex mutex_{LockRank::kLeaf};
   CondVar changed_;
   std::map<std::string, std::thread::id, std::less<>> holders_ LADDER_GUARDED_BY(mutex_);

@@ -40,7 +40,7 @@ class Pending {
   bool has_commits() const { return record_.counters.commit != record_.previous_commit; }
 
   const EntryChange* FindEntry(TreeId tree, std::string_view id) const;
-  // `current` is the place that the entry has just now, whether pending or committed.
+  // `current` is the value that the entry has just now, whether pending or committed.
   void SetEntry(TreeId tree, std::string_view id, const std::optional<EntryValue>& current,
                 const std::optional<EntryValue>& next);
   // By how many entries the tree is larger than as committed.

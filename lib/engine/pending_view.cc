@@ -72,8 +72,8 @@ const PendingOrder::OfTree* PendingOrder::Update(CacheView& committed, TreeId tr
   for (std::size_t step = state_->steps_done; step < steps.size(); ++step) {
     const EntryChange& change = pending_.entries()[steps[step].entry];
     IndexedEntry& indexed = state_->entries[steps[step].entry];
-    const auto offset_of = [&](const EntryValue& place) {
-      return committed.CountBefore(change.tree, SortKey(change.tree, change.id, place));
+    const auto offset_of = [&](const EntryValue& value) {
+      return committed.CountBefore(change.tree, SortKey(change.tree, change.id, value));
     };
     const bool departs = change.before && !indexed.departed;
     const uint64_t from = departs ? offset_of(*change.before) : 0;

@@ -122,9 +122,9 @@ void Reader::FetchSegment(const Miss& miss, uint64_t epoch) {
 
 void Reader::FetchMember(const Miss& miss, uint64_t epoch) {
   const std::string member_key = TreeKey(miss.tree, miss.key);
-  std::optional<EntryValue> place;
+  std::optional<EntryValue> value;
   if (const auto bytes = database_.Get(Family::kMembers, member_key)) {
-    place = DecodeEntryValue(miss.tree, *bytes);
+    value = DecodeEntryValue(miss.tree, *bytes);
   }
   // An entry needs its segment's node, and which one that is shows only now.
   std::optional<Miss> path;
@@ -136,15 +136,15 @@ void Reader::FetchMember(const Miss& miss, uint64_t epoch) {
         all.absent.Find(member_key) != nullptr) {
       return;
     }
-    if (!place) return all.absent.Install(member_key, std::nullopt);
-    const SortKey key(miss.tree, miss.key, *place);
+    if (!value) return all.absent.Install(member_key, std::nullopt);
+    const SortKey key(miss.tree, miss.key, *value);
     const Branch segment = tree->Holding(key);
     if (!segment.is_segment()) {
       path = Miss::Of(segment);
     } else if (segment.is_complete()) {
       Fail(Code::kDamaged, "a member is missing from its board's order");
     } else {
-      leaves.Insert(segment, key, {{miss.key, *place}, hash}, /*dirty=*/false);
+      leaves.Insert(segment, key, {{miss.key, *value}, hash}, /*dirty=*/false);
     }
   };
   for (Install(epoch, install); path; Install(epoch, install)) {

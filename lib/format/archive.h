@@ -36,7 +36,7 @@ inline constexpr unsigned kArchiveFlags = boost::archive::no_header | boost::arc
 enum class FieldTag : uint8_t {
   // 1 to 63 are for BoardOptions, and 64 to 127 for SeriesOptions.
   kPayoutKeysByMember = 128,
-kSalvaging = 129,
+  kSalvaging = 129,
 };
 
 class ArchiveWriter {

@@ -10,7 +10,7 @@ template <typename Archive, typename HeadType>
 void HeadFields(Archive& archive, HeadType& head) {
   archive.Choice(head.created, true);
   archive.Number(head.synced_commit);
-archive.Tagged(FieldTag::kSalvaging, head.salvaging);
+  archive.Tagged(FieldTag::kSalvaging, head.salvaging);
 }
 
 template <typename Archive, typename CountersType>

@@ -16,8 +16,8 @@ namespace ladder::detail {
 struct Head {
   bool created = false;        // False while the store is first being made.
   uint64_t synced_commit = 0;  // A recovery that ends before this has lost data.
-// A salvage has dropped a part of RocksDB's log, and has yet to rebuild the counts.
-bool salvaging = false;
+  // A salvage has dropped a part of RocksDB's log, and has yet to rebuild the counts.
+  bool salvaging = false;
 };
 
 // Replaced as a whole when a board is rebuilt.

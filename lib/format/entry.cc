@@ -42,29 +42,29 @@ std::string_view BoundaryBetween(TreeId tree, std::string_view left, std::string
   return right.substr(0, std::max(shared + 1, tree.score_bytes()));
 }
 
-void PutEntryValue(std::string& out, TreeId tree, const EntryValue& place) {
-  PutByte(out, place.flags);
+void PutEntryValue(std::string& out, TreeId tree, const EntryValue& entry_value) {
+  PutByte(out, entry_value.flags);
   for (std::size_t i = 0; i < tree.columns(); ++i) {
-    PutVarint(out, ZigZag(place.score[i] ^ kMiddleWord));
+    PutVarint(out, ZigZag(entry_value.score[i] ^ kMiddleWord));
   }
-  if (tree.has_tie_word()) PutVarint(out, ZigZag(place.tie));
+  if (tree.has_tie_word()) PutVarint(out, ZigZag(entry_value.tie));
 }
 
 EntryValue ReadEntryValue(ByteReader& in, TreeId tree) {
-  EntryValue place;
-  place.flags = ReadFlags(in);
+  EntryValue entry_value;
+  entry_value.flags = ReadFlags(in);
   for (std::size_t i = 0; i < tree.columns(); ++i) {
-    place.score[i] = UnZigZag(in.Varint()) ^ kMiddleWord;
+    entry_value.score[i] = UnZigZag(in.Varint()) ^ kMiddleWord;
   }
-  if (tree.has_tie_word()) place.tie = UnZigZag(in.Varint());
-  return place;
+  if (tree.has_tie_word()) entry_value.tie = UnZigZag(in.Varint());
+  return entry_value;
 }
 
 EntryValue DecodeEntryValue(TreeId tree, std::string_view value) {
   ByteReader in(value, "a member's score");
-  const EntryValue place = ReadEntryValue(in, tree);
+  const EntryValue entry_value = ReadEntryValue(in, tree);
   in.Require(in.done());
-  return place;
+  return entry_value;
 }
 
 void PutOrderValue(std::string& out, TreeId tree, const Entry& entry) {

@@ -75,9 +75,10 @@ class SortKey {
   SortKey(TreeId tree, const ScoreWords& score) : size_(tree.score_bytes()) {
     for (std::size_t i = 0; i < tree.columns(); ++i) StoreWord(&bytes_[i * kWordBytes], score[i]);
   }
-  SortKey(TreeId tree, std::string_view id, const EntryValue& place) : SortKey(tree, place.score) {
+  SortKey(TreeId tree, std::string_view id, const EntryValue& entry_value)
+      : SortKey(tree, entry_value.score) {
     if (tree.has_tie_word()) {
-      StoreWord(&bytes_[size_], place.tie);
+      StoreWord(&bytes_[size_], entry_value.tie);
       size_ += kWordBytes;
     } else {
       size_ += id.copy(&bytes_[size_], kMaxIdBytes);
@@ -108,7 +109,7 @@ std::optional<ScoreWords> NextScore(TreeId tree, ScoreWords score);
 std::string_view BoundaryBetween(TreeId tree, std::string_view left, std::string_view right);
 
 // The value of a member key, and a part of journal records.
-void PutEntryValue(std::string& out, TreeId tree, const EntryValue& place);
+void PutEntryValue(std::string& out, TreeId tree, const EntryValue& entry_value);
 EntryValue ReadEntryValue(ByteReader& in, TreeId tree);
 EntryValue DecodeEntryValue(TreeId tree, std::string_view value);
 

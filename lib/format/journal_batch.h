@@ -20,7 +20,7 @@ struct Counters {
   friend bool operator==(const Counters&, const Counters&) = default;
 };
 
-// It holds the old place too, so that replay and checkpoints read no members.
+// It holds the old value too, so that replay and checkpoints read no members.
 struct EntryChange {
   TreeId tree;
   std::string_view id;

@@ -107,8 +107,8 @@ Database::View::~View() {
 Database::Database(const std::filesystem::path& path, const DatabaseOptions& options)
     : options_(options),
       folder_(path, AccessFor(options), options.env),
-      rocks_(std::make_unique<RocksHandles>(PathIfUsable(folder_, options), options, !folder_.head().created,
-                                            failure_)),
+      rocks_(std::make_unique<RocksHandles>(PathIfUsable(folder_, options), options,
+                                            !folder_.head().created, failure_)),
       synced_commit_(folder_.head().synced_commit),
       head_commit_(folder_.head().synced_commit) {
   if (folder_.head().created) return;

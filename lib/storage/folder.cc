@@ -142,12 +142,12 @@ void Folder::RemoveLeftovers() const {
 }
 
 void Folder::SetSalvaging(bool salvaging, uint64_t synced_commit) {
-head_.salvaging = salvaging;
-WriteHead({.created = true, .synced_commit = synced_commit});
+  head_.salvaging = salvaging;
+  WriteHead({.created = true, .synced_commit = synced_commit});
 }
 
 void Folder::WriteHead(Head head) const {
-head.salvaging = head_.salvaging;
+  head.salvaging = head_.salvaging;
   constexpr std::string_view kDoing = "write the store's LADDER file";
   const std::string next = path_ + "/" + kNextHeadName;
   CheckRocks(rocksdb::WriteStringToFile(env_, EncodeHead(head), next, /*should_sync=*/true),

@@ -34,8 +34,8 @@ class Folder {
   // As it was found.
   const Head& head() const { return head_; }
   // Both are atomic and durable, for one thread at a time. Only the second changes Head::salvaging.
-void WriteHead(Head head) const;
-void SetSalvaging(bool salvaging, uint64_t synced_commit);
+  void WriteHead(Head head) const;
+  void SetSalvaging(bool salvaging, uint64_t synced_commit);
 
   // A fresh name for a file that the next writer to open the store will delete.
   std::string NewScratchPath();

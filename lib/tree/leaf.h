@@ -63,13 +63,13 @@ class Leaf {
     return value;
   }
   // Into a place that is all zeros.
-  void CopyValue(std::size_t i, EntryValue& place) const {
+  void CopyValue(std::size_t i, EntryValue& value) const {
     const uint64_t* score = Score(i);
     for (std::size_t column = 0; column < kMaxColumns && column < tree_.columns(); ++column) {
-      place.score[column] = score[column];
+      value.score[column] = score[column];
     }
-    place.flags = static_cast<uint8_t>(Tail(i)[kFlagsOffset]) & kFlagMask;
-    if (tree_.has_tie_word()) place.tie = LoadWord(Tail(i) + kTailHeaderBytes);
+    value.flags = static_cast<uint8_t>(Tail(i)[kFlagsOffset]) & kFlagMask;
+    if (tree_.has_tie_word()) value.tie = LoadWord(Tail(i) + kTailHeaderBytes);
   }
   uint8_t Mark(std::size_t i) const {
     return static_cast<uint8_t>(Tail(i)[kFlagsOffset]) >> kFlagBits;

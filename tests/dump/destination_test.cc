@@ -147,8 +147,8 @@ TEST_P(Targets, LeaveNothingOnAFullDisk) {
   fs::remove(source_ / "dump");
   Must(Dump(store_, source_ / "dump"));
   // The limit would strike the store's background work too, so it is left with none.
-Must(Purge(store_));
-Must(store_.Sync());
+  Must(Purge(store_));
+  Must(store_.Sync());
   for (const rlim_t bytes : {0, 100, 50'000}) {
     const Status status = [&] {
       const FileSizeLimit limit(bytes);

@@ -18,7 +18,7 @@ std::atomic<int> links_refused = 0;
 class WithoutLinks : public testing::TestWithParam<int> {
  protected:
   WithoutLinks() { link_error = GetParam(); }
-  ~WithoutLinks() override { link_error = 0; }
+  void TearDown() override { link_error = 0; }
 
   ScratchFolder place_;
 };

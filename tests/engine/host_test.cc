@@ -121,8 +121,9 @@ TEST(HostCallback, MayHoldTheLastHandle) {
 
 TEST_F(Host, AFunctionThatEndsItsThreadLeavesTheStoreWorking) {
   const auto exits = [](const auto&...) -> bool { pthread_exit(nullptr); };
+  const auto on_a_thread = [](const std::function<void()>& work) { std::thread(work).join(); };
   Fill("large", 5000);
-  std::jthread([&] {
+  on_a_thread([&] {
     (void)store_.Transact(
         [&](Transaction& txn) {
           Must(txn.Submit(board_, "lost", 1));
@@ -131,10 +132,10 @@ TEST_F(Host, AFunctionThatEndsItsThreadLeavesTheStoreWorking) {
         },
         {.sync = true});
   });
-  std::jthread([&] { (void)Must(store_.OpenBoard("large")).Scan(exits); });
-  std::jthread([&] { (void)Verify(store_, exits); });
-  std::jthread([&] { (void)Dump(store_, folder_ / "dump", exits); });
-  std::jthread([&] {
+  on_a_thread([&] { (void)Must(store_.OpenBoard("large")).Scan(exits); });
+  on_a_thread([&] { (void)Verify(store_, exits); });
+  on_a_thread([&] { (void)Dump(store_, folder_ / "dump", exits); });
+  on_a_thread([&] {
     Loader loader = Must(store_.Load("arena", {}, {.progress = exits}));
     for (int i = 0; i < 5000; ++i) Must(loader.Add(Player(i), i));
     (void)loader.Finish();
@@ -232,7 +233,7 @@ TEST_F(LargeMetadata, AReadThatRunsOutOfMemoryFailsAlone) {
     getrlimit(RLIMIT_AS, &usual);
     const rlimit tight{pages * 4096 + bytes, usual.rlim_max};
     setrlimit(RLIMIT_AS, &tight);
-    const Status status = read();
+    Status status = read();
     setrlimit(RLIMIT_AS, &usual);
     return status;
   };

@@ -161,9 +161,9 @@ TEST_P(Jobs, LetOtherWritersIn) {
   const PendingWrite job = Must(store.WriteAsync(batch_));
   // A job yields to whoever is waiting, and each transaction here keeps it waiting in turn.
   bool wrote_meanwhile = false;
-  std::vector<std::jthread> writers;
-  for (int i = 0; i < 3; ++i) {
-    writers.emplace_back([&] {
+  std::vector<std::jthread> writers(3);
+  for (std::jthread& writer : writers) {
+    writer = std::jthread([&] {
       while (!job.Ready()) {
         Must(store.Transact([&](Transaction& txn) {
           wrote_meanwhile |= locks.IsLocked(RecordKey(detail::kJobRecord));

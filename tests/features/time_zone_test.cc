@@ -25,7 +25,7 @@ class TimeZones : public testing::Test {
   static constexpr const char* kSystemZones = "/usr/share/zoneinfo";
 
   TimeZones() { setenv("TZDIR", folder_.path().c_str(), 1); }
-  ~TimeZones() override {
+  void TearDown() override {
     for (const char* name : {"TZDIR", "TZ"}) unsetenv(name);
     tzset();
   }

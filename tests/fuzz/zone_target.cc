@@ -2,8 +2,8 @@
 #include <stdexcept>
 
 #include "base/error.h"
-#include "fuzz/targets.h"
 #include "features/seasons/time_zone.h"
+#include "fuzz/targets.h"
 #include "support/zone_file.h"
 
 namespace ladder::fuzz {

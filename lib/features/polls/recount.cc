@@ -122,9 +122,9 @@ class Recounter {
   }
 
   void CheckTally(const std::string& member, std::optional<int64_t> sum) {
-    const std::optional<EntryValue> place = ValueOf(member);
+    const std::optional<EntryValue> value = ValueOf(member);
     const ScoreWords tally = EncodeScore(options_, sum.value_or(0));
-    if (place ? place->score == tally : !sum) return;
+    if (value ? value->score == tally : !sum) return;
     poll_.Report({"the tally of " + Quote(member) + " is not " + std::to_string(sum.value_or(0)) +
                       ", the sum of its votes",
                   Remedy::kRebuild, [name = poll_.name, member, tally](StoreTxn& txn) {

@@ -11,8 +11,8 @@
 #include <system_error>
 #include <vector>
 
-#include "format/bytes.h"
 #include "base/error.h"
+#include "format/bytes.h"
 
 namespace ladder::detail {
 namespace {

@@ -49,16 +49,16 @@ void DescribeSighting(const StoredTree& tree, std::string_view id, const Sightin
     findings.Add(Remedy::kRebuild, tree.Name(id) + " " + problem);
   };
   if (seen.order.empty()) report("is missing from the order");
-  for (const EntryValue& place : seen.order) {
-    if (place == seen.member) continue;
-    const std::string score = tree.ScoreText(place.score);
+  for (const EntryValue& value : seen.order) {
+    if (value == seen.member) continue;
+    const std::string score = tree.ScoreText(value.score);
     if (!seen.member) {
       report("is only in the order, with the score " + score);
-    } else if (place.score != seen.member->score) {
+    } else if (value.score != seen.member->score) {
       report("has the score " + tree.ScoreText(seen.member->score) + ", and " + score +
              " in the order");
     } else {
-      report(place.tie != seen.member->tie ? "has another tie-break in the order"
+      report(value.tie != seen.member->tie ? "has another tie-break in the order"
                                            : "has another metadata flag in the order");
     }
   }

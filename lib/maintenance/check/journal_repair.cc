@@ -111,9 +111,9 @@ class FoldedChanges {
  public:
   void Add(const JournalBatch& record) {
     for (const EntryChange& change : record.entries) {
-      std::optional<std::string> place;
-      if (change.after) PutEntryValue(place.emplace(), change.tree, *change.after);
-      Set(Family::kMembers, TreeKey(change.tree, change.id), place);
+      std::optional<std::string> entry_value;
+      if (change.after) PutEntryValue(entry_value.emplace(), change.tree, *change.after);
+      Set(Family::kMembers, TreeKey(change.tree, change.id), entry_value);
       Set(Family::kRecords, NodeKey(change.tree, kRootNodeId), kVoidedRoot);
     }
     for (const RecordChange& change : record.records) {

@@ -112,7 +112,8 @@ class Reopener {
   void ReplaceJournal(const Status& damage) {
     RequireSalvage(salvage_, "the journal's files: " + damage.message(), notes_);
     Change(Leniency::kLostFamily, [&](Database& database) {
-      // It is expected to stop at the damage. A failure to write is not, and trips the latch.
+      // It is expected to stop at the damage. A failure to write is not, and trips the failure
+      // latch.
       (void)Guard([&] { FoldJournal(database, tuning_.checkpoint_bytes); });
       database.RequireWritable();
       DiscardFamily(database, Family::kJournal);
@@ -142,11 +143,11 @@ class Reopener {
                               : "the damaged records of the write-ahead log, which may have held "
                                 "changes older than some that are kept");
     {
-// That open makes the store look whole, though its families may now be at different commits.
-Folder folder(folder_, Folder::Access::kWrite, tuning_.database.env);
-folder.SetSalvaging(true, folder.head().synced_commit);
-}
-Change(prefix ? Leniency::kWalPrefix : Leniency::kWalSkipped, [](Database& /*database*/) {});
+      // That open makes the store look whole, though its families may now be at different commits.
+      Folder folder(folder_, Folder::Access::kWrite, tuning_.database.env);
+      folder.SetSalvaging(true, folder.head().synced_commit);
+    }
+    Change(prefix ? Leniency::kWalPrefix : Leniency::kWalSkipped, [](Database& /*database*/) {});
   }
 
   // The garbage collector starts with the core, and believes every garbage record.
@@ -189,7 +190,7 @@ std::unique_ptr<StoreCore> OpenForRepair(const std::filesystem::path& folder, Tu
                                          const FeatureMaker& features, bool salvage,
                                          const ProgressFunction& progress, RepairNotes& notes) {
   tuning.database.create_if_missing = false;
-tuning.database.for_repair = true;
+  tuning.database.for_repair = true;
   return Reopener(folder, tuning, salvage, progress, notes).Run(features);
 }
 

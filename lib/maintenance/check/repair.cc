@@ -296,8 +296,8 @@ RepairReport RepairClosedStore(const std::filesystem::path& folder, const Tuning
     ProgressMeter meter(core->database(), progress);
     Repairer(*core, salvage ? RepairMode::kSalvage : RepairMode::kAlone, meter, notes).Run();
     core->Close();
-Folder closed(folder, Folder::Access::kWrite, tuning.database.env);
-if (closed.head().salvaging) closed.SetSalvaging(false, closed.head().synced_commit);
+    Folder closed(folder, Folder::Access::kWrite, tuning.database.env);
+    if (closed.head().salvaging) closed.SetSalvaging(false, closed.head().synced_commit);
   });
   if (status.ok()) return ReportOf(notes);
   // A second run would not know of it.

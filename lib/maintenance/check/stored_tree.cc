@@ -44,11 +44,11 @@ std::optional<Entry> StoredTree::OrderEntryAt(const SegmentStore::Scan& order) {
 
 void StoredTree::RequirePossible(const Entry& entry) const {
   const BoardOptions& options = board_.options;
-  const EntryValue& place = entry.value;
+  const EntryValue& value = entry.value;
   const ByteReader check({}, "an entry");
   if (!holds_members()) {
-    check.Require(entry.id == SortKey(id_, place.score) && place.tie > 0 && place.flags == 0);
-  } else if (place.anonymous()) {
+    check.Require(entry.id == SortKey(id_, value.score) && value.tie > 0 && value.flags == 0);
+  } else if (value.anonymous()) {
     check.Require(board_.season && board_.season->state >= SeasonState::kSealed &&
                   entry.id.size() <= kMaxIdBytes);
   } else if (!TiesByArrival(options.ties)) {
@@ -58,7 +58,7 @@ void StoredTree::RequirePossible(const Entry& entry) const {
   }
   // NaN and -0.0 have words too.
   if (has_doubles_) {
-    check.Require(EncodeScore(options, DecodeScore(options, place.score)) == place.score);
+    check.Require(EncodeScore(options, DecodeScore(options, value.score)) == value.score);
   }
 }
 
@@ -73,10 +73,10 @@ std::string StoredTree::ScoreText(const ScoreWords& score) const {
 }
 
 uint64_t HashOfEntry(const Entry& entry) {
-  const std::array<uint64_t, 3> place = {HashOfScore(entry.value.score), entry.value.tie,
+  const std::array<uint64_t, 3> value = {HashOfScore(entry.value.score), entry.value.tie,
                                          entry.value.flags};
   return XXH3_64bits_withSeed(entry.id.data(), entry.id.size(),
-                              XXH3_64bits(place.data(), sizeof(place)));
+                              XXH3_64bits(value.data(), sizeof(value)));
 }
 
 uint64_t HashOfScore(const ScoreWords& score) { return XXH3_64bits(score.data(), sizeof(score)); }
