@@ -121,8 +121,8 @@ class Store {
   // With all its seasons. The ended ones go first, each in a commit of its own.
   Status DropSeries(std::string_view name, const WriteOptions& write = {}) const;
 
-  // Drops the seasons that are no longer kept, and sets Change::count. Handles that are open go on
-  // working, though their options() stay as they were.
+  // Drops the seasons that are no longer kept, which readers may see go one by one, and sets
+  // Change::count. Handles that are open go on working, though their options() stay as they were.
   Result<Change> ChangeSeries(std::string_view name, const SeriesChange& change,
                               const WriteOptions& write = {}) const;
 
@@ -130,7 +130,6 @@ class Store {
   // that the id is on and for each board of more than 4,096 members or votes, and a write for each
   // vote that the id has cast. Hide and Unhide do not wait for a Loader, and Erase waits only for
   // the load of a board that the id is on.
-  //
   //
   // On every board but sealed seasons, now and later, a hidden member is in no read, rank or count,
   // and its votes do not count. Its writes still apply, unseen.
@@ -151,8 +150,8 @@ class Store {
   Result<Change> EraseKeepingBan(std::string_view member,
                                  std::string_view id_space = kDefaultIdSpace,
                                  const WriteOptions& write = {}) const;
-  // These two hold up no writer. The ids come in byte order, from the first that is `from` or
-  // later.
+  // These two hold up no writer, and wait only for a long write that is changing such a ban. The
+  // ids come in byte order, from the first that is `from` or later.
   Result<bool> IsHidden(std::string_view member, std::string_view id_space = kDefaultIdSpace) const;
   Result<std::vector<std::string>> ListHidden(std::string_view id_space = kDefaultIdSpace,
                                               std::string_view from = {},

@@ -228,7 +228,9 @@ class Transaction {
 
 // Gets what Store::Write would have returned. The store calls these on one thread of its own, in
 // the order in which the writes were queued, and each write keeps its place in the queue until its
-// turn. It may use the store, but not close it. What it throws is counted in Store::Health.
+// turn. It may use the store, but not close it. What it throws is counted in Store::Health. A
+// handle that it has captured keeps the store open until it has run, so call Close before
+// reopening.
 using WriteCallback = std::function<void(const Result<std::vector<Change>>&)>;
 
 // A write that Store::WriteAsync has queued. Dropping the handle does not cancel it.

@@ -2,18 +2,24 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
-#include <vector>
+#include <list>
+#include <thread>
 
 #include "api/access.h"
 
 namespace ladder::detail {
+
 namespace {
 
 struct OpenStores {
+  using List = std::list<std::weak_ptr<StoreState>>;
+
   const pid_t process = getpid();
   Mutex mutex{LockRank::kOpenStores};
-  std::vector<std::weak_ptr<StoreState>> stores LADDER_GUARDED_BY(mutex);
+  CondVar destroyed;
+  List stores LADDER_GUARDED_BY(mutex);  // An expired one is being destroyed.
 };
 
 OpenStores& TheOpenStores() {
@@ -25,21 +31,50 @@ void CloseOpenStores() {
   OpenStores& open = TheOpenStores();
   // A forked child has none of the stores' threads, and the files are its parent's.
   if (getpid() != open.process) return;
-  const MutexLock lock(open.mutex);
-  for (const std::weak_ptr<StoreState>& weak : open.stores) {
+  const auto stores = Guard([&] {
+    const MutexLock lock(open.mutex);
+    return open.stores;
+  });
+  if (!stores.ok()) return;
+  for (const std::weak_ptr<StoreState>& weak : *stores) {
     const std::shared_ptr<StoreState> store = weak.lock();
     if (store && !CallbackScope::IsInside(*store)) (void)store->Close();
   }
+  // The one that is being destroyed may be waiting for this very thread.
+  if (Worker::Current() != nullptr) return;
+  const MutexLock lock(open.mutex);
+  while (std::ranges::any_of(open.stores, &std::weak_ptr<StoreState>::expired))
+    open.destroyed.Wait(open.mutex);
+}
+
+void Forget(OpenStores::List::iterator entry) {
+  OpenStores& open = TheOpenStores();
+  const MutexLock lock(open.mutex);
+  open.stores.erase(entry);
+  open.destroyed.NotifyAll();
 }
 
 }  // namespace
 
-void CloseAtExit(const std::shared_ptr<StoreState>& store) {
+std::shared_ptr<StoreState> ShareStore(std::unique_ptr<StoreState> store) {
   [[maybe_unused]] static const int registered = std::atexit(CloseOpenStores);
   OpenStores& open = TheOpenStores();
+  const OpenStores::List::iterator entry = [&] {
+    const MutexLock lock(open.mutex);
+    return open.stores.emplace(open.stores.end());
+  }();
+  std::shared_ptr<StoreState> shared(store.release(), [entry](StoreState* state) {
+    const auto destroy = [entry, state] {
+      delete state;
+      Forget(entry);
+    };
+    if (!state->OwnsThisThread()) return destroy();
+    // Without a thread to spare, the store stays open.
+    if (!Guard([&] { std::thread(destroy).detach(); }).ok()) Forget(entry);
+  });
   const MutexLock lock(open.mutex);
-  std::erase_if(open.stores, [](const std::weak_ptr<StoreState>& weak) { return weak.expired(); });
-  open.stores.push_back(store);
+  *entry = shared;
+  return shared;
 }
 
 }  // namespace ladder::detail

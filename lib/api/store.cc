@@ -1,4 +1,3 @@
-#include <thread>
 #include <utility>
 
 #include "api/access.h"
@@ -64,12 +63,7 @@ Result<Store> Access::Open(const std::filesystem::path& folder, const StoreOptio
                            const Tuning& tuning, bool follower) {
   return Guard([&] {
     Store store;
-    store.state_.reset(new StoreState(folder, options, tuning, follower), [](StoreState* state) {
-      if (!state->OwnsThisThread()) return delete state;
-      // A callback has let go of the last handle. Without a thread to spare, the store stays open.
-      (void)Guard([state] { std::thread([state] { delete state; }).detach(); });
-    });
-    CloseAtExit(store.state_);
+    store.state_ = ShareStore(std::make_unique<StoreState>(folder, options, tuning, follower));
     return store;
   });
 }

@@ -24,6 +24,8 @@ namespace ladder::detail {
 // The lock order. A thread takes a lock only if it comes later here than every lock that the thread
 // holds. Builds with assertions check that at each acquisition.
 enum class LockRank : uint8_t {
+  kFrontStop,   // Held while a server or a replica shuts down.
+  kFront,       // Any other lock of a server or a replica.
   kOpenStores,  // The list of stores to close at exit.
   kClose,
   kWriter,  // Held while a commit is resolved, journaled and applied.
@@ -113,6 +115,21 @@ class LADDER_LOCK_ANNOTATION(scoped_lockable) MutexLock {
   Mutex& mutex_;
 };
 
+// Releases a mutex that this thread holds, until its scope ends.
+class MutexUnlock {
+ public:
+  explicit MutexUnlock(Mutex& mutex) LADDER_LOCK_ANNOTATION(no_thread_safety_analysis)
+      : mutex_(mutex) {
+    mutex.Unlock();
+  }
+  ~MutexUnlock() LADDER_LOCK_ANNOTATION(no_thread_safety_analysis) { mutex_.Lock(); }
+  MutexUnlock(const MutexUnlock&) = delete;
+  MutexUnlock& operator=(const MutexUnlock&) = delete;
+
+ private:
+  Mutex& mutex_;
+};
+
 // A wait may end early, so call it in a loop.
 class CondVar {
  public:
@@ -125,6 +142,13 @@ class CondVar {
     std::unique_lock lock(mutex.mutex_, std::adopt_lock);
     condition_.wait_for(lock, longest);
     lock.release();
+  }
+  // False once the time has come.
+  bool WaitUntil(Mutex& mutex, std::chrono::steady_clock::time_point time) LADDER_REQUIRES(mutex) {
+    std::unique_lock lock(mutex.mutex_, std::adopt_lock);
+    const bool in_time = condition_.wait_until(lock, time) == std::cv_status::no_timeout;
+    lock.release();
+    return in_time;
   }
   void NotifyAll() { condition_.notify_all(); }
 

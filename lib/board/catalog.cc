@@ -48,9 +48,12 @@ BoardSummary Summarize(std::string_view name, const BoardRecord& board, uint64_t
           board.season ? std::optional(board.season->state) : std::nullopt};
 }
 
-uint64_t SizeOf(StoreCore& core, View& view, const BoardRecord& board) {
+BoardSummary SummaryOf(StoreCore& core, View& view, std::string_view name,
+                       const BoardRecord& board) {
   const auto before = core.fence().Around(board.id);
-  return before ? before->sizes.at(board.id) : view.Size(board.trees.entries);
+  if (!before) return Summarize(name, board, view.Size(board.trees.entries));
+  const ReadFence::Before::Board& earlier = before->boards.at(board.id);
+  return Summarize(name, earlier.record, earlier.size);
 }
 
 std::optional<BoardRecord> PeekBoard(StoreTxn& txn, std::string_view name) {

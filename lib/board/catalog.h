@@ -24,8 +24,9 @@ std::shared_ptr<BoardCell> FindBoard(StoreCore& core, std::string_view name);
 std::shared_ptr<BoardCell> FindBoard(StoreTxn& txn, std::string_view name);
 
 BoardSummary Summarize(std::string_view name, const BoardRecord& board, uint64_t size);
-// While a job changes the board, the size from before it.
-uint64_t SizeOf(StoreCore& core, View& view, const BoardRecord& board);
+// While a job changes the board, as it was before.
+BoardSummary SummaryOf(StoreCore& core, View& view, std::string_view name,
+                       const BoardRecord& board);
 
 // As Store::ListBoards. The source is a Reader or a WriteTxn.
 template <typename Source>
@@ -41,8 +42,7 @@ std::vector<BoardSummary> ListBoardsOf(StoreCore& core, Source& source, std::str
     auto board = source.Read([&](View& view) -> std::optional<BoardSummary> {
       const std::optional<std::string_view> value = view.Record(key);
       if (!value) return std::nullopt;
-      const BoardRecord record = DecodeBoard(*value);
-      return Summarize(key.substr(1), record, SizeOf(core, view, record));
+      return SummaryOf(core, view, key.substr(1), DecodeBoard(*value));
     });
     if (board && !(board->expires && has_passed(*board->expires)))
       boards.push_back(std::move(*board));

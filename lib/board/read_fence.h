@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/mutex.h"
+#include "board/board_registry.h"
 #include "engine/snapshot_view.h"
 
 namespace ladder::detail {
@@ -15,22 +16,37 @@ namespace ladder::detail {
 class ReadFence {
  public:
   struct Before {
+    struct Board {
+      std::string name;
+      BoardRecord record;
+      uint64_t size = 0;
+    };
+    using Boards = std::map<uint64_t, Board>;  // By id.
+
     Snapshot snapshot;
-    std::map<uint64_t, uint64_t> sizes;  // Of the job's boards, by id.
+    Boards boards;
   };
 
-  // Raise it before the job changes anything, and lower it, with null, before its locks go.
+  // Raise it before the job changes anything, and lower it, with null, before its locks go. Lower
+  // it between commits, so that a transaction sees one side only.
   void Set(std::shared_ptr<const Before> before) {
     const MutexLock lock(mutex_);
+    if (!before) ++times_lowered_;
     raised_ = before != nullptr;
     before_.swap(before);
+  }
+  uint64_t times_lowered() const { return times_lowered_; }
+
+  std::shared_ptr<const Before> Current() {
+    if (!raised_.load(std::memory_order_acquire)) return nullptr;
+    const MutexLock lock(mutex_);
+    return before_;
   }
 
   // Null unless a job is changing this board.
   std::shared_ptr<const Before> Around(uint64_t board_id) {
-    if (!raised_.load(std::memory_order_acquire)) return nullptr;
-    const MutexLock lock(mutex_);
-    return before_ && before_->sizes.contains(board_id) ? before_ : nullptr;
+    std::shared_ptr<const Before> before = Current();
+    return before && before->boards.contains(board_id) ? before : nullptr;
   }
 
   // Answers a query of one board from the snapshot, or else by `run(query)`, which uses the cache.
@@ -55,6 +71,7 @@ class ReadFence {
 
  private:
   std::atomic<bool> raised_ = false;
+  std::atomic<uint64_t> times_lowered_ = 0;
   Mutex mutex_{LockRank::kLeaf};
   std::shared_ptr<const Before> before_ LADDER_GUARDED_BY(mutex_);
 };

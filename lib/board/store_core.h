@@ -65,9 +65,19 @@ class StoreCore {
   auto Read(const BoardCell& board, const Query& query) {
     return fence_.Read(board.id, query, [&](const auto& fenced) {
       return reader().ReadWithin(tuning().read_allowance_bytes, fenced, [&] {
-        const Snapshot snapshot = TakeSnapshot();
-        SnapshotView view(snapshot);
-        return query(view);
+        // It does not wait for a job, so it takes another snapshot if one has ended meanwhile.
+        while (true) {
+          const uint64_t jobs = fence_.times_lowered();
+          const Snapshot snapshot = engine_.TakeSnapshot();
+          if (!fence_.Around(board.id) && fence_.times_lowered() == jobs) {
+            SnapshotView view(snapshot);
+            return query(view);
+          }
+          if (const auto before = fence_.Around(board.id)) {
+            SnapshotView view(before->snapshot);
+            return query(view);
+          }
+        }
       });
     });
   }

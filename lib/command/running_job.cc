@@ -3,6 +3,7 @@
 #include <chrono>
 #include <utility>
 
+#include "board/catalog.h"
 #include "command/request_ids.h"
 #include "command/write_codec.h"
 
@@ -50,16 +51,17 @@ RunningJob::RunningJob(StoreTxn& txn, const std::vector<Operation>& operations,
                        const WriteOptions& options)
     : core_(txn.core()), operations_(operations), options_(options), job_(Plan(txn)) {
   Job::Scope scope = job_->Prepare(txn);
+  std::vector<std::string>& keys = scope.other_keys;
   for (const std::shared_ptr<BoardCell>& board : scope.boards) {
-    txn.Lock(RecordKey(RecordKind::kBoard, board->name), locks_.emplace_back());
-    sizes_[board->id] = txn.Size(txn.PeekState(*board).trees.entries);
+    keys.push_back(RecordKey(RecordKind::kBoard, board->name));
+    BoardRecord record = *PeekBoard(txn, board->name);
+    const uint64_t size = txn.Size(record.trees.entries);
+    boards_[board->id] = {board->name, std::move(record), size};
   }
-  if (!options.request_id.empty()) {
-    scope.other_keys.push_back(RecordKey(kRequestRecord, options.request_id));
-    record_.time = txn.now();
-  }
-  scope.other_keys.push_back(RecordKey(kJobRecord));
-  for (const std::string& key : scope.other_keys) txn.Lock(key, locks_.emplace_back());
+  if (!options.request_id.empty()) keys.push_back(RecordKey(kRequestRecord, options.request_id));
+  keys.push_back(RecordKey(kJobRecord));
+  txn.LockAll(std::move(keys), locks_);
+  record_.time = txn.now();
   record_.write = EncodeWrite(operations, options);
   record_.saved = job_->Save();
   txn.SetRecord(RecordKey(kJobRecord), EncodeJob(record_));
@@ -93,7 +95,7 @@ Change RunningJob::Run() {
     // The fence stays, and the next open finishes the job.
     if (attempt > kAttemptsOnDisk) Fail(Code::kOutcomeUnknown, status.message());
   }
-  core_.fence().Set(nullptr);
+  LowerFence();
   if (core_.database().failure().tripped()) {
     Fail(Code::kOutcomeUnknown,
          "this write may or may not have landed: " + core_.database().failure().cause().message());
@@ -102,9 +104,9 @@ Change RunningJob::Run() {
 }
 
 void RunningJob::CommitSlices() {
-  if (!begun_ && !sizes_.empty()) {
+  if (!begun_ && !boards_.empty()) {
     core_.fence().Set(std::make_shared<ReadFence::Before>(
-        ReadFence::Before{core_.engine().TakeSnapshot(), sizes_}));
+        ReadFence::Before{core_.engine().TakeSnapshot(), boards_}));
   }
   for (bool finished = false; !finished;) {
     core_.committer().Yield();
@@ -137,13 +139,17 @@ bool RunningJob::Slice(StoreTxn& txn, JobRecord& record) {
   return true;
 }
 
+void RunningJob::LowerFence() {
+  core_.committer().BetweenCommits([this] { core_.fence().Set(nullptr); });
+}
+
 void RunningJob::GiveUp(const Status& cause) {
   const Status forgotten = Guard([this] { ForgetJob(core_); });
   if (!forgotten.ok()) {
     core_.database().failure().Trip(forgotten);
     Fail(Code::kOutcomeUnknown, cause.message());
   }
-  core_.fence().Set(nullptr);
+  LowerFence();
   if (!begun_) throw Error(cause);
   Fail(cause.code(), "this write was left half done: " + cause.message());
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,7 +16,7 @@ namespace ladder::detail {
 struct JobRecord {
   std::string write;  // As EncodeWrite gives it.
   std::string saved;
-  Time time{};      // When it was decided, if it has a request id.
+  Time time{};      // When it was decided. Every step has this time.
   Change change{};  // Its outcome and count so far.
 };
 std::string EncodeJob(const JobRecord& job);
@@ -42,6 +41,7 @@ class RunningJob {
   std::unique_ptr<Job> Plan(StoreTxn& txn) const;
   void CommitSlices();
   bool Slice(StoreTxn& txn, JobRecord& record);
+  void LowerFence();
   void GiveUp(const Status& cause);
 
   StoreCore& core_;
@@ -50,7 +50,7 @@ class RunningJob {
   JobRecord record_;
   std::unique_ptr<Job> job_;  // Null after a failure, until it is made again from the record.
   bool begun_ = false;
-  std::map<uint64_t, uint64_t> sizes_;
+  ReadFence::Before::Boards boards_;
   std::deque<std::optional<KeyLocks::Lock>> locks_;
 };
 

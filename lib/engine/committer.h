@@ -57,6 +57,12 @@ class Committer {
   // Separate commits, in order, that share journal records. Each gets its own status.
   void CommitAll(std::span<CommitRequest> requests);
 
+  // Runs `action` while no commit is being resolved.
+  template <typename Action>
+  void BetweenCommits(const Action& action) {
+    const MutexLock lock(writer_);
+    action();
+  }
   // Between two commits of long work. Lets the writers who are waiting go first, and a checkpoint
   // that is due begin.
   void Yield();

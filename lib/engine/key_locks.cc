@@ -50,6 +50,11 @@ void KeyLocks::Claim::Await(std::string_view key, bool to_lock) {
          Quote(key.substr(1)) + " cannot be written from a function that its own load calls");
   }
   if (ticket_ == UINT64_MAX) ticket_ = locks_.next_ticket_++;
+  // Claims are kept in the order of keys, so none on a later key is held up by this wait.
+  std::erase_if(locks_.claims_, [&](const auto& claim) {
+    return claim.second.ticket == ticket_ && claim.first >= key;
+  });
+  locks_.changed_.NotifyAll();
   locks_.claims_.emplace(key, Waiter{ticket_, Worker::Current()});
   while (!MayUseHeld(key, to_lock)) locks_.changed_.Wait(locks_.mutex_);
 }

@@ -31,7 +31,8 @@ class KeyLocks {
     const std::string key_;
   };
 
-  // A waiter's place in line. Until it ends, no later comer locks a key that it has waited for.
+  // A waiter's place in line. Until it ends, no later comer locks the key that it last waited for,
+  // or a smaller one that it waited for before.
   class Claim {
    public:
     explicit Claim(KeyLocks& locks) : locks_(locks) {}

@@ -96,6 +96,16 @@ void WriteTxn::Lock(std::string_view key, std::optional<KeyLocks::Lock>& lock) {
   if (!lock) Block(std::string(key), /*to_lock=*/true);
 }
 
+void WriteTxn::LockAll(std::vector<std::string> keys,
+                       std::deque<std::optional<KeyLocks::Lock>>& locks) {
+  std::ranges::sort(keys);
+  // All first, because the holder of one lock would pass those who are waiting for the others.
+  for (const std::string& key : keys) {
+    if (!parts_.claim.MayUse(key, /*to_lock=*/true)) Block(key, /*to_lock=*/true);
+  }
+  for (const std::string& key : keys) Lock(key, locks.emplace_back());
+}
+
 void WriteTxn::Block(std::string key, bool to_lock) {
   parts_.blocked = {std::move(key), to_lock};
   Fail(Code::kBusy, "a load or another long write is under way; this commit will start again");

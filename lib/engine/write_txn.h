@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/key_locks.h"
 #include "engine/pending.h"
@@ -143,6 +145,7 @@ class WriteTxn {
   void RequireNoneLocked(RecordKind kind, std::string_view prefix = {});
   // Locks a key, or fails in the same way. `lock` may outlive the commit.
   void Lock(std::string_view key, std::optional<KeyLocks::Lock>& lock);
+  void LockAll(std::vector<std::string> keys, std::deque<std::optional<KeyLocks::Lock>>& locks);
   // For the holder of every lock that the commit could meet.
   void IgnoreLocks() { ignores_locks_ = true; }
 

@@ -8,14 +8,15 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
 #include <chrono>
-#include <condition_variable>
 #include <cstring>
 #include <list>
-#include <mutex>
 #include <optional>
 #include <thread>
 #include <utility>
 
+#include "base/error.h"
+#include "base/mutex.h"
+#include "base/scope_exit.h"
 #include "net/socket.h"
 
 namespace ladder::net {
@@ -108,19 +109,20 @@ class Listener::Impl {
   }
 
   void Stop() {
-    const std::lock_guard stop_lock(stop_mutex_);
+    const detail::MutexLock stop_lock(stop_mutex_);
     context_.stop();
     if (accept_thread_.joinable()) accept_thread_.join();
     if (path_) unlink(path_->text().c_str());
     path_.reset();
     acceptors_.clear();
 
-    std::unique_lock lock(mutex_);
-    const auto all_ended = [this] { return running_.empty(); };
+    const detail::MutexLock lock(mutex_);
+    const auto deadline = std::chrono::steady_clock::now() + kShutdownGracePeriod;
     for (const Connection& connection : running_) shutdown(connection.socket.get(), SHUT_RD);
-    connection_ended_.wait_for(lock, kShutdownGracePeriod, all_ended);
+    while (!running_.empty() && connection_ended_.WaitUntil(mutex_, deadline)) {
+    }
     for (const Connection& connection : running_) shutdown(connection.socket.get(), SHUT_RDWR);
-    connection_ended_.wait(lock, all_ended);
+    while (!running_.empty()) connection_ended_.Wait(mutex_);
     JoinEnded();
   }
 
@@ -151,7 +153,7 @@ class Listener::Impl {
   }
 
   void StartConnection(Descriptor socket) {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     JoinEnded();
     if (running_.size() >= service_.max_connections) return Reject(socket);
     const auto connection = running_.insert(running_.end(), {std::move(socket)});
@@ -169,20 +171,19 @@ class Listener::Impl {
   }
 
   void Serve(std::list<Connection>::iterator connection) {
-    try {
-      service_.serve(connection->socket.get());
-    } catch (...) {
-      // The client sees its connection close.
-    }
-    const std::lock_guard lock(mutex_);
-    JoinEnded();
-    connection->socket = Descriptor();
-    ended_.splice(ended_.end(), running_, connection);
-    connection_ended_.notify_all();
+    const detail::ScopeExit end([&] {
+      const detail::MutexLock lock(mutex_);
+      JoinEnded();
+      connection->socket = Descriptor();
+      ended_.splice(ended_.end(), running_, connection);
+      connection_ended_.NotifyAll();
+    });
+    // After a failure, the client sees its connection close.
+    (void)detail::Guard([&] { service_.serve(connection->socket.get()); });
   }
 
-  // Needs `mutex_`, which those threads have let go for the last time.
-  void JoinEnded() {
+  // Those threads have released the mutex for the last time.
+  void JoinEnded() LADDER_REQUIRES(mutex_) {
     for (Connection& connection : ended_) connection.thread.join();
     ended_.clear();
   }
@@ -192,12 +193,12 @@ class Listener::Impl {
   std::list<Acceptor> acceptors_;
   std::optional<SocketPath> path_;
   std::thread accept_thread_;
-  std::mutex stop_mutex_;
+  detail::Mutex stop_mutex_{detail::LockRank::kFrontStop};
 
-  std::mutex mutex_;
-  std::condition_variable connection_ended_;
-  std::list<Connection> running_;
-  std::list<Connection> ended_;
+  detail::Mutex mutex_{detail::LockRank::kFront};
+  detail::CondVar connection_ended_;
+  std::list<Connection> running_ LADDER_GUARDED_BY(mutex_);
+  std::list<Connection> ended_ LADDER_GUARDED_BY(mutex_);
 };
 
 Listener::Listener(Service service) : impl_(std::make_unique<Impl>(std::move(service))) {}

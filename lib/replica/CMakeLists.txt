@@ -13,6 +13,7 @@ add_library(ladder_replica
   tls_guard.cc)
 add_library(ladder::replica ALIAS ladder_replica)
 
+target_include_directories(ladder_replica PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_include_directories(ladder_replica SYSTEM PRIVATE ${NATS_INCLUDE_DIR} ${OPENSSL_INCLUDE_DIR})
 # OpenSSL goes by path, so that the installed package needs no lookup for it.
 target_link_libraries(ladder_replica

@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/error.h"
 #include "ladder/status.h"
 #include "ladder/write.h"
 
@@ -25,17 +26,18 @@ template <typename T, auto kDestroy>
 using Owned = std::unique_ptr<T, Deleter<kDestroy>>;
 
 // Asks a function of the host, which may be empty. An exception counts as a yes.
-inline bool IsCancelled(const std::function<bool()>& cancelled) noexcept {
+inline bool IsCancelled(const std::function<bool()>& cancelled) {
   try {
     return cancelled && cancelled();
   } catch (...) {
+    detail::RethrowThreadExit();
     return true;
   }
 }
 
 // `body` gives a Status or a Result. Only a lack of memory or of threads can throw here.
 template <typename Body>
-std::invoke_result_t<Body> CatchExceptions(const Body& body) noexcept {
+std::invoke_result_t<Body> CatchExceptions(const Body& body) {
   try {
     return body();
   } catch (const std::exception&) {

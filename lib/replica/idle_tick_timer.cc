@@ -3,18 +3,18 @@
 namespace ladder::replica {
 
 void IdleTickTimer::SetDeadline(std::optional<Time> deadline) {
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   deadline_ = deadline;
 }
 
 void IdleTickTimer::Calibrate(Time log_time, Clock::time_point now) {
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   log_time_ = log_time;
   calibrated_ = now;
 }
 
 bool IdleTickTimer::IsDue(Clock::time_point now) {
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   if (!deadline_) return false;
   if (!log_time_) return true;
   // Clocks drift, so a distant deadline is approached by halves.

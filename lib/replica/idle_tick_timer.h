@@ -4,9 +4,9 @@
 // and a steady clock, so a machine whose date is wrong is neither late nor noisy.
 #pragma once
 
-#include <mutex>
 #include <optional>
 
+#include "base/mutex.h"
 #include "common.h"
 
 namespace ladder::replica {
@@ -19,10 +19,10 @@ class IdleTickTimer {
   bool IsDue(Clock::time_point now);
 
  private:
-  std::mutex mutex_;
-  std::optional<Time> deadline_;
-  std::optional<Time> log_time_;
-  Clock::time_point calibrated_;
+  detail::Mutex mutex_{detail::LockRank::kFront};
+  std::optional<Time> deadline_ LADDER_GUARDED_BY(mutex_);
+  std::optional<Time> log_time_ LADDER_GUARDED_BY(mutex_);
+  Clock::time_point calibrated_ LADDER_GUARDED_BY(mutex_);
 };
 
 }  // namespace ladder::replica

@@ -7,8 +7,9 @@
 #include <array>
 #include <cstdlib>
 #include <filesystem>
-#include <mutex>
 #include <string>
+
+#include "base/mutex.h"
 
 namespace ladder::replica {
 namespace {
@@ -38,8 +39,8 @@ SocketEnd EndOf(int socket, decltype(getsockname)* get_name) {
 
 void PreservingSigpipeAction(void (*initialize)()) {
   // Otherwise one thread could save the action that another is about to undo.
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+  static detail::Mutex mutex{detail::LockRank::kFront};
+  const detail::MutexLock lock(mutex);
   struct sigaction action {};
   sigaction(SIGPIPE, nullptr, &action);
   initialize();

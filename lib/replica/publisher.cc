@@ -35,7 +35,7 @@ WriteResult Publisher::AddAndWait(std::string write, bool sync, Clock::time_poin
   Result<std::future<WriteResult>> result = Enqueue({std::move(write), sync, &caller});
   if (!result.ok()) return result.status();
   if (deadline < start + timeout_ && result->wait_until(deadline) == std::future_status::timeout) {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     for (Queue* writes : {&sent_, &unsent_}) {
       const auto own = std::ranges::find(*writes, &caller, &PendingWrite::caller);
       if (own == writes->end()) continue;
@@ -49,7 +49,7 @@ WriteResult Publisher::AddAndWait(std::string write, bool sync, Clock::time_poin
 Result<std::future<WriteResult>> Publisher::Enqueue(PendingWrite pending) {
   std::future<WriteResult> result = pending.result.get_future();
   {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     if (closed_reason_) return NotApplied(*closed_reason_);
     if (bytes_ > 0 && bytes_ + pending.bytes.size() > kMaxCommitBytes) {
       return Status(Code::kBusy, std::to_string(sent_.size() + unsent_.size()) +
@@ -58,7 +58,7 @@ Result<std::future<WriteResult>> Publisher::Enqueue(PendingWrite pending) {
     pending.deadline = Clock::now() + timeout_;
     bytes_ += unsent_.emplace_back(std::move(pending)).bytes.size();
   }
-  work_available_.notify_one();
+  work_available_.NotifyAll();
   return result;
 }
 
@@ -66,16 +66,16 @@ Publisher::PendingWrite Publisher::Take(Queue& writes, const Queue::iterator& wr
   PendingWrite taken = std::move(*write);
   writes.erase(write);
   bytes_ -= taken.bytes.size();
-  if (bytes_ == 0) emptied_.notify_all();
+  if (bytes_ == 0) emptied_.NotifyAll();
   return taken;
 }
 
 void Publisher::Run() {
-  std::unique_lock lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   while (true) {
-    work_available_.wait(lock, [this] { return stopped_ || (target_ && !unsent_.empty()); });
+    while (!stopped_ && (!target_ || unsent_.empty())) work_available_.Wait(mutex_);
     if (stopped_) return;
-    if (const std::optional<std::string> entry = BuildEntry()) Publish(lock, *entry);
+    if (const std::optional<std::string> entry = BuildEntry()) Publish(*entry);
   }
 }
 
@@ -118,12 +118,13 @@ std::optional<std::string> Publisher::BuildEntry() {
   return *std::move(entry);
 }
 
-void Publisher::Publish(std::unique_lock<std::mutex>& lock, const std::string& entry) {
+void Publisher::Publish(const std::string& entry) {
   for (bool may_be_stored = false; LastEntryHasWaiters();) {
     if (const std::shared_ptr<const PublishTarget> target = target_) {
-      lock.unlock();
-      const Status status = target->broker->Publish(target->stream.log, entry);
-      lock.lock();
+      const Status status = [&] {
+        const detail::MutexUnlock unlocked(mutex_);
+        return target->broker->Publish(target->stream.log, entry);
+      }();
       last_error_ = status.message();
       if (status.ok()) return;
       may_be_stored |= status.code() == Code::kOutcomeUnknown;
@@ -137,21 +138,23 @@ void Publisher::Publish(std::unique_lock<std::mutex>& lock, const std::string& e
     for (; !may_be_stored && LastEntryHasWaiters(); sent_.pop_back()) {
       unsent_.push_front(std::move(sent_.back()));
     }
-    work_available_.wait_for(lock, std::min(timeout_ / 20, std::chrono::milliseconds(50)),
-                             [this] { return stopped_; });
+    const Clock::time_point retry =
+        Clock::now() + std::min(timeout_ / 20, std::chrono::milliseconds(50));
+    while (!stopped_ && work_available_.WaitUntil(mutex_, retry)) {
+    }
   }
 }
 
 void Publisher::Connect(PublishTarget target, uint64_t seen) {
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   applied_sequence_ = seen;
   target_ = std::make_shared<const PublishTarget>(std::move(target));
   last_error_.clear();
-  work_available_.notify_one();
+  work_available_.NotifyAll();
 }
 
 void Publisher::Disconnect(const Status& why) {
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   target_.reset();
   last_error_ = why.message();
 }
@@ -159,7 +162,7 @@ void Publisher::Disconnect(const Status& why) {
 void Publisher::Complete(uint64_t sequence, AppliedEntry& entry) {
   std::vector<PendingWrite> completed;
   {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     applied_sequence_ = sequence;
     if (entry.id.writer != writer_) return;
     while (!sent_.empty() && sent_.front().entry <= entry.id.number) {
@@ -203,9 +206,10 @@ void Publisher::FailUpTo(Clock::time_point deadline, const std::string& why) {
 }
 
 Clock::time_point Publisher::Expire() {
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   const Clock::time_point now = Clock::now();
   const auto oldest = [&] {
+    mutex_.AssertHeld();
     const Queue& writes = sent_.empty() ? unsent_ : sent_;
     return writes.empty() ? now + timeout_ : writes.front().deadline;
   };
@@ -214,15 +218,17 @@ Clock::time_point Publisher::Expire() {
 }
 
 void Publisher::Drain(const std::string& why) {
-  std::unique_lock lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   if (!closed_reason_) closed_reason_ = why;
-  emptied_.wait_for(lock, timeout_, [this] { return bytes_ == 0; });
+  const Clock::time_point deadline = Clock::now() + timeout_;
+  while (bytes_ > 0 && emptied_.WaitUntil(mutex_, deadline)) {
+  }
 }
 
 void Publisher::Stop(const std::string& why) {
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   stopped_ = true;
-  work_available_.notify_one();
+  work_available_.NotifyAll();
   if (!closed_reason_) closed_reason_ = why;
   FailUpTo(Clock::time_point::max(), why);
 }

@@ -2,18 +2,17 @@
 // time, so the writes that arrive during a round trip share the next entry.
 #pragma once
 
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
 #include <future>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/mutex.h"
 #include "broker_connection.h"
 #include "ladder/log.h"
 
@@ -74,33 +73,38 @@ class Publisher {
 
   Result<std::future<WriteResult>> Enqueue(PendingWrite pending);
 
-  // These hold the mutex. Publish lets go of it while it waits.
-  std::optional<std::string> BuildEntry();
-  void Publish(std::unique_lock<std::mutex>& lock, const std::string& entry);
-  bool LastEntryHasWaiters() const { return !sent_.empty() && sent_.back().entry == entry_number_; }
-  PendingWrite Take(Queue& writes, const Queue::iterator& write);
-  PendingWrite TakeFirst(Queue& writes) { return Take(writes, writes.begin()); }
-  void Fail(Queue& writes, const Queue::iterator& write, const std::string& why);
-  std::string TimeoutReason(Clock::duration waited) const;
-  void FailUpTo(Clock::time_point deadline, const std::string& why);
+  std::optional<std::string> BuildEntry() LADDER_REQUIRES(mutex_);
+  // It releases the mutex while it waits.
+  void Publish(const std::string& entry) LADDER_REQUIRES(mutex_);
+  bool LastEntryHasWaiters() const LADDER_REQUIRES(mutex_) {
+    return !sent_.empty() && sent_.back().entry == entry_number_;
+  }
+  PendingWrite Take(Queue& writes, const Queue::iterator& write) LADDER_REQUIRES(mutex_);
+  PendingWrite TakeFirst(Queue& writes) LADDER_REQUIRES(mutex_) {
+    return Take(writes, writes.begin());
+  }
+  void Fail(Queue& writes, const Queue::iterator& write, const std::string& why)
+      LADDER_REQUIRES(mutex_);
+  std::string TimeoutReason(Clock::duration waited) const LADDER_REQUIRES(mutex_);
+  void FailUpTo(Clock::time_point deadline, const std::string& why) LADDER_REQUIRES(mutex_);
 
   const std::chrono::milliseconds timeout_;
   const Store store_;
   const uint64_t writer_;
 
-  std::mutex mutex_;  // Guards the rest.
-  std::condition_variable work_available_;
-  std::condition_variable emptied_;
+  detail::Mutex mutex_{detail::LockRank::kFront};
+  detail::CondVar work_available_;
+  detail::CondVar emptied_;
   // Both oldest first, and all that were sent are older than those that were not.
-  Queue sent_;
-  Queue unsent_;
-  std::size_t bytes_ = 0;
-  uint64_t entry_number_ = 0;  // Of the last entry made.
-  uint64_t applied_sequence_ = 0;
-  std::shared_ptr<const PublishTarget> target_;
-  std::string last_error_;
-  std::optional<std::string> closed_reason_;
-  bool stopped_ = false;
+  Queue sent_ LADDER_GUARDED_BY(mutex_);
+  Queue unsent_ LADDER_GUARDED_BY(mutex_);
+  std::size_t bytes_ LADDER_GUARDED_BY(mutex_) = 0;
+  uint64_t entry_number_ LADDER_GUARDED_BY(mutex_) = 0;  // Of the last entry made.
+  uint64_t applied_sequence_ LADDER_GUARDED_BY(mutex_) = 0;
+  std::shared_ptr<const PublishTarget> target_ LADDER_GUARDED_BY(mutex_);
+  std::string last_error_ LADDER_GUARDED_BY(mutex_);
+  std::optional<std::string> closed_reason_ LADDER_GUARDED_BY(mutex_);
+  bool stopped_ LADDER_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace ladder::replica

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
 #include <thread>
 #include <utility>
 
+#include "base/mutex.h"
 #include "process_state.h"
 #include "subscriber.h"
 
@@ -92,7 +92,7 @@ class Replica::Impl {
 
   Status Close() noexcept {
     return CatchExceptions([this] {
-      const std::lock_guard lock(close_mutex_);
+      const detail::MutexLock lock(close_mutex_);
       const replica::SigpipeBlock block;
       publisher_.Drain("the replica is closed");
       subscriber_.Stop({Code::kUnavailable, "it is closed"});
@@ -133,7 +133,7 @@ class Replica::Impl {
   replica::IdleTickTimer tick_timer_;
   replica::Publisher publisher_;
   replica::Subscriber subscriber_;
-  std::mutex close_mutex_;
+  detail::Mutex close_mutex_{detail::LockRank::kFrontStop};
   std::array<std::jthread, 3> threads_;
 };
 

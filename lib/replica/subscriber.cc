@@ -28,7 +28,7 @@ Status Subscriber::Open() {
   while (true) {
     Status status = Connect();
     // The position's message comes first, and says whether this is the stream that it was.
-    if (status.ok() && unverified_) status = Follow(*broker_, /*until_verified=*/true);
+    if (status.ok() && unverified_) status = Follow(*Broker(), /*until_verified=*/true);
     if (status.ok()) return status;
     Disconnect(status);
     const bool refused = status.code() == Code::kInvalidArgument;
@@ -44,8 +44,8 @@ Status Subscriber::Open() {
 
 void Subscriber::Run() {
   do {
-    Status status = broker_ ? Status() : Connect();
-    if (status.ok()) status = Follow(*broker_, /*until_verified=*/false);
+    Status status = Broker() ? Status() : Connect();
+    if (status.ok()) status = Follow(*Broker(), /*until_verified=*/false);
     Disconnect(status);
   } while (SleepUntil(Clock::now() + kRetryDelay));
 }
@@ -56,7 +56,7 @@ Status Subscriber::Connect() {
       BrokerConnection::Connect(options_, urls[attempts_++ % urls.size()]);
   if (!broker.ok()) return broker.status();
   {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     if (state_.stopped) return state_.trouble;
     broker_ = *broker;
   }
@@ -168,14 +168,19 @@ Status Subscriber::ReadPosition() {
   if (!deadline.ok()) return StopWith(deadline.status());
   position_ = *std::move(position);
   tick_timer_.SetDeadline(*deadline);
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   state_.applied = position_ ? position_->sequence : 0;
   return {};
 }
 
+std::shared_ptr<BrokerConnection> Subscriber::Broker() {
+  const detail::MutexLock lock(mutex_);
+  return broker_;
+}
+
 void Subscriber::MarkVerified() {
   publisher_.Connect(*std::exchange(unverified_, std::nullopt), position_->sequence);
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   following_ = true;
   if (!state_.stopped) state_.trouble = {};
 }
@@ -193,9 +198,9 @@ Status Subscriber::StopWith(const Status& why) {
 void Subscriber::Stop(const Status& why) {
   std::shared_ptr<BrokerConnection> broker;
   {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     if (std::exchange(state_.stopped, true)) return;
-    stopping_.notify_all();
+    stopping_.NotifyAll();
     state_.trouble = why;
     broker = broker_;
   }
@@ -208,7 +213,7 @@ void Subscriber::Disconnect(const Status& why) {
   publisher_.Disconnect(why);
   std::shared_ptr<BrokerConnection> broker;
   {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     if (!state_.stopped) state_.trouble = why;
     following_ = false;
     broker.swap(broker_);
@@ -217,13 +222,13 @@ void Subscriber::Disconnect(const Status& why) {
 }
 
 void Subscriber::RecordContact(uint64_t last) {
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   state_.lag = last - std::min(last, state_.applied);
   contact_ = Clock::now();
 }
 
 ReplicaState Subscriber::State() {
-  const std::lock_guard lock(mutex_);
+  const detail::MutexLock lock(mutex_);
   ReplicaState state = state_;
   // The broker counts only what it has not sent yet.
   if (following_) state.lag = std::max(state.lag, broker_->Unread());
@@ -232,8 +237,10 @@ ReplicaState Subscriber::State() {
 }
 
 bool Subscriber::SleepUntil(Clock::time_point time) {
-  std::unique_lock lock(mutex_);
-  return !stopping_.wait_until(lock, time, [this] { return state_.stopped; });
+  const detail::MutexLock lock(mutex_);
+  while (!state_.stopped && stopping_.WaitUntil(mutex_, time)) {
+  }
+  return !state_.stopped;
 }
 
 }  // namespace ladder::replica

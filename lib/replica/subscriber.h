@@ -3,13 +3,12 @@
 // the last that the store applied, which has to be the same.
 #pragma once
 
-#include <condition_variable>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 
+#include "base/mutex.h"
 #include "broker_connection.h"
 #include "idle_tick_timer.h"
 #include "ladder/log.h"
@@ -49,6 +48,7 @@ class Subscriber {
   Status ReportMismatch(const std::string& finding);
   Status StopWith(const Status& why);
   bool HasApplied() const { return position_ && (position_->sequence > 0 || position_->partial); }
+  std::shared_ptr<BrokerConnection> Broker();
   void MarkVerified();
   void Disconnect(const Status& why);
   void RecordContact(uint64_t last);
@@ -64,12 +64,12 @@ class Subscriber {
   // Held back from the publisher until the message at the position has been compared.
   std::optional<PublishTarget> unverified_;
 
-  std::mutex mutex_;  // Guards the rest.
-  std::condition_variable stopping_;
-  std::shared_ptr<BrokerConnection> broker_;
-  bool following_ = false;  // Through that broker.
-  ReplicaState state_;
-  Clock::time_point contact_ = Clock::now();
+  detail::Mutex mutex_{detail::LockRank::kFront};
+  detail::CondVar stopping_;
+  std::shared_ptr<BrokerConnection> broker_ LADDER_GUARDED_BY(mutex_);
+  bool following_ LADDER_GUARDED_BY(mutex_) = false;  // Through that broker.
+  ReplicaState state_ LADDER_GUARDED_BY(mutex_);
+  Clock::time_point contact_ LADDER_GUARDED_BY(mutex_) = Clock::now();
 };
 
 }  // namespace ladder::replica

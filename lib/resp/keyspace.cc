@@ -3,6 +3,7 @@
 #include <exception>
 #include <utility>
 
+#include "base/error.h"
 #include "base/scope_exit.h"
 #include "resp/errors.h"
 
@@ -86,6 +87,7 @@ void Keyspace::InOneState(const std::function<void()>& body) {
     try {
       body();
     } catch (...) {
+      detail::RethrowThreadExit();
       thrown = std::current_exception();
     }
     transaction_ = nullptr;

@@ -5,11 +5,11 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <random>
 #include <string>
 #include <utility>
 
+#include "base/mutex.h"
 #include "ladder/resp.h"
 #include "resp/scheduling.h"
 
@@ -25,7 +25,7 @@ class Cursors {
   // `from` is the cursor that led here. A client may send that again, but not the one before it.
   uint64_t Keep(std::string place, uint64_t from) {
     constexpr std::size_t kMostKept = 16'384;
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     if (const auto last = places_.find(from); last != places_.end()) {
       places_.erase(last->second.from);
     }
@@ -36,7 +36,7 @@ class Cursors {
 
   // Empty for one that is not kept. That scan starts again: it may repeat, but never skip.
   std::string Find(uint64_t cursor) const {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     const auto found = places_.find(cursor);
     return found != places_.end() ? found->second.place : std::string();
   }
@@ -47,9 +47,9 @@ class Cursors {
     uint64_t from = 0;
   };
 
-  mutable std::mutex mutex_;
-  uint64_t next_;
-  std::map<uint64_t, Kept> places_;
+  mutable detail::Mutex mutex_{detail::LockRank::kFront};
+  uint64_t next_ LADDER_GUARDED_BY(mutex_);
+  std::map<uint64_t, Kept> places_ LADDER_GUARDED_BY(mutex_);
 };
 
 class Clients {
@@ -61,27 +61,27 @@ class Clients {
   };
 
   int64_t Add() {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     labels_[last_id_ + 1];
     return ++last_id_;
   }
   void Remove(int64_t id) {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     labels_.erase(id);
   }
   void Label(int64_t id, std::string Labels::*label, std::string_view text) {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     labels_.at(id).*label = text;
   }
   std::map<int64_t, Labels> All() const {
-    const std::lock_guard lock(mutex_);
+    const detail::MutexLock lock(mutex_);
     return labels_;
   }
 
  private:
-  mutable std::mutex mutex_;
-  int64_t last_id_ = 0;
-  std::map<int64_t, Labels> labels_;
+  mutable detail::Mutex mutex_{detail::LockRank::kFront};
+  int64_t last_id_ LADDER_GUARDED_BY(mutex_) = 0;
+  std::map<int64_t, Labels> labels_ LADDER_GUARDED_BY(mutex_);
 };
 
 struct Shared {

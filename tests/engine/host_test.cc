@@ -5,6 +5,7 @@
 #include <atomic>
 #include <fstream>
 #include <future>
+#include <iostream>
 #include <mutex>
 #include <thread>
 
@@ -117,6 +118,30 @@ TEST(HostCallback, MayHoldTheLastHandle) {
   released.set_value();
   closed.get_future().wait();
   EXPECT_TRUE(Store::Open(folder.path()).ok());
+}
+
+TEST(HostCallback, TheProcessWaitsAtExitForTheStoreThatItLetGo) {
+  const ScratchFolder folder;
+  const auto exit_while_closing = [&] {
+    static std::promise<void> released;
+    static std::promise<void> closing;
+    const auto log = [](const LogEvent& event) {
+      if (event.event != "closed") return;
+      closing.set_value();
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      std::cerr << "closed before the end";
+    };
+    {
+      const Store store = Must(Store::Open(folder.path(), {.log = log}));
+      Must(store.WriteAsync(Batch(), {},
+                            [store](const auto& /*result*/) { released.get_future().wait(); }));
+    }
+    released.set_value();
+    closing.get_future().wait();
+    std::exit(0);
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(exit_while_closing(), testing::ExitedWithCode(0), "closed before the end");
 }
 
 TEST_F(Host, AFunctionThatEndsItsThreadLeavesTheStoreWorking) {

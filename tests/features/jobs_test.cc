@@ -1,6 +1,7 @@
 // Long writes: they run as many commits, and are atomic all the same.
 #include <atomic>
 #include <functional>
+#include <future>
 #include <thread>
 
 #include "api/access.h"
@@ -229,6 +230,92 @@ INSTANTIATE_TEST_SUITE_P(
                     LongWrite{"PurgeVotes", [](Batch& batch) { batch.PurgeVotes("bot"); }},
                     LongWrite{"Erase", [](Batch& batch) { batch.Erase("bot"); }}),
     testing::PrintToStringParamName());
+
+class DuringARemoval : public testing::Test {
+ protected:
+  static constexpr int kRows = 300;
+
+  DuringARemoval() {
+    Batch batch;
+    for (int i = 0; i < kRows; ++i) batch.Submit(arena_, std::to_string(i), kRows - i);
+    Must(store_.Write(batch));
+  }
+
+  // Calls `check` over and over while all the rows are removed.
+  void Repeat(const std::function<void()>& check) {
+    Batch batch;
+    batch.RemovePositions(arena_, 1, -1);
+    const PendingWrite removal = Must(store_.WriteAsync(batch, {.sync = true}));
+    while (!removal.Ready()) check();
+    Must(removal.Wait());
+  }
+
+  ScratchFolder folder_;
+  Store store_ = OpenTuned(folder_.path(), SlicedTuning());
+  Board arena_ = Must(store_.OpenBoard("arena", {}));
+};
+
+TEST_F(DuringARemoval, ATransactionSeesOneSideOfIt) {
+  Repeat([&] {
+    Must(store_.Examine([&](Transaction& txn) {
+      const uint64_t size = Must(txn.View(arena_).Size());
+      std::this_thread::sleep_for(3ms);
+      EXPECT_EQ(Must(txn.View(arena_).Size()), size);
+      return Status();
+    }));
+  });
+}
+
+TEST_F(DuringARemoval, AnIdThatHasBeenHiddenIsInNoRead) {
+  const uint64_t commit = store_.GetMetrics().last_commit;
+  Repeat([&] {
+    if (store_.GetMetrics().last_commit < commit + 10) return;
+    Must(store_.Hide("0"));
+    EXPECT_EQ(Must(arena_.ScoreOf("0")), std::nullopt);
+  });
+}
+
+TEST(ChangeSeriesJob, ResumedAfterACrashLeavesGracePeriodsAlone) {
+  constexpr int kEnded = 12;
+  std::vector<DiskState> states;
+  std::atomic<bool> recording = false;
+  const auto open = [](const SimulatedDisk& disk) {
+    detail::Tuning tuning = SlicedTuning();
+    tuning.database.env = disk.env();
+    return OpenTuned(disk.folder(), tuning);
+  };
+  const SimulatedDisk disk({}, {.before_change = [&](const DiskState& state) {
+                             if (recording) states.push_back(state);
+                           }});
+  const Store store = open(disk);
+  const Series cup = Must(store.OpenSeries("cup", {.grace = 24h}));
+  for (uint64_t season = 1; season <= kEnded; ++season) Must(cup.Close(season));
+  recording = true;
+  Must(store.ChangeSeries("cup", {.keep = 100, .grace = 0ms}));
+  recording = false;
+  ASSERT_FALSE(states.empty());
+  for (const DiskState& state : states) {
+    const SimulatedDisk crashed(state, {});
+    const std::vector<Season> seasons = Must(Must(open(crashed).OpenSeries("cup")).Seasons());
+    EXPECT_EQ(std::ranges::count(seasons, SeasonState::kGrace, &Season::state), kEnded);
+  }
+}
+
+TEST(KeyLocks, AWaiterHoldsUpNobodyOnALaterKey) {
+  detail::KeyLocks locks;
+  std::optional<detail::KeyLocks::Lock> load(std::in_place, locks, "board");
+  std::promise<void> claimed;
+  const std::jthread waiter([&] {
+    detail::KeyLocks::Claim claim(locks);
+    claim.Await("job", /*to_lock=*/true);
+    claimed.set_value();
+    claim.Await("board", /*to_lock=*/true);
+  });
+  claimed.get_future().wait();
+  std::jthread([&] { detail::KeyLocks::Claim(locks).Await("job", /*to_lock=*/true); }).join();
+  EXPECT_TRUE(locks.IsLocked("board"));
+  load.reset();
+}
 
 using Loads = FeatureFixture;
 

@@ -20,6 +20,22 @@ void ValidateId(std::string_view space, std::string_view id) {
   ValidateMember(id);
 }
 
+// A job may have removed the id from a board on which readers still see it.
+void AwaitJobOn(StoreTxn& txn, std::string_view space, std::string_view id) {
+  constexpr std::size_t kMostLookups = 64;
+  const std::shared_ptr<const ReadFence::Before> before = txn.core().fence().Current();
+  if (!before) return;
+  if (before->boards.size() > kMostLookups) return txn.RequireUnlocked(kJobRecord, {});
+  SnapshotView view(before->snapshot);
+  for (const auto& [board_id, board] : before->boards) {
+    const BoardOptions& options = board.record.options;
+    if (options.id_space == space &&
+        view.Find(board.record.trees.entries, StoredId(options.ties, id))) {
+      txn.RequireUnlocked(RecordKind::kBoard, board.name);
+    }
+  }
+}
+
 // Each step can be repeated, so after a crash the job simply starts again.
 class IdJob final : public Job {
  public:
@@ -151,12 +167,14 @@ class IdJob final : public Job {
 std::unique_ptr<Job> PlanModeration(StoreTxn& txn, const Operation& operation, Action action,
                                     std::string_view saved, bool keep_ban) {
   ValidateId(operation.name(), operation.member);
+  AwaitJobOn(txn, operation.name(), operation.member);
   return std::make_unique<IdJob>(txn, IdWork{action, operation.name(), operation.member}, keep_ban,
                                  !saved.empty());
 }
 
 MemberReport DescribeId(StoreTxn& txn, std::string_view space, std::string_view id) {
   ValidateId(space, id);
+  AwaitJobOn(txn, space, id);
   MemberReport report;
   report.hidden = txn.Hides(space, id);
   for (const std::string& name : BoardsThatMayKnow(txn, space, id)) {

@@ -264,7 +264,7 @@ std::optional<Season> DescribeSeason(StoreCore& core, View& view, const SeriesOp
                 state,
                 start,
                 end,
-                SizeOf(core, view, board),
+                SummaryOf(core, view, name, board).size,
                 DecodeNumber(view.Record(OwnedKey(board.id, kAcknowledgedRecord)))};
 }
 
