@@ -164,6 +164,7 @@ void BulkLoad::RebuildBoard() {
   } else {
     MergeRows(rebuild, keep);
   }
+  rebuild.ReleaseSnapshot();
   builder.Finish(progress_);
   rebuild.Publish([this](StoreTxn& txn) {
     RequireLoadable(txn);

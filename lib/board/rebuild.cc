@@ -50,20 +50,33 @@ void Rebuild::CopyMembers(ProgressMeter& progress) {
                 entry.value.has_metadata() ? StoredMetadata(snapshot(), tree, entry.id) : "");
   }
   RequireWholeScan(snapshot(), tree, name_, builder.size());
+  ReleaseSnapshot();
   builder.Finish(progress);
+}
+
+void Rebuild::ReleaseSnapshot() {
+  if (!snapshot_) return;
+  for (const auto& revisit : core_.loads().IdsToRevisit(name_)) {
+    SnapshotView view(*snapshot_);
+    hidden_then_[revisit.first] =
+        core_.features().HidesIn(view, board_.options.id_space, revisit.first);
+  }
+  snapshot_.reset();
 }
 
 // An id that was hidden or unhidden during a load first goes back to the side on which the load saw
 // it. Once the board has the loaded entries, the id moves again.
 void Rebuild::Publish(const Step& also) {
   const std::string& space = board_.options.id_space;
-  const Features::HiddenTest hidden_then = core_.features().HiddenIn(snapshot(), space);
+  ReleaseSnapshot();
   core_.Commit(
       {.sync = true},
       [&](StoreTxn& txn) {
         std::map<std::string, bool> hidden_now;
-        for (const std::string& id : core_.loads().IdsToRevisit(name_))
+        for (const auto& [id, was_hidden] : core_.loads().IdsToRevisit(name_)) {
+          hidden_then_.emplace(id, was_hidden);
           hidden_now[id] = txn.Hides(space, id);
+        }
         txn.IgnoreLocks();
         // Deadlines do not wait for a rebuild, so the board may have ended or gone meanwhile.
         const std::shared_ptr<BoardCell> old = FindBoard(txn, name_);
@@ -75,7 +88,7 @@ void Rebuild::Publish(const Step& also) {
         if (old) WriteBoard(txn, name_, board);
         for (const auto& [id, hidden] : hidden_now) {
           if (!old) break;
-          if (hidden_then && hidden_then(id)) {
+          if (hidden_then_.at(id)) {
             Mutator(txn, *old).SetHidden(id, true);
           } else {
             txn.SetRecord(OwnedKey(board_.id, Owned::kHiddenEntry, id), std::nullopt);
@@ -95,7 +108,6 @@ void Rebuild::Publish(const Step& also) {
         }
       },
       members_ == Members::kChanged ? core_.timekeeper().CatchUp() : Time::min());
-  snapshot_.reset();
 }
 
 }  // namespace ladder::detail

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ class Rebuild {
 
   // Of a state after the last write to the board.
   const Snapshot& snapshot() const { return *snapshot_; }
+  // Call it before BoardBuilder::Finish. RocksDB rewrites files that it took in under a snapshot.
+  void ReleaseSnapshot();
 
   // As it was then, but with the new trees.
   const BoardRecord& board() const { return board_; }
@@ -71,6 +74,8 @@ class Rebuild {
   std::optional<Registration> registration_;
   std::deque<GarbageCollector::Exemption> exemptions_;
   std::optional<Snapshot> snapshot_;
+  // For the ids that changed sides before the snapshot was released, whether it had them hidden.
+  std::map<std::string, bool> hidden_then_;
 };
 
 }  // namespace ladder::detail

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,23 +27,24 @@ class RunningLoads {
     return loads_.contains(board);
   }
 
-  // Both within a commit.
-  void Revisit(std::string_view space, std::string_view id) {
+  // Before the id changes sides.
+  void Revisit(std::string_view space, std::string_view id, bool is_hidden) {
     const MutexLock lock(mutex_);
     for (auto& [board, load] : loads_) {
-      if (load.space == space) load.ids.emplace(id);
+      if (load.space == space) load.ids.emplace(id, is_hidden);
     }
   }
-  std::set<std::string> IdsToRevisit(const std::string& board) {
+  // Each with whether it was hidden before its first change.
+  std::map<std::string, bool> IdsToRevisit(const std::string& board) {
     const MutexLock lock(mutex_);
     const auto load = loads_.find(board);
-    return load != loads_.end() ? load->second.ids : std::set<std::string>();
+    return load != loads_.end() ? load->second.ids : std::map<std::string, bool>();
   }
 
  private:
   struct Load {
     std::string space;
-    std::set<std::string> ids;
+    std::map<std::string, bool> ids;
   };
 
   Mutex mutex_{LockRank::kLeaf};

@@ -61,8 +61,7 @@ SegmentStore::Writer::Writer(Database& database, TreeShape shape)
     : database_(database),
       shape_(shape),
       order_(database, family()),
-      nodes_(database, Family::kRecords),
-      roots_(database, Family::kRecords) {}
+      nodes_(database, Family::kRecords) {}
 
 void SegmentStore::Writer::Add(TreeId tree, const Entry& entry) {
   std::string key;
@@ -87,13 +86,16 @@ void SegmentStore::Writer::AddStored(std::string_view key, std::string_view valu
 }
 
 void SegmentStore::Writer::EndTree() {
-  if (builder_) roots_.Add({NodeKey(tree_, kRootNodeId), EncodeNode(builder_->Finish())});
+  constexpr std::size_t kMostBytesOfRoots = 4 << 20;
+  SortBuffer& roots = roots_[Family::kRecords];
+  if (builder_) roots.Add(NodeKey(tree_, kRootNodeId), EncodeNode(builder_->Finish()));
+  if (roots.bytes() >= kMostBytesOfRoots) database_.WriteImage(std::exchange(roots_, {}));
 }
 
 void SegmentStore::Writer::Finish() {
   EndTree();
   database_.Ingest(std::array{&order_, &nodes_});
-  database_.Ingest(std::array{&roots_});
+  if (!roots_[Family::kRecords].empty()) database_.WriteImage(roots_);
 }
 
 void SegmentStore::Sorter::Add(TreeId tree, const Entry& entry) {

@@ -78,8 +78,7 @@ class SegmentStore {
     const TreeShape shape_;
     TableWriter order_;
     TableWriter nodes_;
-    TableWriter
-        roots_;  // Apart, because a root's key is its tree's first and its value comes last.
+    Image roots_;  // Apart, because a root's key is its tree's first and its value comes last.
     TreeId tree_;
     std::optional<TreeBuilder> builder_;
     std::string previous_key_;

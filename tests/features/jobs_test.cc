@@ -319,13 +319,12 @@ TEST(KeyLocks, AWaiterHoldsUpNobodyOnALaterKey) {
 
 using Loads = FeatureFixture;
 
-// Runs `meanwhile` on another thread, after the load has sorted the members into visible and
-// hidden.
+// Runs `meanwhile` on another thread, when the load begins that stage.
 Status LoadAround(const Store& store, const std::string& board,
-                  const std::function<void()>& meanwhile) {
+                  const std::function<void()>& meanwhile,
+                  std::string_view stage = "writing the order") {
   Loader loader = Must(store.Load(board, {}, {.progress = [&](const Progress& progress) {
-                                    if (progress.stage == "writing the order")
-                                      std::jthread{meanwhile};
+                                    if (progress.stage == stage) std::jthread{meanwhile};
                                     return true;
                                   }}));
   for (const char* member : {"a", "b", "c", "d", "e", "f", "g", "h", "i"})
@@ -333,15 +332,22 @@ Status LoadAround(const Store& store, const std::string& board,
   return loader.Finish().status();
 }
 
-TEST_F(Loads, BansDoNotWaitForOneAndStillApplyToIt) {
+class BansDuringALoad : public FeatureFixture, public testing::WithParamInterface<const char*> {};
+INSTANTIATE_TEST_SUITE_P(, BansDuringALoad,
+                         testing::Values("writing members", "writing the order"));
+
+TEST_P(BansDuringALoad, DoNotWaitAndStillApplyToIt) {
   const Board arena = Must(store_.OpenBoard("arena", {}));
   for (const char* member : {"a", "b", "c", "x", "y"}) Must(arena.Submit(member, 1));
   for (const char* member : {"b", "e", "y"}) Must(store_.Hide(member));
-  Must(LoadAround(store_, "arena", [&] {
-    for (const char* member : {"a", "c", "d", "x"}) Must(store_.Hide(member));
-    for (const char* member : {"b", "c", "e", "y"}) Must(store_.Unhide(member));
-    EXPECT_EQ(Rows(arena), "b=1 c=1 y=1");
-  }));
+  Must(LoadAround(
+      store_, "arena",
+      [&] {
+        for (const char* member : {"a", "c", "d", "x"}) Must(store_.Hide(member));
+        for (const char* member : {"b", "c", "e", "y"}) Must(store_.Unhide(member));
+        EXPECT_EQ(Rows(arena), "b=1 c=1 y=1");
+      },
+      GetParam()));
   EXPECT_EQ(Rows(arena), "b=9 c=9 e=9 f=9 g=9 h=9 i=9 y=1");
   for (const char* member : {"a", "d", "x"}) Must(store_.Unhide(member));
   EXPECT_EQ(Rows(arena), "a=9 b=9 c=9 d=9 e=9 f=9 g=9 h=9 i=9 x=1 y=1");

@@ -44,7 +44,7 @@ class IdJob final : public Job {
     const bool banned = txn.Hides(work_.space, work_.id);
     has_effect_ = begun || !SetsBan() || banned != (work_.action == Action::kHide);
     if (!has_effect_) return;
-    txn.core().loads().Revisit(work_.space, work_.id);
+    txn.core().loads().Revisit(work_.space, work_.id, banned);
     for (const std::string& name : BoardsThatMayKnow(txn, work_.space, work_.id))
       boards_.push_back(name);
   }
