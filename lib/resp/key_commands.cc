@@ -51,7 +51,7 @@ Answer Rename(const Call& call, Plan& plan) {
 }
 
 // Few enough that a commit takes a few milliseconds.
-constexpr std::size_t kBoardsPerFlushCommit = 128;
+constexpr std::size_t kBoardsPerFlushCommit = 32;
 
 // Drops all but the seasons and the boards that STORE commands are still loading.
 void DropBoards(const Call& call, std::size_t per_commit) {

@@ -24,10 +24,10 @@ class LongWork : public RespTest {
 
 TEST_F(LongWork, FlushAllTakesSmallCommitsExceptInsideMulti) {
   Wire wire = Serve();
-  MakeKeys(128);
+  MakeKeys(32);
   EXPECT_EQ(CommitsOf(wire, {"FLUSHALL", "DBSIZE"}, "OK | 0"), 1);
   MakeKeys(2500);
-  EXPECT_GE(CommitsOf(wire, {"FLUSHALL", "DBSIZE"}, "OK | 0"), 2500 / 128);
+  EXPECT_GE(CommitsOf(wire, {"FLUSHALL", "DBSIZE"}, "OK | 0"), 2500 / 32);
   MakeKeys(500);
   EXPECT_TRUE(Has(wire.Pipe({"MULTI", "FLUSHALL", "ZADD a 1 x", "KEYS *", "EXEC"}), "[OK 1 [a]]"));
 }
