@@ -10,7 +10,8 @@ namespace ladder::bench {
 // Ladder's. Throws unless each member is at the position that Find gives.
 Figures DigestAnswers(Rig& rig);
 
-// Throws unless a few ranks on the freshly loaded board equal a count over the workload.
-Figures CheckLoadedRanks(Rig& rig);
+// Throws unless the ranks of some members equal a count over the workload, which it makes without
+// the contender. Any updates so far must have set the scores of random members.
+Figures CheckRanks(Rig& rig);
 
 }  // namespace ladder::bench

@@ -49,6 +49,9 @@ class Client {
     for (const MemberId& member : members) sum += Rank(member.view());
     return sum;
   }
+  virtual int64_t ScoreOf(std::string_view /*member*/) { ThrowUnsupported(); }
+  // The top 10, and the member with five on either side.
+  virtual void Screen(std::string_view /*member*/) { ThrowUnsupported(); }
   virtual Place Find(std::string_view /*member*/) { ThrowUnsupported(); }
   virtual void Page(uint64_t /*offset*/, std::size_t /*count*/, const RowVisitor& /*visit*/) {
     ThrowUnsupported();
@@ -107,15 +110,20 @@ struct Setting {
 };
 
 std::unique_ptr<Contender> StartLadder(const Setting& setting);
+// The same with the released library, from a module that `tools/dev bench` builds.
+std::unique_ptr<Contender> StartRelease(const Setting& setting);
 std::unique_ptr<Contender> StartMariaDb(const Setting& setting);    // Design 1.
 std::unique_ptr<Contender> StartSqlite(const Setting& setting);     // Design 1.
 std::unique_ptr<Contender> StartRankArray(const Setting& setting);  // Design 2.
 std::unique_ptr<Contender> StartPbds(const Setting& setting);       // Design 3.
+std::unique_ptr<Contender> StartPbdsInHugePages(const Setting& setting);
 std::unique_ptr<Contender> StartCountTree(const Setting& setting);  // Design 4.
 std::unique_ptr<Contender> StartSkipList(const Setting& setting);   // Design 5.
 std::unique_ptr<Contender> StartValkey(const Setting& setting);     // Design 6.
 std::unique_ptr<Contender> StartRedis(const Setting& setting);      // Design 6.
 std::unique_ptr<Contender> StartKvrocks(const Setting& setting);
+
+extern "C" [[gnu::visibility("default")]] Contender* StartReleasedLadder(const Setting& setting);
 
 // The name of the board in every contender.
 inline constexpr const char* kBoardName = "scores";

@@ -22,6 +22,7 @@ struct ContenderType {
 // Ladder with a budget that holds the board, and with one that does not.
 inline constexpr std::string_view kLadder = "ladder";
 inline constexpr std::string_view kLadderTight = "ladder-tight";
+inline constexpr std::string_view kReleaseTight = "release-tight";
 
 struct Job {
   Workload workload;
@@ -30,7 +31,9 @@ struct Job {
   std::vector<std::string> rows;
 
   double row_seconds = 0;
+  // The churn goes on until it has reached both.
   double churn_seconds = 0;
+  uint64_t churn_updates = 0;
   double patience_seconds = 0;  // For a load, or for a row past its time.
   uint64_t endurance_updates = 0;
 

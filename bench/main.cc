@@ -20,7 +20,8 @@
 #include "report.h"
 #include "session.h"
 
-DEFINE_string(suite, "designs", "Any of designs, targets, large, large-ids, endurance, startup");
+DEFINE_string(suite, "designs",
+              "Any of designs, targets, large, large-ids, large-peers, audit, endurance, startup");
 DEFINE_string(workloads, "", "Only these workloads, such as uniform,votes");
 DEFINE_string(contenders, "", "Only these contenders, such as ladder,pbds");
 DEFINE_string(rows, "", "Only these rows, such as rank,batch");
@@ -30,7 +31,8 @@ DEFINE_string(endurance_updates, "", "The length of the endurance suite: 20M");
 DEFINE_string(memory, "", "The budget of ladder, and the SQL and Kvrocks caches: 400 B a member");
 DEFINE_string(tight_memory, "", "The budget of ladder-tight: 1G for each 100M members");
 DEFINE_double(seconds, 0, "For a row that reads, and 4 times this for one that writes: 2 at 10M");
-DEFINE_double(churn, 0, "Seconds of updates before anything is measured: 60 at 10M, 240 at 100M");
+DEFINE_double(churn, 0, "Seconds of updates before anything is measured: 16 at 10M");
+DEFINE_string(churn_updates, "", "The least number of those updates: a quarter of the members");
 DEFINE_double(patience, 0, "Seconds before a load or an overdue row is too slow: 360 at 10M");
 DEFINE_string(scratch, "/var/tmp", "A folder on the disk to measure");
 DEFINE_bool(keep, false, "Leave stores in the scratch folder, and skip the load of those found");
@@ -72,6 +74,7 @@ PlanOptions OptionsFromFlags() {
           .rows = SplitList(FLAGS_rows),
           .members = ParseQuantity(FLAGS_members, 1000),
           .large_members = ParseQuantity(FLAGS_large_members, 1000),
+          .churn_updates = ParseQuantity(FLAGS_churn_updates, 1000),
           .endurance_updates = ParseQuantity(FLAGS_endurance_updates, 1000),
           .memory_bytes = ParseQuantity(FLAGS_memory, 1024),
           .tight_memory_bytes = ParseQuantity(FLAGS_tight_memory, 1024),

@@ -12,10 +12,12 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr std::array<ContenderType, 11> kContenders = {{
+constexpr std::array<ContenderType, 13> kContenders = {{
     {kLadder, StartLadder, true},
     {kLadderTight, StartLadder, true},
+    {kReleaseTight, StartRelease, true},
     {"pbds", StartPbds},
+    {"pbds-huge", StartPbdsInHugePages},
     {"skiplist", StartSkipList},
     {"array", StartRankArray},
     {"counttree", StartCountTree},
@@ -68,6 +70,7 @@ class Planner {
     const std::map<std::string, void (Planner::*)()> suites = {
         {"designs", &Planner::AddDesigns},     {"targets", &Planner::AddTargets},
         {"large", &Planner::AddLarge},         {"large-ids", &Planner::AddLargeIds},
+        {"audit", &Planner::AddAudit},         {"large-peers", &Planner::AddLargePeers},
         {"endurance", &Planner::AddEndurance}, {"startup", &Planner::AddStartup}};
     CheckNames("suite", options_.suites, suites, [](const auto& suite) { return suite.first; });
     for (const std::string& suite : options_.suites) (this->*suites.at(suite))();
@@ -85,8 +88,9 @@ class Planner {
         rows.insert(rows.end(), {"restart_killed", "restart_clean"});
       }
       for (const ContenderType& contender : kContenders) {
-        const bool spare = (contender.name == "valkey" || contender.name == "redis") &&
-                           contender.name != plan_.server;
+        const bool is_server = contender.name == "valkey" || contender.name == "redis";
+        const bool spare =
+            is_server ? contender.name != plan_.server : contender.name == kReleaseTight;
         if (spare && !Contains(options_.contenders, contender.name)) continue;
         Add(pattern, plan_.members, contender.name, rows);
       }
@@ -95,24 +99,40 @@ class Planner {
   }
 
   void AddTargets() {
-    for (const std::string_view contender : {kLadder, {"pbds"}, {plan_.server}}) {
-      Add(Pattern::kUniform, plan_.members, contender,
-          {"load", "churn", "batch", "update", "rank", "rank_batch", "find", "page",
-           "restart_killed", "restart_clean"});
+    for (const std::string_view contender : {kLadder, {"pbds"}, {"pbds-huge"}, {plan_.server}}) {
+      Add(Pattern::kWide, plan_.members, contender,
+          {"load", "churn", "batch", "update", "rank", "rank_batch", "find", "page", "skewed_batch",
+           "skewed_find", "restart_killed", "restart_clean"});
     }
-    Add(Pattern::kUniform, plan_.members, kLadder,
+    Add(Pattern::kWide, plan_.members, kLadder,
         {"warm", "paced", "fresh_page", "find_2_threads", "find_beside_writer", "sync",
          "sync_16_threads"});
   }
 
   void AddLarge() {
-    Add(Pattern::kUniform, plan_.members, plan_.server, {"update"});
-    Add(Pattern::kUniform, plan_.members, kLadder, {"restart_killed", "restart_clean"});
-    Add(Pattern::kRandomIds, plan_.members, kLadderTight, {"load", "churn"});
+    Add(Pattern::kWide, plan_.members, kLadder, {"restart_killed", "restart_clean"});
+    for (const std::string_view contender : {kLadderTight, kReleaseTight}) {
+      Add(Pattern::kWide, plan_.large_members, contender,
+          {"load", "churn", "batch", "page_in", "score", "rank", "find", "page", "screen",
+           "hot_beside_cold", "skewed_batch", "skewed_rank", "skewed_find", "restart_killed",
+           "restart_clean"});
+    }
+    Add(Pattern::kWide, plan_.large_members, kLadderTight, {"verify", "export"});
     Add(Pattern::kUniform, plan_.large_members, kLadderTight,
-        {"load", "churn", "batch", "rank", "find", "page", "page_in", "paged_in_find",
-         "skewed_batch", "skewed_rank", "skewed_find", "verify", "export", "restart_killed",
-         "restart_clean"});
+        {"load", "churn", "batch", "page_in", "score", "rank", "find", "page", "screen"});
+  }
+
+  void AddAudit() {
+    Add(Pattern::kWide, plan_.large_members, kLadderTight,
+        {"load", "churn", "batch", "score", "rank", "find", "page", "screen", "restart_killed",
+         "audit"});
+  }
+
+  void AddLargePeers() {
+    for (const std::string_view contender : {{"skiplist"}, std::string_view(plan_.server)}) {
+      Add(Pattern::kWide, plan_.large_members, contender,
+          {"load", "churn", "batch", "find", "page"});
+    }
   }
 
   void AddLargeIds() {
@@ -156,15 +176,17 @@ class Planner {
     const std::size_t ample = std::max<std::size_t>(members * 400, 256 << 20);
     const double row_seconds =
         Or(options_.row_seconds, std::clamp(static_cast<double>(members) / 5e6, 0.05, 3.0));
-    // Enough for a large board to fill its cache and to go through compactions.
-    const double churn_seconds =
-        std::max(8 * row_seconds, std::min(6e-6 * static_cast<double>(members), 240.0));
     return {.workload = workload,
             .contender = *std::ranges::find(kContenders, contender, &ContenderType::name),
-            .memory_bytes = contender == kLadderTight ? Or(options_.tight_memory_bytes, tight)
-                                                      : Or(options_.memory_bytes, ample),
+            .memory_bytes = contender.ends_with("-tight") ? Or(options_.tight_memory_bytes, tight)
+                                                          : Or(options_.memory_bytes, ample),
             .row_seconds = row_seconds,
-            .churn_seconds = Or(options_.churn_seconds, churn_seconds),
+            .churn_seconds = Or(options_.churn_seconds, 8 * row_seconds),
+            // That reaches a fifth of the members. The slow designs would take hours.
+            .churn_updates = Or(options_.churn_updates, workload.pattern() == Pattern::kWide ||
+                                                                contender.ends_with("-tight")
+                                                            ? members / 4
+                                                            : 0),
             .patience_seconds =
                 Or(options_.patience_seconds, 60 + 30e-6 * static_cast<double>(members)),
             .endurance_updates = Or<uint64_t>(options_.endurance_updates, 20'000'000)};
@@ -181,8 +203,8 @@ Plan MakePlan(const PlanOptions& options) {
   CheckNames("contender", options.contenders, kContenders, &ContenderType::name);
   CheckNames("row", options.rows, AllRows(), &Row::name);
   for (const uint64_t members : {options.members, options.large_members}) {
-    if (members != 0 && (members < 100 || members > 999'999'999)) {
-      throw std::invalid_argument("a board must have 100 to 999,999,999 members");
+    if (members != 0 && (members < 100 || members > 1'000'000'000)) {
+      throw std::invalid_argument("a board must have 100 to 1,000,000,000 members");
     }
   }
   return Planner(options).Make();

@@ -20,6 +20,7 @@ struct PlanOptions {
 
   uint64_t members = 0;
   uint64_t large_members = 0;
+  uint64_t churn_updates = 0;
   uint64_t endurance_updates = 0;
   std::size_t memory_bytes = 0;
   std::size_t tight_memory_bytes = 0;

@@ -8,6 +8,7 @@
 #include <future>
 #include <vector>
 
+#include "checks.h"
 #include "common/usage.h"
 #include "harness/process.h"
 
@@ -56,6 +57,12 @@ Figures ExportRow(Rig& rig) {
   });
 }
 
+Figures AuditRow(Rig& rig) {
+  if (std::ranges::count(rig.job.rows, "skewed_batch") > 0)
+    throw Skipped("not after skewed updates");
+  return TimeOnce(Usual(rig).members(), [&] { CheckRanks(rig); });
+}
+
 // Reads every file, so that the rows after it find the store in the page cache, if that has room.
 Figures PageInRow(Rig& rig) {
   return TimeOnce(Usual(rig).members(), [&] {
@@ -71,9 +78,11 @@ Figures PageInRow(Rig& rig) {
 
 // Compactions make disk use rise and fall, so it is watched meanwhile.
 Figures ChurnRow(Rig& rig) {
-  std::future<Timing> writer = std::async(std::launch::async, Repeat, Limit{rig.job.churn_seconds},
-                                          rig.BatchWriter(Usual(rig)));
-  const std::chrono::duration<double> interval(rig.job.churn_seconds / 60);
+  std::future<Timing> writer = std::async(
+      std::launch::async, Repeat,
+      Limit{.seconds = rig.job.churn_seconds, .least_calls = rig.job.churn_updates / kBatchSize},
+      rig.BatchWriter(Usual(rig)));
+  const std::chrono::duration<double> interval(rig.job.churn_seconds / 20);
   double most = 0;
   while (writer.wait_for(interval) == std::future_status::timeout) {
     most = std::max(most, ReadDisk(rig.setting.folder)["disk_mib"]);
@@ -153,6 +162,19 @@ void ReadRank(Client& client, const Workload& workload, uint64_t number) {
   client.Rank(workload.ReadAt(number).view());
 }
 
+void ReadScore(Client& client, const Workload& workload, uint64_t number) {
+  client.ScoreOf(workload.ReadAt(number).view());
+}
+
+void ReadScreen(Client& client, const Workload& workload, uint64_t number) {
+  client.Screen(workload.ReadAt(number).view());
+}
+
+void ReadHotPlace(Client& client, const Workload& workload, uint64_t number) {
+  constexpr uint64_t kHotMembers = 10'000;
+  client.Find(workload.ReadAt(number % kHotMembers).view());
+}
+
 void ReadPlace(Client& client, const Workload& workload, uint64_t number) {
   client.Find(workload.ReadAt(number).view());
 }
@@ -204,6 +226,22 @@ Figures BesideWriterRow(Rig& rig) {
                                           rig.SingleWriter(Usual(rig), Sharing::kWithOtherThreads));
   Figures figures = Repeat(limit, read).ToFigures();
   figures["writes"] = static_cast<double>(writer.get().latency.count());
+  return figures;
+}
+
+// One thread reads members that are cached, while two read random ones and one updates them.
+Figures HotBesideColdRow(Rig& rig) {
+  const Limit limit = {SustainedSeconds(rig)};
+  const Call read = Reader(rig, ReadHotPlace, Usual(rig), Sharing::kWithOtherThreads);
+  Repeat({.calls = 30'000}, read);
+  std::future<Timing> writer = std::async(std::launch::async, Repeat, limit,
+                                          rig.SingleWriter(Usual(rig), Sharing::kWithOtherThreads));
+  std::future<Timing> cold = std::async(std::launch::async, RepeatOnThreads, 2, limit.seconds, [&] {
+    return Reader(rig, ReadPlace, Usual(rig), Sharing::kWithOtherThreads);
+  });
+  Figures figures = Repeat(limit, read).ToFigures();
+  figures["writes"] = static_cast<double>(writer.get().latency.count());
+  figures["cold_reads"] = static_cast<double>(cold.get().latency.count());
   return figures;
 }
 
@@ -277,6 +315,8 @@ constexpr auto kRows = std::to_array<Row>({
     {"batch", BatchRow<Usual>},
     {"update", UpdateRow},
     {"paced", PacedRow},
+    {"page_in", PageInRow},
+    {"score", ReadRow<ReadScore>},
     {"rank", ReadRow<ReadRank>},
     {"rank_batch", ReadRow<ReadManyRanks, Usual, kBatchSize>},
     {"find", ReadRow<ReadPlace>},
@@ -284,6 +324,8 @@ constexpr auto kRows = std::to_array<Row>({
     {"page", ReadRow<ReadPage>},
     {"fresh_page", ReadRow<ReadFreshPage>},
     {"top", ReadRow<ReadTop>},
+    {"screen", ReadRow<ReadScreen>},
+    {"hot_beside_cold", HotBesideColdRow},
     {"find_beside_writer", BesideWriterRow},
     {"mixed", MixedRow},
     {"sync", SyncRow<1>},
@@ -291,13 +333,12 @@ constexpr auto kRows = std::to_array<Row>({
     {"skewed_batch", BatchRow<Skewed>},
     {"skewed_rank", ReadRow<ReadRank, Skewed>},
     {"skewed_find", ReadRow<ReadPlace, Skewed>},
-    {"page_in", PageInRow},
-    {"paged_in_find", ReadRow<ReadPlace>},
     {"endurance", EnduranceRow},
     {"verify", VerifyRow, Needs::kChurn},
     {"export", ExportRow, Needs::kChurn},
     {"restart_killed", RestartRow, Needs::kChurn, WriteUntilKilled, 9},
     {"restart_clean", RestartRow, Needs::kChurn, CloseCleanly, 5},
+    {"audit", AuditRow, Needs::kChurn},
     {"command_first", CommandRow, Needs::kChurn, PickMemberAndClose<0>},
     {"command_middle", CommandRow, Needs::kChurn, PickMemberAndClose<50>},
     {"command_last", CommandRow, Needs::kChurn, PickMemberAndClose<100>},

@@ -123,7 +123,7 @@ Finding Session::Load() {
   if (Finding agreement = CompareWithLadder(); !agreement.measured()) return agreement;
   Finding load = Sample(FindRow("load"));
   if (!load.measured()) return load;
-  const Finding check = Ask({CheckLoadedRanks});
+  const Finding check = Ask({CheckRanks});
   return check.measured() ? load : check;
 }
 
@@ -162,6 +162,7 @@ Finding Session::Ask(const Request& request, std::string_view profile_name) {
 
   double seconds = job().patience_seconds + job().churn_seconds + 8 * job().row_seconds;
   if (profile_name == "endurance") seconds += 30e-6 * static_cast<double>(job().endurance_updates);
+  if (profile_name == "churn") seconds += 200e-6 * static_cast<double>(job().churn_updates);
   Finding finding = worker_->Ask(request, seconds);
   // The targets are about Ladder, so for it a hang is no mere fact to report.
   if (worker_->pid() == 0 && job().contender.start == StartLadder) {

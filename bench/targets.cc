@@ -98,9 +98,10 @@ class JobFigures {
 };
 
 std::vector<Target> SpeedTargets(const Plan& plan, const Results& results) {
-  const Workload workload(Pattern::kUniform, plan.members);
+  const Workload workload(Pattern::kWide, plan.members);
   const JobFigures ours(plan, results, workload, kLadder);
   const JobFigures pbds(plan, results, workload, "pbds");
+  const JobFigures huge(plan, results, workload, "pbds-huge");
   const JobFigures server(plan, results, workload, plan.server);
   const auto beside_pbds = [&](const char* what, const char* row, double limit) {
     return Target{what,
@@ -116,12 +117,15 @@ std::vector<Target> SpeedTargets(const Plan& plan, const Results& results) {
   };
   return {
       beside_pbds("rank of a random member", "rank", 3),
-      beside_pbds("rank and position of a random member", "find", 3),
+      beside_pbds("rank and position of a random member", "find", 5),
+      Reported("the same, with huge pages for pb_ds", huge("find") / ours("find"), "x pb_ds"),
       beside_pbds("a page of 20 at a random offset", "page", 4),
       Reported("the same into a new vector", pbds("page") / ours("fresh_page"), "x pb_ds"),
-      beside_pbds("updates, 100 a batch", "batch", 2.5),
+      beside_pbds("updates, 100 a batch", "batch", 4),
+      Reported("the same, with huge pages for pb_ds", huge("batch") / ours("batch"), "x pb_ds"),
       beside_server("updates, 100 a batch or pipeline", "batch", 4),
-      beside_pbds("single updates", "update", 1),
+      beside_pbds("single updates", "update", 2),
+      Reported("the same, with huge pages for pb_ds", huge("update") / ours("update"), "x pb_ds"),
       beside_server("single updates", "update", 5),
       AtMost("p99.9 of single updates", ours.Tail("update"), 20, "x the median"),
       AtMost("p99.9 of hot reads beside a writer", ours.Tail("find_beside_writer"), 20,
@@ -134,7 +138,7 @@ std::vector<Target> SpeedTargets(const Plan& plan, const Results& results) {
       AtLeast("`sync` updates on 16 threads", ours("sync") / ours("sync_16_threads"), 5,
               "x one thread"),
       AtMost("peak resident memory",
-             ours("update", "peak_rss_mib") / server("update", "peak_rss_mib"), 1,
+             ours("update", "peak_rss_mib") / server("update", "peak_rss_mib"), 0.6,
              "x " + plan.server),
       beside_server("bulk load", "load", 5),
       beside_server("start to first rank, after a clean close", "restart_clean", 100),
@@ -143,50 +147,50 @@ std::vector<Target> SpeedTargets(const Plan& plan, const Results& results) {
 }
 
 std::vector<Target> LargeTargets(const Plan& plan, const Results& results) {
-  const JobFigures large(plan, results, {Pattern::kUniform, plan.large_members}, kLadderTight);
-  const JobFigures usual(plan, results, {Pattern::kUniform, plan.members}, kLadder);
-  const JobFigures server(plan, results, {Pattern::kUniform, plan.members}, plan.server);
-  const auto in_trips = [&](const char* what, const char* row, double limit = 0) {
+  const Workload workload(Pattern::kWide, plan.large_members);
+  const JobFigures large(plan, results, workload, kLadderTight);
+  const JobFigures release(plan, results, workload, kReleaseTight);
+  const JobFigures usual(plan, results, {Pattern::kWide, plan.members}, kLadder);
+  const JobFigures random_ids(plan, results, {Pattern::kRandomIds, plan.large_members},
+                              kLadderTight);
+  const auto in_lookups = [&](const char* what, const char* row, double limit) {
     return Target{what,
-                  large(row) / server("update"),
-                  limit > 0 ? Bound::kAtMost : Bound::kNone,
+                  large(row) / large("score"),
+                  Bound::kAtMost,
                   limit,
-                  "T",
-                  large.Median(row) / server.Median("update")};
+                  "S",
+                  large.Median(row) / large.Median("score")};
+  };
+  const auto beside_release = [&](const char* what, const char* row, double limit) {
+    return Target{what,  release(row) / large(row), Bound::kAtLeast,
+                  limit, "x the release",           release.Median(row) / large.Median(row)};
   };
   const std::string at_usual_size = "x that at " + std::to_string(plan.members);
 
+  std::vector<Target> targets = {
+      beside_release("S, a member's score", "score", 1),
+      in_lookups("rank", "rank", 2.5),
+      beside_release("rank", "rank", 4),
+      in_lookups("rank and position", "find", 2.5),
+      beside_release("rank and position", "find", 4),
+      in_lookups("a page of 20", "page", 1.5),
+      in_lookups("a screen", "screen", 3.5),
+      beside_release("an update in a batch", "batch", 1.5),
+      AtMost("p99.9 of hot reads beside cold readers and a cold writer",
+             large.Tail("hot_beside_cold"), 20, "x the median"),
+      Reported("updates in the churn", large.PerMember(large("churn", "operations")), "a member"),
+      AtMost("most disk", large.DiskPerMember(), 40, "B a member"),
+      AtMost("the same with random 16-byte ids", random_ids.DiskPerMember(), 80, "B a member"),
+      AtMost("restart after a clean close", large("restart_clean") / usual("restart_clean"), 2,
+             at_usual_size),
+      AtMost("restart after a kill", large("restart_killed") / usual("restart_killed"), 2,
+             at_usual_size),
+      Reported("the store in the page cache", large("rank", "page_cache_percent"), "%")};
   // A peak is the highest since the process began, so each includes the rows before it.
-  std::vector<Target> targets;
-  for (const std::string row : {"load", "churn", "verify", "export"}) {
+  for (const std::string row : {"load", "churn", "hot_beside_cold", "export"}) {
     targets.push_back(
-        AtMost("peak resident memory through " + row, large.PeakOverBudget(row), 1.25, "x budget"));
+        AtMost("peak resident memory through " + row, large.PeakOverBudget(row), 1.15, "x budget"));
   }
-  targets.push_back(
-      Reported("updates in the churn", large.PerMember(large("churn", "operations")), "a member"));
-  targets.push_back(AtMost("most disk", large.DiskPerMember(), 50, "B a member"));
-  for (const uint64_t members : {plan.members, plan.large_members}) {
-    const double bytes =
-        JobFigures(plan, results, {Pattern::kRandomIds, members}, kLadderTight).DiskPerMember();
-    if (std::isnan(bytes)) continue;
-    targets.push_back(AtMost("most disk with random 16-byte ids, at " + std::to_string(members),
-                             bytes, 80, "B a member"));
-  }
-  targets.insert(
-      targets.end(),
-      {AtMost("restart after a clean close", large("restart_clean") / usual("restart_clean"), 2,
-              at_usual_size),
-       AtMost("restart after a kill", large("restart_killed") / usual("restart_killed"), 2,
-              at_usual_size),
-       {"T", server("update"), Bound::kNone, 0, "microseconds", server.Median("update")},
-       in_trips("an update in a batch", "batch", 0.67),
-       in_trips("rank", "rank", 1),
-       in_trips("rank and position", "find", 3),
-       in_trips("the same with all files in the page cache", "paged_in_find"),
-       in_trips("skewed: an update in a batch", "skewed_batch"),
-       in_trips("skewed: rank", "skewed_rank"),
-       in_trips("skewed: rank and position", "skewed_find"),
-       Reported("the store in the page cache", large("rank", "page_cache_percent"), "%")});
   return targets;
 }
 
@@ -224,11 +228,9 @@ void PrintTargets(std::ostream& out, const Plan& plan, const Results& results) {
                    EnduranceTargets(plan, results));
   PrintTargetTable(out, "`ladder rank` in a new process, at " + members + " members",
                    StartupTargets(plan, results));
-  PrintTargetTable(out,
-                   "Targets for 100 million members in 1 GiB, run at " +
-                       std::to_string(plan.large_members) + " (T is one " + plan.server +
-                       " update at " + members + ")",
-                   LargeTargets(plan, results));
+  PrintTargetTable(
+      out, "Targets for 100 million members in 1 GiB, run at " + std::to_string(plan.large_members),
+      LargeTargets(plan, results));
   PrintTargetTable(out, "Targets for 10 million members, run at " + members,
                    SpeedTargets(plan, results));
 }

@@ -64,7 +64,8 @@ Timing Repeat(Limit limit, const Call& call) {
     timing.latency.Add(now - previous);
     previous = now;
     timing.seconds = std::chrono::duration<double>(now - start).count();
-  } while (timing.seconds < limit.seconds && timing.latency.count() < limit.calls);
+  } while (timing.latency.count() < limit.least_calls ||
+           (timing.seconds < limit.seconds && timing.latency.count() < limit.calls));
   return timing;
 }
 

@@ -53,10 +53,11 @@ struct Timing {
   Figures ToFigures(uint64_t operations_per_call = 1) const;
 };
 
-// A loop ends at whichever it reaches first, after at least one call.
+// A loop ends at whichever of the first two it reaches first, after at least one call.
 struct Limit {
   double seconds = std::numeric_limits<double>::infinity();
   uint64_t calls = std::numeric_limits<uint64_t>::max();
+  uint64_t least_calls = 0;
 };
 
 // Takes a number that no other call of the same loop gets.

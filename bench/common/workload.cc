@@ -8,8 +8,6 @@ namespace {
 
 constexpr int64_t kScoreRange = 1'000'000;
 
-int64_t UniformScore(uint64_t random) { return static_cast<int64_t>(random % kScoreRange); }
-
 // A permutation of [0, count) that takes neighbours far apart. The factor is a prime above `count`.
 uint64_t Scatter(uint64_t index, uint64_t count) { return index * 2'654'435'761 % count; }
 
@@ -21,6 +19,11 @@ uint64_t Mix(uint64_t value) {
   value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9;
   value = (value ^ (value >> 27)) * 0x94d049bb133111eb;
   return value ^ (value >> 31);
+}
+
+int64_t Workload::UniformScore(uint64_t random) const {
+  const bool wide = pattern_ == Pattern::kWide || pattern_ == Pattern::kRandomIds;
+  return static_cast<int64_t>(wide ? random % (1000 * kScoreRange) : random % kScoreRange);
 }
 
 MemberId Workload::Id(uint64_t index) const {
@@ -54,7 +57,7 @@ int64_t Workload::InitialScore(uint64_t index) const {
 
 Update Workload::UpdateAt(uint64_t step) const {
   if (pattern_ == Pattern::kTied) return TiedUpdateAt(step);
-  const uint64_t random = Mix(step + (uint64_t{1} << 40));
+  const uint64_t random = RandomOf(step);
   const MemberId member = Id(PickMember(random));
   const int64_t uniform = UniformScore(Mix(random));
   switch (pattern_) {

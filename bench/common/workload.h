@@ -28,11 +28,12 @@ enum class Pattern {
   kRising,     // Each update gives a random member a new best score.
   kDrain,      // Each update removes the top member, which comes back at the bottom.
   kEqual,      // Every score is 0.
-  kRandomIds,  // As kUniform, with ids of 16 random bytes.
+  kWide,       // As kUniform, with scores below a billion, so that there are few ties.
+  kRandomIds,  // As kWide, with ids of 16 random bytes.
 };
 
-inline constexpr std::array<std::string_view, 7> kPatternNames = {
-    "uniform", "votes", "tied", "rising", "drain", "equal", "random-ids"};
+inline constexpr std::array<std::string_view, 8> kPatternNames = {
+    "uniform", "votes", "tied", "rising", "drain", "equal", "wide", "random-ids"};
 
 inline std::string_view PatternName(Pattern pattern) {
   return kPatternNames.at(static_cast<std::size_t>(pattern));
@@ -53,10 +54,14 @@ class Workload {
   int64_t InitialScore(uint64_t index) const;
   // For kDrain only the value counts: the member is whoever was on top.
   Update UpdateAt(uint64_t step) const;
+  // Which member that update is for, where members are drawn at random.
+  uint64_t IndexUpdatedAt(uint64_t step) const { return PickMember(RandomOf(step)); }
   // Whom the read numbered `step` asks about.
   MemberId ReadAt(uint64_t step) const;
 
  private:
+  static uint64_t RandomOf(uint64_t step) { return Mix(step + (uint64_t{1} << 40)); }
+  int64_t UniformScore(uint64_t random) const;
   uint64_t PickMember(uint64_t random) const;
   Update TiedUpdateAt(uint64_t step) const;
 

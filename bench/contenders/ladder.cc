@@ -22,6 +22,14 @@ class LadderClient final : public Client {
 
   uint64_t Rank(std::string_view member) override { return Must(board_.Rank(member)).value(); }
 
+  int64_t ScoreOf(std::string_view member) override {
+    return Must(board_.ScoreOf(member)).value()[0].AsInt();
+  }
+
+  void Screen(std::string_view member) override {
+    Must(board_.Screen(member, 10, {5, 5}).status());
+  }
+
   Place Find(std::string_view member) override {
     const auto found = board_.Find(member);
     Must(found.status());
@@ -137,5 +145,7 @@ class LadderContender final : public Contender {
 std::unique_ptr<Contender> StartLadder(const Setting& setting) {
   return std::make_unique<LadderContender>(setting);
 }
+
+Contender* StartReleasedLadder(const Setting& setting) { return StartLadder(setting).release(); }
 
 }  // namespace ladder::bench

@@ -1,4 +1,8 @@
 // Design 3: GCC's order-statistics tree, with a hash map from member to key.
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <ext/pb_ds/assoc_container.hpp>
 #include <ext/pb_ds/tree_policy.hpp>
 
@@ -61,6 +65,22 @@ class PbdsBoard final : public Client {
 
 std::unique_ptr<Contender> StartPbds(const Setting& /*setting*/) {
   return std::make_unique<InMemory<PbdsBoard>>("pb_ds red-black tree with std::unordered_map");
+}
+
+// Makes malloc use one heap and never give it back, and asks for huge pages in much of it.
+std::unique_ptr<Contender> StartPbdsInHugePages(const Setting& /*setting*/) {
+  constexpr int kStepBytes = 1 << 30;
+  constexpr int kSteps = 16;
+  mallopt(M_ARENA_MAX, 1);        // NOLINT(concurrency-mt-unsafe)
+  mallopt(M_MMAP_MAX, 0);         // NOLINT(concurrency-mt-unsafe)
+  mallopt(M_TRIM_THRESHOLD, -1);  // NOLINT(concurrency-mt-unsafe)
+  char* const begin = static_cast<char*>(sbrk(0));
+  std::vector<std::unique_ptr<char[]>> steps;  // NOLINT(modernize-avoid-c-arrays)
+  while (steps.size() < kSteps) steps.emplace_back(new char[kStepBytes]);
+  if (madvise(begin, static_cast<char*>(sbrk(0)) - begin, MADV_HUGEPAGE) != 0) {
+    throw Skipped("there are no huge pages");
+  }
+  return std::make_unique<InMemory<PbdsBoard>>("the same pb_ds tree and map, in huge pages");
 }
 
 }  // namespace ladder::bench

@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "api/access.h"
+#include "board/board_options.h"
 #include "board/catalog.h"
 #include "features/seasons/calendar.h"
 #include "features/seasons/payouts.h"

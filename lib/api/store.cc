@@ -2,6 +2,7 @@
 
 #include "api/access.h"
 #include "api/close_at_exit.h"
+#include "board/board_options.h"
 #include "board/catalog.h"
 #include "command/resolver.h"
 #include "features/registry.h"

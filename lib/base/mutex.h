@@ -32,6 +32,8 @@ enum class LockRank : uint8_t {
   kCheckpoint,
   kCollection,  // Of garbage.
   kHeadFile,
+  kJournalSync,
+  kJournal,
   kDataFiles,
   kCache,  // Nobody does I/O while holding this or any later lock.
   kQueue,  // Of asynchronous writes, or of background reads.

@@ -31,7 +31,7 @@ void ScanBoard(const Snapshot& snapshot, const BoardCell& board,
   if (board.options.dense) standing.dense = 0;
   ScoreWords previous{};
   for (SegmentStore::Scan scan(snapshot, tree); scan.Valid(); scan.Next()) {
-    const Entry entry = scan.entry();
+    const Entry& entry = scan.entry();
     if (++standing.position == 1 || entry.value.score != previous) {
       previous = entry.value.score;
       standing.score = DecodeScore(board.options, previous);

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "board/board_options.h"
 #include "board/board_scan.h"
 #include "board/board_writer.h"
 #include "board/catalog.h"

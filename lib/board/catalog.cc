@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "board/board_options.h"
 #include "format/score_codec.h"
 
 namespace ladder::detail {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "board/board_builder.h"
+#include "board/board_options.h"
 #include "board/board_scan.h"
 #include "board/catalog.h"
 #include "board/mutator.h"

@@ -22,10 +22,12 @@ void Cache::BudgetReservation::Grow(std::size_t bytes) {
   (void)Guard([this] { cache_.Trim(); });
 }
 
-Cache::Cache(const Tuning& tuning, FailureLatch& failure)
+Cache::Cache(const Tuning& tuning, FailureLatch& failure,
+             const std::atomic<std::size_t>& header_bytes)
     : contents_(std::make_unique<CacheContents>(tuning.shape)),
       failure_(failure),
-      budget_bytes_(tuning.cache_bytes) {}
+      budget_bytes_(tuning.cache_bytes),
+      header_bytes_(header_bytes) {}
 
 void Cache::Evict(std::size_t effort) {
   CacheContents& all = *contents_;

@@ -75,7 +75,8 @@ class Cache {
     std::size_t bytes_ = 0;
   };
 
-  Cache(const Tuning& tuning, FailureLatch& failure);
+  // `header_bytes` is the part of the budget that another cache has taken.
+  Cache(const Tuning& tuning, FailureLatch& failure, const std::atomic<std::size_t>& header_bytes);
 
   CacheLock& lock() { return lock_; }
   // Requires the cache lock. Fails once the cache has been shut.
@@ -101,6 +102,9 @@ class Cache {
     contents_->forest.leaves().Pack(effort / kEvictionStepsPerPackingStep);
   }
 
+  // Requires the cache lock.
+  bool HasRoomToSpare() const { return UsedBytes() < budget_bytes_ - budget_bytes_ / 16; }
+
   // Shuts the cache until the store is reopened. Requires the cache lock to itself.
   void Abandon(const Status& cause);
   // Evicts in short steps, until the cache is within its budget or nothing more can go.
@@ -115,7 +119,8 @@ class Cache {
  private:
   static constexpr std::size_t kEvictionStepsPerPackingStep = 8;
 
-  bool IsOverBudget() const { return contents_->bytes() + reserved_bytes_ > budget_bytes_; }
+  std::size_t UsedBytes() const { return contents_->bytes() + reserved_bytes_ + header_bytes_; }
+  bool IsOverBudget() const { return UsedBytes() > budget_bytes_; }
   void Evict(std::size_t effort);
 
   CacheLock lock_;
@@ -123,6 +128,7 @@ class Cache {
   Status shut_because_;
   FailureLatch& failure_;
   const std::size_t budget_bytes_;
+  const std::atomic<std::size_t>& header_bytes_;
   std::atomic<std::size_t> reserved_bytes_ = 0;
   std::atomic<uint64_t> disk_epoch_ = 0;
 

@@ -74,8 +74,14 @@ std::optional<CachedEntry> CacheView::Locate(TreeId tree, std::string_view id, u
     return entry;
   }
   const Tree* found = Root(tree);
-  const bool maybe_on_disk = found != nullptr && found->cached_entries < found->size();
-  if (maybe_on_disk && contents_.absent.Find(TreeKey(tree, id)) == nullptr) {
+  if (found == nullptr || found->indexed_entries == found->size()) return std::nullopt;
+  // A tree of one leaf needs no index.
+  if (const Leaf* leaf = found->root->children[0].leaf; leaf && leaf->size() == found->size()) {
+    leaf->used.Raise(contents_.clock.tick);
+    for (std::size_t i = 0; i < leaf->size(); ++i) {
+      if (leaf->HasId(i, id)) return CachedEntry{leaf, i};
+    }
+  } else if (contents_.absent.Find(TreeKey(tree, id)) == nullptr) {
     misses_.push_back({Miss::Kind::kMember, tree, std::string(id)});
   }
   return std::nullopt;
@@ -145,11 +151,10 @@ std::optional<uint64_t> CacheView::Rows(TreeId tree, uint64_t offset, std::size_
       if (offset == begin) {
         if (const auto in_leaf = BetterInLeaf(*leaf, first)) better = left + *in_leaf;
       }
-      for (std::size_t i = first; i < last; ++i) {
-        Entry& row = rows.emplace_back();
-        row.id = leaf->Id(i);
-        leaf->CopyValue(i, row.value);
-      }
+      if (!ids_) ids_.emplace();
+      auto* ids =
+          static_cast<char*>(ids_->memory.allocate(leaf->IdBytes(first, last - first) + 1, 1));
+      for (std::size_t i = first; i < last; ++i) ids = leaf->Copy(i, rows.emplace_back(), ids);
     }
     offset = left + last;
   }

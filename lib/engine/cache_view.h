@@ -1,6 +1,9 @@
 // The committed state, as far as the cache holds it. Requires the cache lock.
 #pragma once
 
+#include <array>
+#include <memory_resource>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -52,6 +55,14 @@ class CacheView final : public View {
   std::vector<Miss> TakeMisses() { return std::move(misses_); }
 
  private:
+  // A leaf holds an id in two parts, so rows point here.
+  struct Ids {
+    Ids() : memory(first_bytes.data(), first_bytes.size()) {}
+
+    std::array<char, 1024> first_bytes;
+    std::pmr::monotonic_buffer_resource memory;
+  };
+
   Tree* Root(TreeId tree);
   std::optional<CachedEntry> Locate(TreeId tree, std::string_view id, uint64_t hash);
   // Whether a descent reached a segment, and whether that is complete too. Each notes a miss.
@@ -60,6 +71,7 @@ class CacheView final : public View {
 
   const CacheContents& contents_;
   std::vector<Miss> misses_;
+  std::optional<Ids> ids_;
 };
 
 }  // namespace ladder::detail

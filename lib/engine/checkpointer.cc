@@ -37,12 +37,26 @@ Image Overlay(const Image& older, const Image& newer) {
   return merged;
 }
 
+SortBuffer NetEffect(const std::vector<BoundaryChange>& changes) {
+  SortBuffer history;
+  for (const BoundaryChange& change : changes) {
+    history.Add(change.key, change.added ? std::optional<std::string_view>("") : std::nullopt);
+  }
+  SortBuffer net;
+  history.SortAndVisitKeys([&](const Mutation& oldest, const Mutation& newest) {
+    if (oldest.value == newest.value) net.Add(newest.key, newest.value);
+  });
+  return net;
+}
+
 }  // namespace
 
-Checkpointer::Checkpointer(const Tuning& tuning, Database& database, Cache& cache,
-                           GarbageCollector& collector, const Counters& mark, Logger& logger)
+Checkpointer::Checkpointer(const Tuning& tuning, Database& database, SegmentStore& segments,
+                           Cache& cache, GarbageCollector& collector, const Counters& mark,
+                           Logger& logger)
     : tuning_(tuning),
       database_(database),
+      segments_(segments),
       cache_(cache),
       collector_(collector),
       landed_commit_(mark.commit),
@@ -125,7 +139,7 @@ void Checkpointer::Run() {
   const SteadyClock::duration building = SteadyClock::now() - start;
   database_.AwaitCompaction();
   const SteadyClock::time_point writing = SteadyClock::now();
-  database_.WriteImage(*unlanded_);
+  segments_.WriteCheckpoint(*unlanded_, frozen->boundaries);
   unlanded_ = nothing;
   if (fill >= 1) {
     checkpoint_nanoseconds_ =
@@ -139,7 +153,7 @@ void Checkpointer::Run() {
     dirty_bytes_ = active_.journal_bytes();
   });
   landed_commit_ = frozen->commit;
-  database_.EraseJournal(std::exchange(journal_begin_, frozen->commit + 1), frozen->commit + 1);
+  TrimJournal();
   ++checkpoints_;
   total_microseconds_ += MicrosecondsSince(start);
   if (frozen->has_garbage) collector_.CollectSoon();
@@ -148,10 +162,12 @@ void Checkpointer::Run() {
 
 std::optional<Checkpointer::Frozen> Checkpointer::Freeze() {
   Backlog backlog;
+  std::vector<BoundaryChange> boundaries;
   cache_.Change(0, [&](CacheContents& all) {
     if (active_.empty()) return;
     backlog = std::exchange(active_, {});
     all.forest.nodes().Freeze();
+    boundaries = all.forest.TakeBoundaryChanges();
     ++all.clock.active_generation;
     fill_ = 0;
     has_garbage_ = false;
@@ -167,8 +183,25 @@ std::optional<Checkpointer::Frozen> Checkpointer::Freeze() {
   }
   std::vector<NodeImage> nodes =
       cache_.Inspect([](CacheContents& all) { return all.forest.nodes().TakeFrozen(); });
-  return Frozen{backlog.TakeImage(std::move(nodes)), backlog.counters().commit,
-                backlog.has_garbage()};
+  return Frozen{backlog.TakeImage(std::move(nodes)), NetEffect(boundaries),
+                backlog.counters().commit, backlog.has_garbage()};
+}
+
+void Checkpointer::Repage(SegmentStore::Repager::Scope scope,
+                          const std::function<bool()>& goes_on) {
+  // Until then, a tree that the journal has published can look dead.
+  Force();
+  SegmentStore::Repager repager(segments_, scope, tuning_.repaging_entries);
+  while (goes_on()) {
+    database_.AwaitCompaction();
+    const MutexLock lock(one_at_a_time_);
+    database_.RequireWritable();
+    if (repager.Step()) continue;
+    Check(repager.damage());
+    // Before the next checkpoint can add a tree.
+    if (database_.is_converting()) database_.FinishConverting();
+    return;
+  }
 }
 
 std::shared_ptr<const Image> Checkpointer::Unwritten() {

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -15,13 +16,14 @@
 #include "engine/garbage_collector.h"
 #include "engine/tuning.h"
 #include "ladder/store.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
 
 class Checkpointer {
  public:
-  Checkpointer(const Tuning& tuning, Database& database, Cache& cache, GarbageCollector& collector,
-               const Counters& mark, Logger& logger);
+  Checkpointer(const Tuning& tuning, Database& database, SegmentStore& segments, Cache& cache,
+               GarbageCollector& collector, const Counters& mark, Logger& logger);
 
   // Notes a record that has just been applied. Requires the cache lock to itself.
   void Note(const CacheContents& all, const JournalBatch& record, std::string_view encoded);
@@ -35,6 +37,11 @@ class Checkpointer {
 
   // Returns once everything applied so far is in a checkpoint.
   void Force();
+  // Deletes the part of the journal that checkpoints cover.
+  void TrimJournal() { database_.journal().EraseThrough(landed_commit_); }
+  // Forces a checkpoint. Then runs a Repager between checkpoints, for as long as `goes_on` returns
+  // true before each step.
+  void Repage(SegmentStore::Repager::Scope scope, const std::function<bool()>& goes_on);
   // For a store that cannot write: all that has been applied and may not be on the disk.
   std::shared_ptr<const Image> Unwritten();
   // For long work: waits while a checkpoint is due, so that other writers are not held back for it.
@@ -47,6 +54,7 @@ class Checkpointer {
  private:
   struct Frozen {
     Image image;
+    SortBuffer boundaries;
     uint64_t commit = 0;
     bool has_garbage = false;
   };
@@ -58,6 +66,7 @@ class Checkpointer {
 
   const Tuning& tuning_;
   Database& database_;
+  SegmentStore& segments_;
   Cache& cache_;
   GarbageCollector& collector_;
 
@@ -68,7 +77,6 @@ class Checkpointer {
   std::atomic<bool> scheduled_ = false;
 
   Mutex one_at_a_time_{LockRank::kCheckpoint};
-  uint64_t journal_begin_ LADDER_GUARDED_BY(one_at_a_time_) = 0;
   // The generation that is being written, or that could not be. Null while it is being built.
   std::shared_ptr<const Image> unlanded_ LADDER_GUARDED_BY(one_at_a_time_) =
       std::make_shared<Image>();

@@ -203,7 +203,7 @@ Status Committer::WritePending(bool sync) {
       WriteRecord(sync);
     } else if (sync && !in_memory_) {
       // These commits changed nothing, but what they saw has to be as durable as they asked.
-      database_.SyncJournal();
+      database_.journal().Sync();
     }
   });
   order_.Clear();
@@ -216,10 +216,10 @@ void Committer::WriteRecord(bool sync) {
   LADDER_ASSERT(record.previous_commit == applied_.commit);
   const Cache::Pin pin(cache_);
   applier_.Prepare(record);
-  encoded_.clear();
+  encoded_.resize(kJournalHeaderBytes);
   PutJournalBatch(encoded_, record);
-  if (!in_memory_) database_.AppendJournal(record.counters.commit, encoded_, sync);
-  const std::string_view encoded = encoded_;
+  if (!in_memory_) database_.journal().Append(record.counters.commit, encoded_, sync);
+  const std::string_view encoded = std::string_view(encoded_).substr(kJournalHeaderBytes);
   const Status applied = Guard([&] { applier_.Apply(record, encoded); });
   if (!applied.ok()) {
     database_.failure().Trip(applied);

@@ -2,6 +2,7 @@
 // mean as boards is the next layer's business.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 
@@ -27,6 +28,7 @@ class Engine {
   const Tuning& tuning() const { return tuning_; }
   Database& database() { return database_; }
   Cache& cache() { return cache_; }
+  SegmentStore& segments() { return segments_; }
   Logger& logger() { return logger_; }
   GarbageCollector& collector() { return collector_; }
   Reader& reader() { return reader_; }
@@ -43,19 +45,22 @@ class Engine {
   void Close();
 
  private:
+  void ConvertInBackground();
   void StopBackgroundWork();
 
   const Tuning tuning_;
   Logger logger_;
   Database database_;
   const Counters opening_mark_;
+  SegmentStore segments_;
   Cache cache_;
-
   GarbageCollector collector_;
   Reader reader_;
   Checkpointer checkpointer_;
   Applier applier_;
   Committer committer_;
+  std::atomic<bool> stopping_ = false;
+  Worker converter_{"ladder-convert", logger_};
   Worker syncer_{"ladder-sync", logger_};
 };
 

@@ -52,16 +52,8 @@ void GarbageCollector::CollectSoon() {
   if (started_) collector_.Post([this] { CollectUntil([this] { return stopping_.load(); }); }, 1);
 }
 
-void GarbageCollector::CompactSoon(FamilyRange keys) {
-  if (!started_) return;
-  compactor_.Post(
-      [this, keys = std::move(keys)] { database_.Compact(keys.family, keys.range, &stopping_); },
-      1);
-}
-
 void GarbageCollector::Stop() {
   stopping_ = true;
-  compactor_.Stop();
   collector_.Stop();
 }
 

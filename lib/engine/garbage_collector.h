@@ -1,4 +1,4 @@
-// Returns disk space in the background: the keys of dead trees, and ranges full of tombstones.
+// Deletes the keys of dead trees in the background.
 //
 // A garbage record marks a tree as dead. Its keys are deleted only once that record has reached the
 // disk in a checkpoint, because until then a checkpoint or a replay could still write to the tree.
@@ -33,17 +33,12 @@ class GarbageCollector {
   };
 
   GarbageCollector(Database& database, Cache& cache, Logger& logger)
-      : database_(database),
-        cache_(cache),
-        collector_("ladder-gc", logger),
-        compactor_("ladder-compact", logger) {}
+      : database_(database), cache_(cache), collector_("ladder-gc", logger) {}
 
   // Only after recovery. Until then a garbage record on the disk may be one that a later record of
   // the journal takes back.
   void Start();
   void CollectSoon();
-  // Dropped if other work is waiting: a range that stays slow is named again.
-  void CompactSoon(FamilyRange keys);
 
   // Deletes what is ready, on this thread. Trees whose serials follow each other are one run.
   void Collect(std::size_t most_runs = SIZE_MAX) {
@@ -66,7 +61,6 @@ class GarbageCollector {
   std::atomic<bool> started_ = false;
   std::atomic<bool> stopping_ = false;
   Worker collector_;
-  Worker compactor_;
 };
 
 }  // namespace ladder::detail

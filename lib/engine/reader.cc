@@ -3,49 +3,50 @@
 #include <algorithm>
 
 #include "storage/scanner.h"
-#include "storage/segment_store.h"
 
 namespace ladder::detail {
 namespace {
 
 // Enough steps of eviction to make room for a whole segment out of the smallest leaves.
 constexpr std::size_t kEvictionAfterFetch = 1024;
-constexpr uint64_t kTombstonesWorthCompacting = 4096;
+// Enough to decode most in one allocation.
+constexpr std::size_t kBytesOfASegment = 32 << 10;
+// RocksDB looks up this many keys in one pass over its files.
+constexpr std::size_t kKeysAtOnce = 32;
 
-// One segment as the disk holds it.
-struct StoredSegment {
-  std::string ids;
-  std::vector<HashedEntry> entries;
-};
-
-void ReadSegment(Database& database, const Miss& miss, StoredSegment& segment) {
-  segment.entries.reserve(kMaxSegmentEntries);
-  for (SegmentStore::Scan scan(database, miss.tree, {miss.key, miss.end}); scan.Valid();
-       scan.Next()) {
-    const Entry entry = scan.entry();
-    segment.ids.append(entry.id);
-    segment.entries.push_back({entry});
+void InstallNode(CacheContents& all, const Miss& miss, std::optional<StoredNode> stored) {
+  NodeCache& nodes = all.forest.nodes();
+  const Tree* tree = nodes.Find(miss.tree);
+  if (tree == nullptr) {
+    if (miss.node_id == kRootNodeId) nodes.InstallRoot(miss.tree, std::move(stored));
+    return;
   }
-  // The ids have stopped moving, so the entries can point to them.
-  const char* id = segment.ids.data();
-  for (HashedEntry& entry : segment.entries) {
-    entry.id = {id, entry.id.size()};
-    id += entry.id.size();
-  }
+  const Branch branch = tree->Holding(miss.key);
+  if (branch.is_segment() || branch.label().node_id != miss.node_id) return;
+  if (!stored) Fail(Code::kDamaged, "a count node is missing");
+  nodes.InstallChild(branch, std::move(*stored));
 }
 
-// Leaves only the entries that are current and not in memory yet.
-void DropKnownEntries(const CacheContents& all, TreeId tree, std::vector<HashedEntry>& entries) {
-  const LeafCache& leaves = all.forest.leaves();
-  for (HashedEntry& entry : entries) {
-    entry.hash = leaves.Hash(tree, entry.id);
-    leaves.PrefetchIndex(entry.hash);
+// An entry needs its segment's node, and which one that is shows only now. Gives it if it is
+// missing.
+std::optional<Miss> InstallMember(CacheContents& all, const Miss& miss, std::string_view member_key,
+                                  const std::optional<std::string>& stored) {
+  LeafCache& leaves = all.forest.leaves();
+  const uint64_t hash = leaves.Hash(miss.tree, miss.key);
+  const Tree* tree = all.forest.nodes().Find(miss.tree);
+  if (tree == nullptr || leaves.Find(miss.tree, miss.key, hash) ||
+      all.absent.Find(member_key) != nullptr) {
+    return std::nullopt;
   }
-  const bool any_absent = all.absent.HasKeyIn(PrefixRange(TreeKey(tree)));
-  std::erase_if(entries, [&](const HashedEntry& entry) {
-    return leaves.Find(tree, entry.id, entry.hash) ||
-           (any_absent && all.absent.Find(TreeKey(tree, entry.id)) != nullptr);
-  });
+  if (!stored) {
+    all.absent.Install(member_key, std::nullopt);
+    return std::nullopt;
+  }
+  const Entry entry{miss.key, DecodeEntryValue(miss.tree, *stored)};
+  const Branch segment = tree->Holding(SortKey(miss.tree, entry.id, entry.value));
+  if (!segment.is_segment()) return Miss::Of(segment);
+  leaves.Install(segment, entry, hash);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -60,95 +61,75 @@ void Reader::Install(uint64_t epoch, Installing install) {
 void Reader::Fetch(std::vector<Miss> misses, uint64_t epoch, std::size_t& allowance) {
   std::ranges::sort(misses);
   misses.erase(std::unique(misses.begin(), misses.end()), misses.end());
-  for (const Miss& miss : misses) {
+  for (std::span<const Miss> rest = misses; !rest.empty();) {
     if (cache_.disk_epoch() != epoch || allowance == 0) return;
-    switch (miss.kind) {
+    std::span<const Miss> some = rest.first(std::min(rest.size(), kKeysAtOnce));
+    some = {some.begin(), std::ranges::upper_bound(some, some[0].kind, {}, &Miss::kind)};
+    switch (some[0].kind) {
       case Miss::Kind::kNode:
-        FetchNode(miss, epoch);
+        FetchNodes(some, epoch);
         break;
       case Miss::Kind::kSegment:
-        FetchSegment(miss, epoch);
+        for (const Miss& miss : some) FetchSegment(miss, epoch);
         break;
       case Miss::Kind::kMember:
-        FetchMember(miss, epoch);
+        FetchMembers(some, epoch);
         break;
       case Miss::Kind::kRecord:
-        allowance -= std::min(allowance, FetchRecord(miss, epoch));
+        some = some.first(1);
+        allowance -= std::min(allowance, FetchRecord(some[0], epoch));
         break;
     }
+    rest = rest.subspan(some.size());
   }
 }
 
-void Reader::FetchNode(const Miss& miss, uint64_t epoch) {
-  std::optional<StoredNode> stored;
-  if (const auto bytes = database_.Get(Family::kRecords, NodeKey(miss.tree, miss.node_id))) {
-    stored = DecodeNode(miss.tree, *bytes);
+void Reader::FetchNodes(std::span<const Miss> misses, uint64_t epoch) {
+  std::vector<std::string> keys;
+  for (const Miss& miss : misses) keys.push_back(NodeKey(miss.tree, miss.node_id));
+  const std::vector<std::optional<std::string>> values = database_.GetAll(Family::kRecords, keys);
+  for (std::size_t i = 0; i < misses.size(); ++i) {
+    std::optional<StoredNode> stored;
+    if (values[i]) stored = DecodeNode(misses[i].tree, *values[i]);
+    Install(epoch, [&](CacheContents& all) { InstallNode(all, misses[i], std::move(stored)); });
   }
-  Install(epoch, [&](CacheContents& all) {
-    NodeCache& nodes = all.forest.nodes();
-    const Tree* tree = nodes.Find(miss.tree);
-    if (tree == nullptr) {
-      if (miss.node_id == kRootNodeId) nodes.InstallRoot(miss.tree, std::move(stored));
-      return;
-    }
-    const Branch branch = tree->Holding(miss.key);
-    if (branch.is_segment() || branch.label().node_id != miss.node_id) return;
-    if (!stored) Fail(Code::kDamaged, "a count node is missing");
-    nodes.InstallChild(branch, std::move(*stored));
-  });
 }
 
 void Reader::FetchSegment(const Miss& miss, uint64_t epoch) {
-  StoredSegment stored;
-  const uint64_t tombstones = Scanner::TombstonesCrossed();
-  ReadSegment(database_, miss, stored);
-  if (Scanner::TombstonesCrossed() - tombstones >= kTombstonesWorthCompacting) {
-    collector_.CompactSoon(SegmentStore::KeysOf(miss.tree, {miss.key, miss.end}));
-  }
+  std::pmr::monotonic_buffer_resource memory(kBytesOfASegment);
+  const Result<Rows> stored = Guard([&] {
+    return segments_.Read(miss.tree, {miss.key, miss.end}, memory);
+  });
   Install(epoch, [&](CacheContents& all) {
+    // Only now, because the tree may have died and been deleted in the middle of the read.
+    Check(stored.status());
     const Tree* tree = all.forest.nodes().Find(miss.tree);
     if (tree == nullptr) return;
     const Branch segment = tree->Holding(miss.key);
     if (!segment.is_segment() || segment.is_complete() || Miss::Of(segment) != miss) return;
-    DropKnownEntries(all, miss.tree, stored.entries);
-    const std::size_t cached = segment.leaf() != nullptr ? segment.leaf()->size() : 0;
-    if (cached + stored.entries.size() != segment.count()) {
-      Fail(Code::kDamaged, "a segment holds " + std::to_string(cached + stored.entries.size()) +
-                               " entries and is counted as " + std::to_string(segment.count()));
+    std::function<bool(std::string_view)> was_removed;
+    if (all.absent.HasKeyIn(PrefixRange(TreeKey(miss.tree)))) {
+      was_removed = [&](std::string_view id) { return all.absent.Find(TreeKey(miss.tree, id)); };
     }
-    all.forest.leaves().Fill(segment, stored.entries);
+    all.forest.leaves().Fill(segment, *stored, was_removed);
+    // When memory is short, most of a segment is evicted before anyone asks for it by id.
+    if (cache_.HasRoomToSpare()) all.forest.leaves().IndexAll(segment);
   });
 }
 
-void Reader::FetchMember(const Miss& miss, uint64_t epoch) {
-  const std::string member_key = TreeKey(miss.tree, miss.key);
-  std::optional<EntryValue> value;
-  if (const auto bytes = database_.Get(Family::kMembers, member_key)) {
-    value = DecodeEntryValue(miss.tree, *bytes);
-  }
-  // An entry needs its segment's node, and which one that is shows only now.
-  std::optional<Miss> path;
-  const auto install = [&](CacheContents& all) {
-    LeafCache& leaves = all.forest.leaves();
-    const uint64_t hash = leaves.Hash(miss.tree, miss.key);
-    const Tree* tree = all.forest.nodes().Find(miss.tree);
-    if (tree == nullptr || leaves.Find(miss.tree, miss.key, hash) ||
-        all.absent.Find(member_key) != nullptr) {
-      return;
+void Reader::FetchMembers(std::span<const Miss> misses, uint64_t epoch) {
+  std::vector<std::string> keys;
+  for (const Miss& miss : misses) keys.push_back(TreeKey(miss.tree, miss.key));
+  const std::vector<std::optional<std::string>> values = database_.GetAll(Family::kMembers, keys);
+  for (std::size_t i = 0; i < misses.size(); ++i) {
+    std::optional<Miss> path;
+    const auto install = [&](CacheContents& all) {
+      path = InstallMember(all, misses[i], keys[i], values[i]);
+    };
+    for (Install(epoch, install); path; Install(epoch, install)) {
+      const Miss node = *std::exchange(path, std::nullopt);
+      FetchNodes({&node, 1}, epoch);
     }
-    if (!value) return all.absent.Install(member_key, std::nullopt);
-    const SortKey key(miss.tree, miss.key, *value);
-    const Branch segment = tree->Holding(key);
-    if (!segment.is_segment()) {
-      path = Miss::Of(segment);
-    } else if (segment.is_complete()) {
-      Fail(Code::kDamaged, "a member is missing from its board's order");
-    } else {
-      leaves.Insert(segment, key, {{miss.key, *value}, hash}, /*dirty=*/false);
-    }
-  };
-  for (Install(epoch, install); path; Install(epoch, install)) {
-    FetchNode(*std::exchange(path, std::nullopt), epoch);
   }
 }
 

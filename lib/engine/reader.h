@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -12,8 +13,7 @@
 
 #include "engine/cache.h"
 #include "engine/cache_view.h"
-#include "engine/garbage_collector.h"
-#include "storage/database.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
 
@@ -23,8 +23,8 @@ class Reader {
  public:
   using RecordVisitor = std::function<bool(std::string_view key, std::string_view value)>;
 
-  Reader(Database& database, Cache& cache, GarbageCollector& collector)
-      : database_(database), cache_(cache), collector_(collector) {}
+  Reader(Database& database, SegmentStore& segments, Cache& cache)
+      : database_(database), segments_(segments), cache_(cache) {}
 
   template <typename Query>
   std::invoke_result_t<Query, CacheView&> Read(const Query& query) {
@@ -82,16 +82,16 @@ class Reader {
  private:
   // Each takes the disk epoch at which the miss was seen, and gives up if that has passed.
   void Fetch(std::vector<Miss> misses, uint64_t epoch, std::size_t& allowance);
-  void FetchNode(const Miss& miss, uint64_t epoch);
+  void FetchNodes(std::span<const Miss> misses, uint64_t epoch);
   void FetchSegment(const Miss& miss, uint64_t epoch);
-  void FetchMember(const Miss& miss, uint64_t epoch);
+  void FetchMembers(std::span<const Miss> misses, uint64_t epoch);
   std::size_t FetchRecord(const Miss& miss, uint64_t epoch);  // Gives the size of its value.
   template <typename Installing>
   void Install(uint64_t epoch, Installing install);
 
   Database& database_;
+  SegmentStore& segments_;
   Cache& cache_;
-  GarbageCollector& collector_;
   std::atomic<uint64_t> cold_reads_ = 0;
 };
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "format/catalog.h"
-#include "storage/scanner.h"
+#include "storage/journal_scan.h"
 
 namespace ladder::detail {
 
@@ -17,16 +17,16 @@ Counters ReadMark(Database& database) {
 Counters ReplayJournal(Database& database, Cache& cache, Applier& applier,
                        Checkpointer& checkpointer, const Counters& mark) {
   Counters counters = mark;
-  JournalBatch record;
-  Scanner scan(database, Family::kJournal, {JournalKey(mark.commit + 1), {}}, {.bulk = true});
-  for (; scan.Valid(); scan.Next()) {
-    DecodeJournalBatch(scan.value(), record);
-    if (record.previous_commit != counters.commit) break;
-    checkpointer.Throttle();
-    const Cache::Pin pin(cache);
-    applier.Prepare(record);
-    applier.Apply(record, scan.value());
-    counters = record.counters;
+  {
+    JournalScan scan(database, mark.commit);
+    for (; scan.Follows(); scan.Next()) {
+      checkpointer.Throttle();
+      const Cache::Pin pin(cache);
+      applier.Prepare(scan.record());
+      applier.Apply(scan.record(), scan.encoded());
+      counters = scan.record().counters;
+    }
+    Check(scan.damage());
   }
 
   const uint64_t synced = database.folder().head().synced_commit;
@@ -34,13 +34,9 @@ Counters ReplayJournal(Database& database, Cache& cache, Applier& applier,
     Fail(Code::kDamaged, "the journal ends at commit " + std::to_string(counters.commit) +
                              ", but commit " + std::to_string(synced) + " had been synced");
   }
-  // A power cut can keep the start of one WAL file and lose the end of the one before it. Nothing
-  // past that gap was promised, and its numbers are about to be used again.
-  if (scan.Valid() && !database.read_only()) {
-    database.EraseJournal(counters.commit + 1, UINT64_MAX);
-    database.SyncWal();
-  }
-  database.ResumeJournalAt(counters.commit);
+  // A power cut can keep the start of one file and lose the end of the one before it. Nothing past
+  // that gap was promised.
+  if (!database.read_only()) database.journal().ResumeAfter(counters.commit);
   return counters;
 }
 

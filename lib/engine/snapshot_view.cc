@@ -80,7 +80,7 @@ std::optional<uint64_t> SnapshotView::Rows(TreeId tree, uint64_t offset, std::si
   for (uint64_t at = segment.entries_before; at < end; ++at, scan.Next()) {
     if (!scan.Valid()) Fail(Code::kDamaged, "the order holds fewer entries than are counted");
     if (at < offset) continue;
-    const Entry entry = scan.entry();
+    const Entry& entry = scan.entry();
     rows.push_back({lent_.emplace_back(entry.id), entry.value});
   }
   return std::nullopt;

@@ -21,13 +21,15 @@ Tuning Tuning::For(const StoreOptions& options) {
   tuning.sync_every_write = options.sync;
 
   tuning.database.block_cache_bytes = budget / 8;
-  // These two caps bound what a restart replays, whatever the budget.
   tuning.database.memtable_bytes = std::min(budget / 64, 8 * kMiB);
+  tuning.database.journal_file_bytes = std::min(budget / 16, 2 * kMiB);
+  // This cap bounds what a restart replays, whatever the budget.
   tuning.checkpoint_bytes = std::min(budget / 8, 96 * kMiB);
   const std::size_t rest = budget - tuning.database.block_cache_bytes -
-                           3 * tuning.database.memtable_bytes - tuning.checkpoint_bytes;
+                           tuning.database.memtable_bytes - tuning.checkpoint_bytes;
   // The remainder allows for the gaps between allocations.
   tuning.cache_bytes = rest / 8 * 7;
+  tuning.header_bytes = tuning.cache_bytes / 3;
   tuning.dirty_node_bytes = std::min(tuning.cache_bytes / 4, 256 * kMiB);
   tuning.sort_bytes = std::min(budget / 10, 256 * kMiB);
   tuning.filter_bytes = std::min(budget / 1024, kMiB);

@@ -18,6 +18,8 @@ struct Tuning {
   TreeShape shape;
   // Count nodes, entries and records, clean or dirty.
   std::size_t cache_bytes = 0;
+  // The most of that which the headers of stored segments may take.
+  std::size_t header_bytes = 0;
   // A checkpoint starts when its changes would take this much memory to sort and write,
   std::size_t checkpoint_bytes = 0;
   // or when they keep this much of the cache's count nodes from being evicted.
@@ -32,6 +34,8 @@ struct Tuning {
   std::size_t filter_bytes = 0;
   // A read that would bring more metadata than this into the cache reads a snapshot instead.
   std::size_t read_allowance_bytes = 0;
+  // A checkpoint may have to wait while this many entries are converted or purged.
+  std::size_t repaging_entries = 128 << 10;
   // Long work takes steps of this many rows, votes or boards,
   std::size_t step_units = 128;
   // and ends a commit after the step that passes this time. Work that fits four of these is one

@@ -37,6 +37,7 @@ enum class FieldTag : uint8_t {
   // 1 to 63 are for BoardOptions, and 64 to 127 for SeriesOptions.
   kPayoutKeysByMember = 128,
   kSalvaging = 129,
+  kLayout = 130,
 };
 
 class ArchiveWriter {

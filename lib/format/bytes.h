@@ -1,6 +1,8 @@
 // The primitives of every stored format: big-endian words, varints and counted strings.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <boost/endian/conversion.hpp>
 #include <cstddef>
 #include <cstdint>
@@ -12,6 +14,7 @@
 namespace ladder::detail {
 
 inline constexpr std::size_t kWordBytes = 8;
+inline constexpr std::size_t kMaxVarintBytes = 10;
 
 inline uint64_t LoadWord(const char* bytes) {
   uint64_t word = 0;
@@ -46,9 +49,53 @@ inline void PutVarint(std::string& out, uint64_t number) {
   PutByte(out, number);
 }
 
+// Makes a word on either side of zero a small number.
+inline uint64_t ZigZag(uint64_t word) { return word << 1 ^ (0 - (word >> 63)); }
+inline uint64_t UnZigZag(uint64_t number) { return number >> 1 ^ (0 - (number & 1)); }
+
+// To memory that has room for kMaxVarintBytes. Gives its end.
+inline char* StoreVarint(char* out, uint64_t number) {
+  for (; number >= 0x80; number >>= 7) *out++ = static_cast<char>(number | 0x80);
+  *out++ = static_cast<char>(number);
+  return out;
+}
+
+// From memory that StoreVarint wrote. It moves `at` past the number.
+inline uint64_t LoadVarint(const char*& at) {
+  uint64_t number = 0;
+  for (int shift = 0;; shift += 7) {
+    const auto byte = static_cast<uint8_t>(*at++);
+    number |= uint64_t{byte & 0x7fU} << shift;
+    if (byte < 0x80) return number;
+  }
+}
+
+inline std::size_t VarintBytes(uint64_t number) { return (std::bit_width(number | 1) + 6) / 7; }
+
+// Gives the end of the copy. For the length of most ids, it is quicker than a call of memcpy.
+inline char* CopyShort(std::string_view bytes, char* out) {
+  const std::size_t size = bytes.size();
+  const auto both_ends = [&](std::size_t part) {
+    std::memcpy(out, bytes.data(), part);
+    std::memcpy(out + size - part, bytes.data() + size - part, part);
+  };
+  if (size >= 8 && size <= 16) {
+    both_ends(8);
+  } else if (size >= 4 && size < 8) {
+    both_ends(4);
+  } else {
+    std::ranges::copy(bytes, out);
+  }
+  return out + size;
+}
+
 inline void PutString(std::string& out, std::string_view bytes) {
   PutVarint(out, bytes.size());
   out.append(bytes);
+}
+
+inline std::size_t SharedPrefix(std::string_view a, std::string_view b) {
+  return std::ranges::mismatch(a, b).in1 - a.begin();
 }
 
 // A byte count and then that many big-endian bytes: short, and ordered as the numbers are.

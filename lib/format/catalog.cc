@@ -11,6 +11,8 @@ void HeadFields(Archive& archive, HeadType& head) {
   archive.Choice(head.created, true);
   archive.Number(head.synced_commit);
   archive.Tagged(FieldTag::kSalvaging, head.salvaging);
+  archive.Tagged(FieldTag::kLayout, head.layout);
+  archive.Require(head.layout <= Layout::kPaged);
 }
 
 template <typename Archive, typename CountersType>

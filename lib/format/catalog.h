@@ -13,11 +13,19 @@
 namespace ladder::detail {
 
 // Kept outside RocksDB, which cannot tell a shortened log from a short one.
+// How a store keeps its order and its journal.
+enum class Layout : uint8_t {
+  kVersion1,    // One RocksDB key for each entry and for each journal record.
+  kConverting,  // Pages and journal files, with some entries still as version 1 left them.
+  kPaged,
+};
+
 struct Head {
   bool created = false;        // False while the store is first being made.
   uint64_t synced_commit = 0;  // A recovery that ends before this has lost data.
   // A salvage has dropped a part of RocksDB's log, and has yet to rebuild the counts.
   bool salvaging = false;
+  Layout layout = Layout::kVersion1;
 };
 
 // Replaced as a whole when a board is rebuilt.

@@ -7,12 +7,6 @@
 namespace ladder::detail {
 namespace {
 
-// Small int64 scores lie on both sides of this word, and tie words on both sides of zero.
-constexpr uint64_t kMiddleWord = uint64_t{1} << 63;
-
-uint64_t ZigZag(uint64_t word) { return word << 1 ^ (0 - (word >> 63)); }
-uint64_t UnZigZag(uint64_t number) { return number >> 1 ^ (0 - (number & 1)); }
-
 uint8_t ReadFlags(ByteReader& in) {
   const uint8_t flags = in.Byte();
   in.Require((flags & ~EntryValue::kAllFlags) == 0);
@@ -38,8 +32,7 @@ std::optional<ScoreWords> NextScore(TreeId tree, ScoreWords score) {
 }
 
 std::string_view BoundaryBetween(TreeId tree, std::string_view left, std::string_view right) {
-  const std::size_t shared = std::ranges::mismatch(left, right).in2 - right.begin();
-  return right.substr(0, std::max(shared + 1, tree.score_bytes()));
+  return right.substr(0, std::max(SharedPrefix(left, right) + 1, tree.score_bytes()));
 }
 
 void PutEntryValue(std::string& out, TreeId tree, const EntryValue& entry_value) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -95,6 +96,17 @@ class SortKey {
   std::array<char, kMaxSortKeyBytes> bytes_;
 };
 
+// As their sort keys compare, without building them.
+inline std::strong_ordering CompareEntries(TreeId tree, const Entry& a, const Entry& b) {
+  for (std::size_t i = 0; i < tree.columns(); ++i) {
+    if (a.value.score[i] != b.value.score[i]) return a.value.score[i] <=> b.value.score[i];
+  }
+  return tree.has_tie_word() ? a.value.tie <=> b.value.tie : a.id <=> b.id;
+}
+
+// Small int64 scores lie on both sides of this word, and tie words on both sides of zero.
+inline constexpr uint64_t kMiddleWord = uint64_t{1} << 63;
+
 // The score with which `key` begins.
 inline ScoreWords ScoreOfKey(TreeId tree, std::string_view key) {
   ScoreWords score{};
@@ -113,7 +125,7 @@ void PutEntryValue(std::string& out, TreeId tree, const EntryValue& entry_value)
 EntryValue ReadEntryValue(ByteReader& in, TreeId tree);
 EntryValue DecodeEntryValue(TreeId tree, std::string_view value);
 
-// The value of an order key holds what the sort key does not.
+// An entry as a pair of its sort key and the rest, which is how version 1 stored the order.
 void PutOrderValue(std::string& out, TreeId tree, const Entry& entry);
 // The id points into one of the arguments.
 Entry DecodeOrderEntry(TreeId tree, std::string_view sort_key, std::string_view value);

@@ -1,10 +1,16 @@
 #include "format/journal_batch.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 namespace ladder::detail {
 namespace {
 
 constexpr uint8_t kHasBefore = 1;
 constexpr uint8_t kHasAfter = 2;
+
+// The length twice, so that a damaged one cannot pass for a record that a crash cut short.
+uint64_t LengthWord(uint64_t length) { return length << 32 | static_cast<uint32_t>(~length); }
 
 void ReadEntryChange(ByteReader& in, EntryChange& change) {
   change.tree = TreeId::FromBits(in.Varint());
@@ -61,6 +67,21 @@ void DecodeJournalBatch(std::string_view bytes, JournalBatch& record) {
     ReadRecordChange(in, record.records.emplace_back());
   }
   in.Require(in.done());
+}
+
+void FillJournalHeader(std::string& framed) {
+  const std::string_view record = std::string_view(framed).substr(kJournalHeaderBytes);
+  StoreWord(framed.data(), LengthWord(record.size()));
+  StoreWord(framed.data() + kWordBytes, XXH3_64bits(record.data(), record.size()));
+}
+
+std::optional<std::size_t> JournalRecordBytes(std::string_view header) {
+  const uint64_t word = LoadWord(header.data());
+  return word == LengthWord(word >> 32) ? std::optional(word >> 32) : std::nullopt;
+}
+
+bool MatchesJournalHeader(std::string_view header, std::string_view record) {
+  return LoadWord(header.data() + kWordBytes) == XXH3_64bits(record.data(), record.size());
 }
 
 }  // namespace ladder::detail

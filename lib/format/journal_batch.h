@@ -45,4 +45,12 @@ void PutJournalBatch(std::string& out, const JournalBatch& record);
 // Reuses the capacity of `record`.
 void DecodeJournalBatch(std::string_view bytes, JournalBatch& record);
 
+// In a journal file, a record follows a header with its length and its checksum.
+inline constexpr std::size_t kJournalHeaderBytes = 16;
+// `framed` is room for the header, and then the record.
+void FillJournalHeader(std::string& framed);
+// Nullopt if the header is damaged.
+std::optional<std::size_t> JournalRecordBytes(std::string_view header);
+bool MatchesJournalHeader(std::string_view header, std::string_view record);
+
 }  // namespace ladder::detail

@@ -11,7 +11,8 @@
 
 namespace ladder::detail {
 
-// One column family each. A checkpoint changes the first three together.
+// One column family each. A checkpoint changes the first three together. Only version 1 wrote to
+// the last.
 enum class Family : uint8_t { kRecords, kMembers, kOrder, kJournal };
 inline constexpr std::size_t kDataFamilies = 3;
 inline constexpr std::array kEveryDataFamily = {Family::kRecords, Family::kMembers, Family::kOrder};
@@ -43,7 +44,7 @@ struct KeyRange {
 
 KeyRange PrefixRange(std::string prefix);
 
-// A member key is this prefix and the id. An order key is this prefix and the sort key.
+// A member key is this prefix and the id.
 void PutTreePrefix(std::string& out, TreeId tree);
 std::string TreeKey(TreeId tree, std::string_view rest = {});
 TreeId ReadTreePrefix(ByteReader& key);

@@ -1,7 +1,5 @@
 #include "format/stored_node.h"
 
-#include <algorithm>
-
 namespace ladder::detail {
 
 std::string EncodeNode(const StoredNode& node) {
@@ -12,7 +10,7 @@ std::string EncodeNode(const StoredNode& node) {
   std::string_view previous;
   for (const StoredChild& child : node.children) {
     const std::string_view boundary = child.boundary;
-    const std::size_t shared = std::ranges::mismatch(previous, boundary).in1 - previous.begin();
+    const std::size_t shared = SharedPrefix(previous, boundary);
     PutVarint(out, shared);
     PutString(out, boundary.substr(shared));
     PutVarint(out, child.count);

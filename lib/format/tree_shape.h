@@ -18,9 +18,12 @@ struct TreeShape {
   std::size_t packed_entries() const { return max_entries * 3 / 4; }
   std::size_t packed_children() const { return max_children * 3 / 4; }
 
+  // A stored segment's delta is folded into its page once it has more changes than this.
+  std::size_t most_changes() const { return std::max<std::size_t>(2, max_entries / 8); }
+
   // A bulk load starts a segment at the first new score past this size, and at every run of ties
   // as long as the next. The shared rank of a score that starts a segment needs only counts.
-  std::size_t usual_entries() const { return max_entries * 3 / 8; }
+  std::size_t usual_entries() const { return max_entries / 2; }
   std::size_t long_run() const { return std::max<std::size_t>(2, max_entries / 8); }
 };
 

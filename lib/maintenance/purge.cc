@@ -66,11 +66,16 @@ void PurgeStore(StoreCore& core, ProgressMeter& progress) {
       again |= moved;
     }
   }
-  core.engine().checkpointer().Force();
-  // A crash may have kept records that an earlier checkpoint covers.
-  database.EraseJournal(0, core.engine().GetMetrics().checkpointed_commit + 1);
+  const auto tick = [&] { progress.Begin("rewriting files", 0); };
+  core.committer().BetweenCommits([&] { database.journal().EndFile(); });
+  // A page keeps a removed entry until its delta is folded in.
+  core.engine().checkpointer().Repage(SegmentStore::Repager::Scope::kEverything, [&] {
+    tick();
+    return true;
+  });
+  core.engine().checkpointer().TrimJournal();
   core.engine().collector().Collect();
-  database.Purge([&] { progress.Begin("rewriting files", 0); });
+  database.Purge(tick);
 }
 
 }  // namespace ladder::detail

@@ -6,6 +6,7 @@
 #include "ladder/resp.h"
 #include "net/listener.h"
 #include "resp/connection.h"
+#include "service/errors.h"
 #include "service/starting.h"
 
 namespace ladder::resp {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <deque>
 #include <thread>
 
 #include "base/scope_exit.h"
@@ -25,23 +26,32 @@ const std::string& PathIfUsable(const Folder& folder, const DatabaseOptions& opt
   Fail(Code::kDamaged, "a salvage of this store was interrupted; repair it again");
 }
 
-bool FitsOneBatch(const Image& image, const DatabaseOptions& options) {
+struct FamilyChanges {
+  Family family;
+  const SortBuffer* changes;  // Null if some of them are in files already.
+};
+
+bool FitsOneBatch(std::span<const FamilyChanges> parts, const DatabaseOptions& options) {
   std::size_t keys = 0;
   std::size_t bytes = 0;
-  for (const SortBuffer& family : image.families) {
-    keys += family.size();
-    bytes += family.bytes();
+  for (const FamilyChanges& part : parts) {
+    if (part.changes == nullptr) return false;
+    keys += part.changes->size();
+    bytes += part.changes->bytes();
   }
   return keys <= options.largest_batched_image && bytes <= options.memtable_bytes;
 }
 
-void FillBatch(const RocksHandles& rocks, const Image& image, rocksdb::WriteBatch& batch) {
+void FillBatch(const RocksHandles& rocks, std::span<const FamilyChanges> parts,
+               rocksdb::WriteBatch& batch) {
   std::string stamp;
   PutWord(stamp, rocks.db->GetLatestSequenceNumber());
   for (const Family family : kEveryDataFamily) {
     CheckRocks(batch.Put(rocks[family], kStampKey, stamp), "build a checkpoint");
-    for (std::size_t i = 0; i < image[family].size(); ++i) {
-      const auto [key, value] = image[family][i];
+  }
+  for (const auto& [family, changes] : parts) {
+    for (std::size_t i = 0; i < changes->size(); ++i) {
+      const auto [key, value] = (*changes)[i];
       CheckRocks(value ? batch.Put(rocks[family], key, *value) : batch.Delete(rocks[family], key),
                  "build a checkpoint");
     }
@@ -109,16 +119,23 @@ Database::Database(const std::filesystem::path& path, const DatabaseOptions& opt
       folder_(path, AccessFor(options), options.env),
       rocks_(std::make_unique<RocksHandles>(PathIfUsable(folder_, options), options,
                                             !folder_.head().created, failure_)),
-      synced_commit_(folder_.head().synced_commit),
+      journal_(*this, folder_.head().synced_commit),
       head_commit_(folder_.head().synced_commit) {
-  if (folder_.head().created) return;
+  if (folder_.head().created) {
+    // From here on, version 1 refuses the store.
+    if (folder_.head().layout == Layout::kVersion1 && !options.read_only) {
+      folder_.SetLayout(Layout::kConverting, folder_.head().synced_commit);
+    }
+    is_converting_ = folder_.head().layout != Layout::kPaged;
+    return;
+  }
   rocksdb::WriteOptions synced;
   synced.sync = true;
   CheckRocks(rocks_->db->Put(synced, RecordKey(RecordKind::kMark), EncodeMark({})),
              "create the store");
   rocks_->CheckWal();
   data_in_memtables_ = true;
-  folder_.WriteHead({.created = true});
+  folder_.SetLayout(Layout::kPaged, 0);
 }
 
 Database::~Database() = default;
@@ -145,65 +162,59 @@ std::optional<std::string> Database::Get(Family family, std::string_view key, co
   return value;
 }
 
-void Database::AppendJournal(uint64_t last_commit, std::string_view record, bool sync) {
-  Mutate([&](RocksHandles& rocks) {
-    rocksdb::WriteOptions options;
-    options.sync = sync;
-    const Status status = Guard([&] {
-      CheckWrite("write the journal", [&] {
-        return rocks.db->Put(options, rocks[Family::kJournal], JournalKey(last_commit), record);
-      });
-      rocks.CheckWal();
-    });
-    if (status.ok()) return;
-    failure_.Trip(status);
-    Fail(Code::kOutcomeUnknown, "this write may or may not have landed: " + status.message());
-  });
-  appended_commit_.store(last_commit, std::memory_order_release);
-  if (sync) RaiseSynced(last_commit);
-}
-
-void Database::EraseJournal(uint64_t begin, uint64_t end) {
-  if (begin >= end) return;
-  Mutate([&](RocksHandles& rocks) {
-    CheckWrite("trim the journal", [&] {
-      return rocks.db->DeleteRange({}, rocks[Family::kJournal], JournalKey(begin), JournalKey(end));
-    });
-  });
-}
-
-void Database::SyncJournal() {
-  if (appended_commit_ > synced_commit_) SyncWal();
+std::vector<std::optional<std::string>> Database::GetAll(Family family,
+                                                         std::span<const std::string> keys) {
+  if (keys.size() == 1) return {Get(family, keys[0])};
+  const Use use(*this);
+  if (family == Family::kMembers) rocks_->lookups += keys.size();
+  const std::vector<rocksdb::Slice> slices(keys.begin(), keys.end());
+  std::vector<rocksdb::PinnableSlice> pinned(keys.size());
+  std::vector<rocksdb::Status> statuses(keys.size());
+  rocks_->db->MultiGet({}, (*rocks_)[family], keys.size(), slices.data(), pinned.data(),
+                       statuses.data(), /*sorted_input=*/false);
+  std::vector<std::optional<std::string>> values(keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (statuses[i].IsNotFound()) continue;
+    CheckRocks(statuses[i], "read the store");
+    values[i] = pinned[i].ToString();
+  }
+  return values;
 }
 
 void Database::SyncWal() {
-  const uint64_t appended = appended_commit_;
   Mutate([](RocksHandles& rocks) {
-    CheckRocks(rocks.db->SyncWAL(), "sync the journal");
+    CheckRocks(rocks.db->SyncWAL(), "sync the store's log");
     rocks.CheckWal();
   });
-  RaiseSynced(appended);
-}
-
-void Database::RaiseSynced(uint64_t commit) {
-  uint64_t synced = synced_commit_;
-  while (synced < commit && !synced_commit_.compare_exchange_weak(synced, commit)) {
-  }
 }
 
 void Database::UpdateHead() {
   const MutexLock lock(head_mutex_);
-  const uint64_t synced = synced_commit_;
+  const uint64_t synced = journal_.synced_commit();
   if (synced == head_commit_) return;
   Mutate([&](RocksHandles& /*rocks*/) { folder_.WriteHead({true, synced}); });
   head_commit_ = synced;
 }
 
-void Database::WriteImage(const Image& image) {
+void Database::FinishConverting() {
+  const MutexLock lock(head_mutex_);
+  const uint64_t synced = head_commit_;
+  Mutate([&](RocksHandles& /*rocks*/) { folder_.SetLayout(Layout::kPaged, synced); });
+  is_converting_ = false;
+}
+
+void Database::WriteImage(const Image& image, std::span<TableWriter* const> order) {
   Mutate([&](RocksHandles& rocks) {
-    if (FitsOneBatch(image, options_)) {
+    std::vector<FamilyChanges> parts;
+    for (const Family family : kEveryDataFamily) {
+      if (family != Family::kOrder || order.empty()) parts.push_back({family, &image[family]});
+    }
+    const std::size_t own_parts = parts.size();
+    for (const TableWriter* table : order) parts.push_back({Family::kOrder, table->unwritten()});
+    if (FitsOneBatch(parts, options_)) {
       rocksdb::WriteBatch batch;
-      FillBatch(rocks, image, batch);
+      FillBatch(rocks, parts, batch);
+      journal_.Sync();
       {
         const MutexLock lock(data_mutex_);
         // Its stamp would hide the loss of an earlier log that holds images.
@@ -214,12 +225,12 @@ void Database::WriteImage(const Image& image) {
       }
       return SyncWal();
     }
-    TableWriter records(*this, Family::kRecords);
-    TableWriter members(*this, Family::kMembers);
-    TableWriter order(*this, Family::kOrder);
-    const std::array tables = {&records, &members, &order};
-    for (TableWriter* table : tables) table->AddAll(image[table->family()]);
-    SyncJournal();
+    std::deque<TableWriter> own;
+    std::vector<TableWriter*> tables(order.begin(), order.end());
+    for (const FamilyChanges& part : std::span(parts).first(own_parts)) {
+      tables.emplace_back(&own.emplace_back(*this, part.family))->AddAll(*part.changes);
+    }
+    journal_.Sync();
     Ingest(tables);
   });
 }
@@ -239,14 +250,16 @@ void Database::RequireWholeImages() {
 
 void Database::Ingest(std::span<TableWriter* const> tables) {
   std::vector<rocksdb::IngestExternalFileArg> arguments;
-  for (TableWriter* table : tables) {
+  for (const Family family : kEveryDataFamily) {
     rocksdb::IngestExternalFileArg argument;
-    argument.external_files = table->Finish();
-    argument.column_family = Use(*this).rocks()[table->family()];
+    for (TableWriter* table : tables) {
+      if (table->family() != family) continue;
+      std::ranges::copy(table->Finish(), std::back_inserter(argument.external_files));
+    }
+    argument.column_family = Use(*this).rocks()[family];
     argument.options.move_files = true;
     argument.options.write_global_seqno = false;
-    // An ingest that flushes a memtable itself stops the journal meanwhile, and in RocksDB 7.8 it
-    // can misorder level 0.
+    // In RocksDB 7.8, an ingest that flushes a memtable itself can misorder level 0.
     argument.options.allow_blocking_flush = false;
     if (!argument.external_files.empty()) arguments.push_back(std::move(argument));
   }
@@ -293,15 +306,13 @@ void Database::PaceCompaction() {
   const bool busy = Use(*this).rocks().lookups.exchange(0) >= kManyLookups;
   calm_seconds_ = busy ? 0 : std::min(calm_seconds_ + 1, kSecondsToCalmDown);
   const bool eager = busy || (eager_ && calm_seconds_ < kSecondsToCalmDown);
-  // A change holds up the journal while RocksDB saves its options, so it waits until it matters.
+  // RocksDB writes its options to a file at each change, so that waits until it matters.
   if (eager == eager_ || Level0Files() < kEagerLevel0Files - 1) return;
   Mutate([eager](RocksHandles& rocks) {
     const std::string files = std::to_string(eager ? kEagerLevel0Files : kLazyLevel0Files);
-    for (const Family family : {Family::kMembers, Family::kOrder}) {
-      CheckRocks(
-          rocks.db->SetOptions(rocks[family], {{"level0_file_num_compaction_trigger", files}}),
-          "pace compaction");
-    }
+    CheckRocks(rocks.db->SetOptions(rocks[Family::kMembers],
+                                    {{"level0_file_num_compaction_trigger", files}}),
+               "pace compaction");
   });
   eager_ = eager;
 }
@@ -342,19 +353,17 @@ void Database::EraseRange(Family family, const KeyRange& range) {
   Compact(family, range);
 }
 
-void Database::Compact(Family family, const KeyRange& range, std::atomic<bool>* cancelled) {
+void Database::Compact(Family family, const KeyRange& range) {
   Mutate([&](RocksHandles& rocks) {
     rocksdb::CompactRangeOptions options;
     options.exclusive_manual_compaction = false;
     options.allow_write_stall = true;
     // Tombstones that were moved to the last level as a whole file are otherwise kept.
     options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
-    options.canceled = cancelled;
     const rocksdb::Slice begin(range.begin);
     const rocksdb::Slice end(range.end);
-    const rocksdb::Status status =
-        rocks.db->CompactRange(options, rocks[family], &begin, end.empty() ? nullptr : &end);
-    if (!status.IsManualCompactionPaused()) CheckRocks(status, "compact the store");
+    CheckRocks(rocks.db->CompactRange(options, rocks[family], &begin, end.empty() ? nullptr : &end),
+               "compact the store");
   });
 }
 
@@ -363,7 +372,8 @@ void Database::Flush() {
     const MutexLock lock(data_mutex_);
     FlushDataFamilies(rocks);
     CheckRocks(rocks.db->Flush({}, rocks[Family::kJournal]), "flush the journal");
-    // Trimmed records stay in their files until a compaction, which a closed store never gets.
+    // Version 1's trimmed records stay in their files until a compaction, which a closed store
+    // never gets.
     constexpr uint64_t kWorthCompacting = 256 << 10;
     uint64_t bytes = 0;
     rocks.db->GetIntProperty(rocks[Family::kJournal], "rocksdb.live-sst-files-size", &bytes);
@@ -379,6 +389,7 @@ void Database::Close() {
     for (const rocksdb::Snapshot* view : views_) rocks_->db->ReleaseSnapshot(view);
     views_.clear();
   }
+  journal_.Close();
   const rocksdb::Status status = rocks_->Close();
   rocks_.reset();
   folder_.Unlock();

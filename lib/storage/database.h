@@ -20,6 +20,7 @@
 #include "format/keys.h"
 #include "storage/failure_latch.h"
 #include "storage/folder.h"
+#include "storage/journal.h"
 #include "storage/sort_buffer.h"
 
 namespace rocksdb {
@@ -50,8 +51,9 @@ struct DatabaseOptions {
   bool for_repair = false;  // Otherwise a store whose salvage was interrupted is refused.
   std::size_t block_cache_bytes = std::size_t{8} << 20;  // At most.
   std::size_t memtable_bytes = std::size_t{4} << 20;
+  std::size_t journal_file_bytes = std::size_t{4} << 20;
   std::size_t table_file_bytes = std::size_t{64} << 20;
-  // A larger image goes in as sorted files, beside which the journal hardly waits.
+  // A larger image goes in as sorted files, which is cheaper than going through RocksDB's log.
   std::size_t largest_batched_image = 1000;
   rocksdb::Env* env = nullptr;  // Replaces the file system. It must outlive the database.
 };
@@ -107,6 +109,7 @@ class Database {
   Database& operator=(const Database&) = delete;
 
   Folder& folder() { return folder_; }
+  Journal& journal() { return journal_; }
   FailureLatch& failure() { return failure_; }
   const DatabaseOptions& options() const { return options_; }
   bool read_only() const { return options_.read_only; }
@@ -115,28 +118,25 @@ class Database {
   void RequireWritable() const;
 
   std::optional<std::string> Get(Family family, std::string_view key, const View* view = nullptr);
+  // The same for many keys of the latest state.
+  std::vector<std::optional<std::string>> GetAll(Family family, std::span<const std::string> keys);
 
-  // Fails with kOutcomeUnknown if the record may have been written.
-  void AppendJournal(uint64_t last_commit, std::string_view record, bool sync);
-  // Deletes the records whose last commit is in [begin, end).
-  void EraseJournal(uint64_t begin, uint64_t end);
-  // After recovery: the last commit that it found.
-  void ResumeJournalAt(uint64_t commit) { appended_commit_ = commit; }
-  // Makes every appended record durable.
-  void SyncJournal();
-  // The same for every write so far. RocksDB starts a new log without syncing the last, so a write
+  // Makes every write to RocksDB durable. It starts a new log without syncing the last, so a write
   // that must not outlive an earlier one in a power cut needs this between them.
   void SyncWal();
-  uint64_t synced_commit() const { return synced_commit_; }
-  // Copies synced_commit() into the head file.
+  // Copies the journal's synced commit into the head file.
   void UpdateHead();
+  // Whether some of the order may still be as version 1 stored it.
+  bool is_converting() const { return is_converting_; }
+  void FinishConverting();
 
-  // Atomic and durable, and so is the journal up to it.
-  void WriteImage(const Image& image);
+  // Atomic and durable, and so is the journal up to it. If there are writers in `order`, what they
+  // were given takes the place of the image's changes to that family.
+  void WriteImage(const Image& image, std::span<TableWriter* const> order = {});
   // Fails with kDamaged if the families are at different images. Each leaves RocksDB's log in its
   // own time, so that is what a lost log can do.
   void RequireWholeImages();
-  // Atomic and durable. Each writer is of a different family.
+  // Atomic and durable. The keys of one writer must not lie among those of another.
   void Ingest(std::span<TableWriter* const> tables);
   // In the data family that has the most.
   int Level0Files();
@@ -151,8 +151,8 @@ class Database {
   // space before it returns, which takes a compaction.
   void EraseKeys(Family family, const std::vector<std::string>& keys);
   void EraseRange(Family family, const KeyRange& range);
-  // Clears the range of tombstones. Gives up when `cancelled` is set.
-  void Compact(Family family, const KeyRange& range, std::atomic<bool>* cancelled = nullptr);
+  // Clears the range of tombstones.
+  void Compact(Family family, const KeyRange& range);
 
   // Rewrites every file, so that none holds a key or value that was deleted before the call. Fails
   // with kBusy if a reader keeps old data alive.
@@ -164,10 +164,11 @@ class Database {
   void Close();
 
  private:
+  friend class Journal;
+
   template <typename Action>
   void Mutate(Action action);
   void FlushDataFamilies(RocksHandles& rocks) LADDER_REQUIRES(data_mutex_);
-  void RaiseSynced(uint64_t commit);
 
   const DatabaseOptions options_;
   Folder folder_;
@@ -177,8 +178,8 @@ class Database {
   std::atomic<bool> closed_ = false;
   std::atomic<uint32_t> users_ = 0;
 
-  std::atomic<uint64_t> appended_commit_ = 0;
-  std::atomic<uint64_t> synced_commit_ = 0;
+  Journal journal_;
+  std::atomic<bool> is_converting_ = false;
   Mutex head_mutex_{LockRank::kHeadFile};
   uint64_t head_commit_ LADDER_GUARDED_BY(head_mutex_) = 0;
 

@@ -146,8 +146,18 @@ void Folder::SetSalvaging(bool salvaging, uint64_t synced_commit) {
   WriteHead({.created = true, .synced_commit = synced_commit});
 }
 
+void Folder::SetLayout(Layout layout, uint64_t synced_commit) {
+  head_.layout = layout;
+  WriteHead({.created = true, .synced_commit = synced_commit});
+}
+
+std::vector<std::string> Folder::List() const { return ListFolder(env_, path_); }
+
+void Folder::Sync() const { SyncFolder(env_, path_); }
+
 void Folder::WriteHead(Head head) const {
   head.salvaging = head_.salvaging;
+  head.layout = head_.layout;
   constexpr std::string_view kDoing = "write the store's LADDER file";
   const std::string next = path_ + "/" + kNextHeadName;
   CheckRocks(rocksdb::WriteStringToFile(env_, EncodeHead(head), next, /*should_sync=*/true),

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "format/catalog.h"
 
@@ -33,9 +34,14 @@ class Folder {
 
   // As it was found.
   const Head& head() const { return head_; }
-  // Both are atomic and durable, for one thread at a time. Only the second changes Head::salvaging.
+  // These are atomic and durable, for one thread at a time. The first keeps what the others set.
   void WriteHead(Head head) const;
   void SetSalvaging(bool salvaging, uint64_t synced_commit);
+  void SetLayout(Layout layout, uint64_t synced_commit);
+
+  std::vector<std::string> List() const;
+  // Makes the files' names durable.
+  void Sync() const;
 
   // A fresh name for a file that the next writer to open the store will delete.
   std::string NewScratchPath();

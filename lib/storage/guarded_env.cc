@@ -54,7 +54,7 @@ class GuardedLog : public rocksdb::FSWritableFileOwnerWrapper {
     if (latches_.log.tripped()) return {};
     const IOStatus status = call();
     if (status.ok()) return {};
-    const Status cause = Guard([&] { CheckRocks(status, "write the journal"); });
+    const Status cause = Guard([&] { CheckRocks(status, "write the store's log"); });
     latches_.any.Trip(cause);
     latches_.log.Trip(cause);
     return {};

@@ -107,9 +107,7 @@ void Database::Purge(const std::function<void()>& between_steps) {
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
-  std::unique_ptr<rocksdb::Directory> folder;
-  CheckRocks(rocks.db->GetEnv()->NewDirectory(folder_.path(), &folder), "open the store's folder");
-  CheckRocks(folder->Fsync(), "sync the store's folder");
+  folder_.Sync();
 }
 
 }  // namespace ladder::detail

@@ -103,13 +103,11 @@ rocksdb::BlockBasedTableOptions TableOptions(Family family, const DatabaseOption
   table.format_version = 5;
   table.checksum = rocksdb::kXXH3;
   table.block_cache = cache;
-  // A segment then lies in one block more often than not, and takes one read of the disk.
-  if (family == Family::kOrder) table.block_size = 8 * kKiB;
   table.block_size = std::min<uint64_t>(table.block_size, settings.table_file_bytes / 2);
   // Indexes and filters count against the budget, and are read a piece at a time.
   table.cache_index_and_filter_blocks = true;
   table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
-  if (family == Family::kMembers || family == Family::kRecords) {
+  if (family != Family::kJournal) {
     table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
     table.partition_filters = true;
   }
@@ -121,20 +119,19 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family, const DatabaseOptions&
   rocksdb::ColumnFamilyOptions options;
   options.table_factory.reset(
       rocksdb::NewBlockBasedTableFactory(TableOptions(family, settings, cache)));
-  const bool journal = family == Family::kJournal;
-  options.write_buffer_size = std::max(64 * kKiB, settings.memtable_bytes / (journal ? 1 : 8));
+  options.write_buffer_size = std::max(64 * kKiB, settings.memtable_bytes / 8);
   options.max_write_buffer_number = 3;
-  options.compression = journal ? rocksdb::kNoCompression : rocksdb::kLZ4Compression;
+  options.compression = rocksdb::kLZ4Compression;
   options.level_compaction_dynamic_level_bytes = true;
   options.max_bytes_for_level_base = 512 * kMiB;
   options.max_bytes_for_level_multiplier = 6;
   // The last level's filters would outgrow the block cache, and then cost as much as they save.
   options.optimize_filters_for_hits = family == Family::kMembers;
   options.target_file_size_base = settings.table_file_bytes;
-  const bool paced = family == Family::kMembers || family == Family::kOrder;
-  options.level0_file_num_compaction_trigger = paced ? kLazyLevel0Files : kEagerLevel0Files;
-  // RocksDB's own stalls would stop the journal dead. Checkpoints wait for compaction instead, and
-  // writers slow down smoothly behind them.
+  options.level0_file_num_compaction_trigger =
+      family == Family::kMembers ? kLazyLevel0Files : kEagerLevel0Files;
+  // Checkpoints wait for compaction in place of RocksDB's own stalls, and writers slow down
+  // smoothly behind them.
   options.level0_slowdown_writes_trigger = 1 << 20;
   options.level0_stop_writes_trigger = 1 << 20;
   options.soft_pending_compaction_bytes_limit = 0;

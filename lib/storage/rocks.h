@@ -39,7 +39,7 @@ struct RocksHandles {
   std::unique_ptr<rocksdb::DB> db;
   std::vector<rocksdb::ColumnFamilyHandle*> families;
   std::atomic<bool> new_wal = false;  // Since the last image that went through the log.
-  std::atomic<uint64_t> lookups = 0;  // Of members and segments, since compaction was last paced.
+  std::atomic<uint64_t> lookups = 0;  // Of members, since compaction was last paced.
 
   RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
                FailureLatch& failure);

@@ -1,7 +1,6 @@
 #include "storage/scanner.h"
 
 #include <rocksdb/iterator.h>
-#include <rocksdb/perf_context.h>
 #include <rocksdb/table_properties.h>
 
 #include <algorithm>
@@ -34,7 +33,6 @@ class Scanner::StoredKeys {
     // Without a bound, a step off the end could cross all the tombstones of the next range.
     if (!end_.empty()) options_.iterate_upper_bound = &end_slice_;
     options_.fill_cache = !scan.bulk;
-    if (family == Family::kOrder && !scan.bulk) ++use_.rocks().lookups;
     // The first key after the stamp, which is no caller's business.
     const std::string_view begin = std::max<std::string_view>(range.begin, {"\0", 1});
     if (view_ != nullptr) {
@@ -116,10 +114,6 @@ Scanner::Scanner(Database& database, Family family, const KeyRange& range,
 }
 
 Scanner::~Scanner() = default;
-
-uint64_t Scanner::TombstonesCrossed() {
-  return rocksdb::get_perf_context()->internal_delete_skipped_count;
-}
 
 void Scanner::Next() {
   database_.RequireOpen();

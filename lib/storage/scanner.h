@@ -31,9 +31,6 @@ class Scanner {
   std::string_view value() const { return value_; }
   void Next();
 
-  // The deleted keys that this thread's scans have stepped over so far.
-  static uint64_t TombstonesCrossed();
-
  private:
   class StoredKeys;
 

@@ -1,6 +1,8 @@
 #include "storage/segment_store.h"
+#include "storage/page_updater.h"
 
-#include <array>
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace ladder::detail {
@@ -16,17 +18,6 @@ void EncodeOrderEntry(TreeId tree, const Entry& entry, std::string& key, std::st
 }
 
 }  // namespace
-
-SegmentStore::Scan::Scan(Database& database, TreeId tree, const KeyRange& sort_keys)
-    : tree_(tree),
-      prefix_bytes_(TreeKey(tree).size()),
-      scan_(database, family(), KeysOf(tree, sort_keys).range) {}
-
-SegmentStore::Scan::Scan(const Snapshot& snapshot, TreeId tree, const KeyRange& sort_keys,
-                         bool is_short)
-    : tree_(tree),
-      prefix_bytes_(TreeKey(tree).size()),
-      scan_(snapshot.Scan(family(), KeysOf(tree, sort_keys).range, !is_short)) {}
 
 SegmentStore::Changes::Changes(Image& image, std::size_t most_entries) : keys_(image[family()]) {
   keys_.Reserve(2 * most_entries);
@@ -60,7 +51,7 @@ void SegmentStore::Changes::Finish() {
 SegmentStore::Writer::Writer(Database& database, TreeShape shape)
     : database_(database),
       shape_(shape),
-      order_(database, family()),
+      pages_(database, TableWriter::Threads::kOne),
       nodes_(database, Family::kRecords) {}
 
 void SegmentStore::Writer::Add(TreeId tree, const Entry& entry) {
@@ -77,12 +68,28 @@ void SegmentStore::Writer::AddStored(std::string_view key, std::string_view valu
   if (const TreeId tree = ReadTreePrefix(in); tree != tree_) {
     EndTree();
     tree_ = tree;
-    builder_.emplace(tree, shape_, [this](uint64_t id, const StoredNode& node) {
-      nodes_.Add({NodeKey(tree_, id), EncodeNode(node)});
-    });
+    builder_.emplace(
+        tree, shape_, [this](uint64_t count, std::string_view upper) { EndSegment(count, upper); },
+        [this](uint64_t id, const StoredNode& node) {
+          nodes_.Add({NodeKey(tree_, id), EncodeNode(node)});
+        });
   }
-  builder_->Add(in.Rest());
-  order_.Add({key, value});
+  const std::string_view sort_key = in.Rest();
+  PutString(unwritten_, sort_key);
+  PutString(unwritten_, value);
+  builder_->Add(sort_key);
+}
+
+void SegmentStore::Writer::EndSegment(uint64_t count, std::string_view upper) {
+  ByteReader in(unwritten_, "a new segment");
+  std::vector<Entry> rows(count);
+  for (Entry& row : rows) {
+    const std::string_view sort_key = in.String();
+    row = DecodeOrderEntry(tree_, sort_key, in.String());
+  }
+  pages_.PutSegment(tree_, lower_, upper, rows);
+  unwritten_.erase(0, unwritten_.size() - in.remaining());
+  lower_ = upper;
 }
 
 void SegmentStore::Writer::EndTree() {
@@ -94,7 +101,9 @@ void SegmentStore::Writer::EndTree() {
 
 void SegmentStore::Writer::Finish() {
   EndTree();
-  database_.Ingest(std::array{&order_, &nodes_});
+  std::vector<TableWriter*> tables = {&nodes_};
+  std::ranges::copy(pages_.tables(), std::back_inserter(tables));
+  database_.Ingest(tables);
   if (!roots_[Family::kRecords].empty()) database_.WriteImage(roots_);
 }
 
@@ -113,19 +122,19 @@ void SegmentStore::Sorter::WriteTo(Writer& writer,
   }
 }
 
-FamilyRange SegmentStore::KeysOf(TreeId tree, const KeyRange& sort_keys) {
-  return {family(),
-          {TreeKey(tree, sort_keys.begin),
-           sort_keys.end.empty() ? PrefixRange(TreeKey(tree)).end : TreeKey(tree, sort_keys.end)}};
+void SegmentStore::WriteCheckpoint(const Image& image, const SortBuffer& boundaries) {
+  PageUpdater(database_, headers_, shape_, image[family()], boundaries).WriteWith(image);
 }
 
-void SegmentStore::Count(std::string_view value, Census& census) {
-  ++census.entries;
-  if (!value.empty() && (value[0] & EntryValue::kHasMetadata) != 0) ++census.with_metadata;
+std::size_t SegmentStore::BytesBeforeTree(std::string_view key) {
+  const auto is = [&](PagePart part) { return key.starts_with(static_cast<char>(part)); };
+  return is(PagePart::kHeader) || is(PagePart::kPage) ? 1 : 0;
 }
 
 std::vector<FamilyRange> RangesOfTree(TreeId tree) {
-  std::vector<FamilyRange> ranges = {SegmentStore::KeysOf(tree)};
+  std::vector<FamilyRange> ranges = {{Family::kOrder, PrefixRange(TreeKey(tree))},
+                                     {Family::kOrder, PageKeysOf(PagePart::kHeader, tree)},
+                                     {Family::kOrder, PageKeysOf(PagePart::kPage, tree)}};
   for (FamilyRange& keys : RangesBesideOrder(tree)) ranges.push_back(std::move(keys));
   return ranges;
 }

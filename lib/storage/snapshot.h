@@ -23,8 +23,13 @@ class Snapshot {
 
   // Of a data family. It must not outlive the snapshot.
   Scanner Scan(Family family, const KeyRange& range, bool bulk = true) const {
-    return {database_, family, range, {view_.get(), &(*unwritten_)[family], bulk}};
+    return {database_, family, range, {view_.get(), &unwritten(family), bulk}};
   }
+  std::unique_ptr<Scanner> NewScan(Family family, const KeyRange& range, bool bulk) const {
+    return std::make_unique<Scanner>(database_, family, range,
+                                     ScanOptions{view_.get(), &unwritten(family), bulk});
+  }
+  const SortBuffer& unwritten(Family family) const { return (*unwritten_)[family]; }
 
   std::optional<std::string> Get(Family family, std::string_view key) const {
     const SortBuffer& changes = (*unwritten_)[family];

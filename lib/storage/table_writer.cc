@@ -5,6 +5,7 @@
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/table.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "storage/rocks.h"
@@ -34,8 +35,8 @@ void ReadLastKey(const RocksHandles& rocks, const std::string& path) {
 
 }  // namespace
 
-TableWriter::TableWriter(Database& database, Family family)
-    : database_(database), use_(database), family_(family) {}
+TableWriter::TableWriter(Database& database, Family family, Threads threads)
+    : database_(database), use_(database), family_(family), threads_(threads) {}
 
 TableWriter::~TableWriter() {
   if (builder_.valid()) builder_.wait();
@@ -56,10 +57,14 @@ void TableWriter::StartFile() {
 }
 
 void TableWriter::Add(const Mutation& mutation) {
+  const std::size_t piece_bytes = std::min(kGatheredBytes, database_.options().memtable_bytes);
   // A small budget has no room for pieces that are worth a thread.
-  if (use_.rocks().options.writable_file_max_buffer_size < kGatheredBytes) return Write(mutation);
+  const bool alone = threads_ == Threads::kOne || piece_bytes < kGatheredBytes;
+  if (alone && has_written_) return Write(mutation);
   gathered_.Add(mutation.key, mutation.value);
-  if (gathered_.bytes() < kGatheredBytes) return;
+  if (gathered_.bytes() < piece_bytes) return;
+  has_written_ = true;
+  if (alone) return AddAll(std::exchange(gathered_, {}));
   AwaitBuilder();
   builder_ = std::async([this, piece = std::exchange(gathered_, {})] { AddAll(piece); });
 }

@@ -18,16 +18,20 @@ namespace ladder::detail {
 // Files that were not ingested are deleted with the writer.
 class TableWriter {
  public:
-  TableWriter(Database& database, Family family);
+  // With kTwo, another thread builds the files, so a failure may show only in a later call.
+  enum class Threads : uint8_t { kOne, kTwo };
+
+  TableWriter(Database& database, Family family, Threads threads = Threads::kTwo);
   ~TableWriter();
   TableWriter(const TableWriter&) = delete;
   TableWriter& operator=(const TableWriter&) = delete;
 
   Family family() const { return family_; }
-  // Another thread builds the file meanwhile, so a failure may show only in a later call.
   void Add(const Mutation& mutation);
   // On this thread. Not after Add.
   void AddAll(const SortBuffer& mutations);
+  // All that was added, or null if some of it has gone to a file.
+  const SortBuffer* unwritten() const { return has_written_ ? nullptr : &gathered_; }
   // Syncs and closes the files, and names them.
   const std::vector<std::string>& Finish();
 
@@ -40,10 +44,12 @@ class TableWriter {
   Database& database_;
   Database::Use use_;
   Family family_;
+  Threads threads_;
   std::unique_ptr<rocksdb::SstFileWriter> file_;
   std::vector<std::string> paths_;
 
   SortBuffer gathered_;
+  bool has_written_ = false;
   std::future<void> builder_;  // While it runs, the file and the paths are its own.
 };
 

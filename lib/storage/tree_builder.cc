@@ -4,8 +4,8 @@
 
 namespace ladder::detail {
 
-TreeBuilder::TreeBuilder(TreeId tree, TreeShape shape, NodeSink sink)
-    : tree_(tree), shape_(shape), sink_(std::move(sink)) {}
+TreeBuilder::TreeBuilder(TreeId tree, TreeShape shape, SegmentSink segment_sink, NodeSink sink)
+    : tree_(tree), shape_(shape), segment_sink_(std::move(segment_sink)), sink_(std::move(sink)) {}
 
 void TreeBuilder::Add(std::string_view sort_key) {
   const std::string_view score = sort_key.substr(0, tree_.score_bytes());
@@ -25,6 +25,7 @@ void TreeBuilder::Cut(uint64_t count, std::string_view boundary) {
   StoredChild closed =
       std::exchange(segment_, {std::string(boundary), segment_.count - count, kRootNodeId});
   closed.count = count;
+  segment_sink_(count, boundary);
   AddChild(0, std::move(closed));
 }
 
@@ -44,6 +45,7 @@ void TreeBuilder::CloseNode(std::size_t level) {
 }
 
 StoredNode TreeBuilder::Finish() {
+  segment_sink_(segment_.count, {});
   AddChild(0, std::move(segment_));
   for (std::size_t level = 0; level + 1 < open_nodes_.size(); ++level) CloseNode(level);
   open_nodes_.back().last_node_id = last_node_id_;

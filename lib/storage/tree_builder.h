@@ -17,8 +17,10 @@ class TreeBuilder {
  public:
   // Gets each finished node in ascending order of ids, except the root, which Finish returns.
   using NodeSink = std::function<void(uint64_t id, const StoredNode&)>;
+  // Gets the size and the upper bound of each finished segment.
+  using SegmentSink = std::function<void(uint64_t count, std::string_view upper)>;
 
-  TreeBuilder(TreeId tree, TreeShape shape, NodeSink sink);
+  TreeBuilder(TreeId tree, TreeShape shape, SegmentSink segment_sink, NodeSink sink);
 
   void Add(std::string_view sort_key);
   StoredNode Finish();
@@ -31,6 +33,7 @@ class TreeBuilder {
 
   const TreeId tree_;
   const TreeShape shape_;
+  const SegmentSink segment_sink_;
   const NodeSink sink_;
   std::string previous_key_;
   StoredChild segment_;

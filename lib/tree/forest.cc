@@ -35,7 +35,7 @@ void PrefetchSegments(const Route& route) {
     if (!segment) continue;
     const auto counts = std::span(segment.node->before).subspan(segment.index);
     Prefetch(counts.data(), counts.size_bytes());
-    if (segment.leaf() != nullptr) segment.leaf()->PrefetchKeys(route.tree->id, segment.count());
+    if (segment.leaf() != nullptr) segment.leaf()->PrefetchKeys(segment.count());
   }
 }
 
@@ -109,20 +109,12 @@ void Forest::Apply(const std::vector<EntryChange>& changes, const std::vector<Ro
 }
 
 void Forest::ApplyOne(const EntryChange& change, const Route& route) {
-  if (route.from) {
-    leaves_.Erase(route.from, change.id, route.hash);
-    if (route.from.is_complete()) {
-      Fail(Code::kDamaged, "the journal moves an entry that the count tree does not hold");
-    }
-  }
+  leaves_.Move(route.from, route.to, change, route.hash);
   MoveCount(route.from, route.to);
   if (route.from && route.from.count() < shape_.min_entries()) {
     shrunk_.emplace_back(route.tree, SortKey(change.tree, change.id, *change.before));
   }
-  if (!route.to) return;
-  leaves_.Insert(route.to, SortKey(change.tree, change.id, *change.after),
-                 {{change.id, *change.after}, route.hash}, /*dirty=*/true);
-  if (route.to.count() > shape_.max_entries) SplitSegment(route.to);
+  if (route.to && route.to.count() > shape_.max_entries) SplitSegment(route.to);
 }
 
 // Both paths have the same length, and counts change only below the point where they meet.
@@ -145,9 +137,12 @@ void Forest::SplitSegment(Branch segment) {
   const std::size_t cut = ChooseCut(leaf);
   CountedChild right;
   right.count = leaf.size() - cut;
-  right.label.boundary =
-      BoundaryBetween(leaf.tree(), SortKey(leaf.tree(), leaf.Id(cut - 1), leaf.ValueAt(cut - 1)),
-                      SortKey(leaf.tree(), leaf.Id(cut), leaf.ValueAt(cut)));
+  Leaf::IdBuffer id;
+  const auto key_of = [&](std::size_t i) {
+    return SortKey(leaf.tree(), leaf.Id(i, id), leaf.ValueAt(i));
+  };
+  right.label.boundary = BoundaryBetween(leaf.tree(), key_of(cut - 1), key_of(cut));
+  NoteBoundary(*segment.node, right.label.boundary, /*added=*/true);
   right.child.leaf = leaves_.SplitOff(segment, cut);
 
   Node& node = *segment.node;
@@ -209,6 +204,7 @@ void Forest::MergeSegment(Branch segment) {
   const Branch right{&node, left.index + 1};
   if (segment.count() > 0 && left.count() + right.count() > shape_.packed_entries()) return;
   nodes_.Touch(node);
+  NoteBoundary(node, right.label().boundary, /*added=*/false);
   leaves_.Absorb(left, right);
   std::vector<CountedChild> children = node.TakeChildren();
   children[left.index].count += children[right.index].count;
@@ -223,6 +219,8 @@ void Forest::MergeNode(Branch branch) {
   if (parent.size() == 1 || node.size() >= shape_.min_children()) return;
   if (IsBareStem(node)) {
     nodes_.Touch(parent);
+    // Its range goes to the child before it, or else to the one after it.
+    NoteBoundary(parent, parent.labels[std::max<std::size_t>(branch.index, 1)].boundary, false);
     std::vector<CountedChild> children = parent.TakeChildren();
     nodes_.Delete(std::move(children[branch.index].child.node));
     children.erase(ChildPosition(children, branch.index));

@@ -22,6 +22,12 @@ struct Route {
   uint64_t hash = 0;
 };
 
+// A boundary between two segments that a split made, or a merge took away.
+struct BoundaryChange {
+  std::string key;  // Its TreeKey.
+  bool added = false;
+};
+
 class Forest {
  public:
   Forest(const CacheClock& clock, TreeShape shape)
@@ -43,8 +49,13 @@ class Forest {
   // Requires that every route ends at segments, and that a segment which these changes could take
   // past its maximum is complete. Fails with kDamaged if a change takes from an empty segment.
   void Apply(const std::vector<EntryChange>& changes, const std::vector<Route>& routes);
+  // Those since the last call, oldest first.
+  std::vector<BoundaryChange> TakeBoundaryChanges() { return std::exchange(boundaries_, {}); }
 
  private:
+  void NoteBoundary(const Node& node, std::string_view boundary, bool added) {
+    boundaries_.push_back({TreeKey(node.tree->id, boundary), added});
+  }
   Branch CachedOrigin(const EntryChange& change, const Route& route) const;
   void ApplyOne(const EntryChange& change, const Route& route);
   void MoveCount(Branch from, Branch to);
@@ -60,6 +71,7 @@ class Forest {
   LeafCache leaves_;
   NodeCache nodes_;
   std::vector<std::pair<Tree*, std::string>> shrunk_;
+  std::vector<BoundaryChange> boundaries_;
   bool routes_moved_ = false;
 };
 

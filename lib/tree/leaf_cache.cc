@@ -7,23 +7,13 @@
 #include <new>
 #include <random>
 
-#include "base/scope_exit.h"
+#include "base/error.h"
+#include "format/page.h"
 
 namespace ladder::detail {
 namespace {
 
-Leaf::Room operator+(Leaf::Room a, Leaf::Room b) {
-  return {a.entries + b.entries, a.tail_bytes + b.tail_bytes};
-}
-
-Leaf::Room RoomFor(TreeId tree, std::string_view id) { return {1, Leaf::TailBytes(tree, id)}; }
-
-Leaf::Room RoomFor(const Leaf& leaf, std::size_t begin, std::size_t end) {
-  if (begin == 0 && end == leaf.size()) return leaf.Occupied();
-  Leaf::Room room;
-  for (std::size_t i = begin; i < end; ++i) room = room + RoomFor(leaf.tree(), leaf.Id(i));
-  return room;
-}
+bool IsIndexed(const LeafEntry& entry) { return entry.fingerprint != 0; }
 
 }  // namespace
 
@@ -78,166 +68,236 @@ uint32_t LeafCache::NewId() {
   return id;
 }
 
-Leaf* LeafCache::Allocate(TreeId tree, uint32_t id, Leaf::Room needed) {
-  // A tenth to spare, so that a leaf is repacked once in many writes.
-  const std::size_t spare = needed.entries / 10 + 1;
-  const Leaf::Room room = needed + Leaf::Room{spare, needed.tail_bytes / needed.entries * spare};
-  auto* leaf = new (arena_.AllocateMovable(Leaf::BytesFor(tree, room))) Leaf(tree, id, room);
+void LeafCache::StartUnpacking(const Leaf* leaf) {
+  entries_.clear();
+  ids_.release();
+  Unpack(leaf);
+}
+
+void LeafCache::Unpack(const Leaf* leaf) {
+  if (leaf == nullptr) return;
+  auto* ids = static_cast<char*>(ids_.allocate(leaf->IdBytes(0, leaf->size()) + 1, 1));
+  for (std::size_t i = 0; i < leaf->size(); ++i) {
+    LeafEntry& entry = entries_.emplace_back();
+    ids = leaf->Copy(i, entry, ids);
+    entry.fingerprint = leaf->Fingerprint(i);
+    entry.mark = leaf->Mark(i);
+  }
+}
+
+Leaf* LeafCache::Build(TreeId tree, uint32_t id, std::span<const LeafEntry> entries) {
+  const Leaf::Plan plan(tree, entries);
+  auto* leaf = new (arena_.AllocateMovable(plan.bytes())) Leaf(tree, id, plan, entries);
   leaf->used.Raise(clock_.tick);
-  return leaf;
+  return leaves_[id] = leaf;
 }
 
-Leaf* LeafCache::Successor(Branch segment, Leaf::Room needed) {
-  const Leaf* old = segment.leaf();
-  Leaf* leaf = Allocate(segment.node->tree->id, old != nullptr ? old->id() : NewId(), needed);
-  if (old != nullptr) leaf->dirty_generation = old->dirty_generation;
-  return leaf;
-}
-
-void LeafCache::Attach(Branch segment, Leaf* leaf) {
-  if (segment.leaf() != nullptr) arena_.Free(segment.leaf());
+void LeafCache::Replace(Branch segment, std::span<const LeafEntry> entries) {
+  Leaf* old = segment.leaf();
+  if (entries.empty()) return Release(segment);
+  Leaf* leaf = Build(segment.node->tree->id, old != nullptr ? old->id() : NewId(), entries);
   leaf->parent = segment.node;
   leaf->index = static_cast<uint16_t>(segment.index);
-  segment.child().leaf = leaves_[leaf->id()] = leaf;
-}
-
-void LeafCache::Repack(Branch segment, std::size_t keep, Leaf::Room extra) {
-  const Leaf* old = segment.leaf();
-  Leaf* leaf = Successor(segment, keep > 0 ? RoomFor(*old, 0, keep) + extra : extra);
-  for (std::size_t i = 0; i < keep; ++i) leaf->Append(*old, i);
-  Attach(segment, leaf);
+  segment.child().leaf = leaf;
+  if (old == nullptr) return;
+  leaf->dirty_generation = old->dirty_generation;
+  arena_.Free(old);
 }
 
 void LeafCache::Release(Branch segment) {
   Leaf* leaf = segment.leaf();
+  if (leaf == nullptr) return;
   free_ids_.push_back(leaf->id());
   segment.child().leaf = leaves_[leaf->id()] = nullptr;
   arena_.Free(leaf);
 }
 
-void LeafCache::Insert(Branch segment, std::string_view key, const HashedEntry& entry, bool dirty) {
-  Tree& tree = *segment.node->tree;
-  if (const Leaf* old = segment.leaf(); old == nullptr || !old->Fits(entry.id)) {
-    Repack(segment, old != nullptr ? old->size() : 0, RoomFor(tree.id, entry.id));
-  }
-  Leaf& leaf = *segment.leaf();
-  const ScopeExit release_if_unused([&] {
-    if (leaf.size() == 0) Release(segment);
-  });
-  index_.Insert(entry.hash, leaf.id());
-  leaf.Insert(leaf.CountBefore(key), entry, entry.hash,
-              dirty ? Leaf::MarkOf(clock_.active_generation) : Leaf::kCleanMark);
-  if (dirty) leaf.dirty_generation = clock_.active_generation;
-  leaf.used.Raise(clock_.tick);
-  ++tree.cached_entries;
-}
-
-void LeafCache::Erase(Branch segment, std::string_view id, uint64_t hash) {
-  Leaf* leaf = segment.leaf();
-  const std::optional<std::size_t> index = leaf != nullptr ? leaf->Find(hash, id) : std::nullopt;
-  if (!index) return;
-  leaf->Erase(*index);
-  index_.Erase(hash, leaf->id());
-  --segment.node->tree->cached_entries;
-  if (leaf->size() == 0) {
-    Release(segment);
-  } else if (leaf->IsRoomy()) {
-    Repack(segment, leaf->size(), {});
-  }
-}
-
-void LeafCache::Fill(Branch segment, std::span<const HashedEntry> entries) {
-  Tree& tree = *segment.node->tree;
-  const Leaf* old = segment.leaf();
-  const std::size_t old_size = old != nullptr ? old->size() : 0;
-  Leaf::Room needed = old != nullptr ? old->Occupied() : Leaf::Room{};
-  for (const HashedEntry& entry : entries) needed = needed + RoomFor(tree.id, entry.id);
-  Leaf* leaf = Successor(segment, needed);
-  std::size_t indexed = 0;
-  ScopeExit undo([&] {
-    for (const HashedEntry& entry : entries.first(indexed)) index_.Erase(entry.hash, leaf->id());
-    arena_.Free(leaf);
-  });
-  std::size_t copied = 0;
-  for (const HashedEntry& entry : entries) {
-    if (copied < old_size) {
-      const std::size_t before = old->CountBefore(SortKey(tree.id, entry.id, entry.value));
-      for (; copied < before; ++copied) leaf->Append(*old, copied);
-    }
-    leaf->Insert(leaf->size(), entry, entry.hash, Leaf::kCleanMark);
-    index_.Insert(entry.hash, leaf->id());
-    ++indexed;
-  }
-  undo.Cancel();
-  for (; copied < old_size; ++copied) leaf->Append(*old, copied);
-  Attach(segment, leaf);
-  tree.cached_entries += entries.size();
-}
-
-std::span<const uint64_t> LeafCache::HashesOf(const Leaf& leaf, std::size_t begin) {
-  hashes_.resize(leaf.size());
-  for (std::size_t i = begin; i < leaf.size(); ++i) {
-    hashes_[i] = Hash(leaf.tree(), leaf.Id(i));
+template <typename Wanted>
+std::span<const uint64_t> LeafCache::HashesOf(TreeId tree, std::span<const LeafEntry> entries,
+                                              Wanted wanted) {
+  hashes_.resize(entries.size());
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (!wanted(entries[i])) continue;
+    hashes_[i] = Hash(tree, entries[i].id);
     index_.Prefetch(hashes_[i]);
   }
   return hashes_;
 }
 
-void LeafCache::MoveEntries(const Leaf& from, std::size_t begin, Leaf& to) {
-  const std::span<const uint64_t> hashes = HashesOf(from, begin);
-  for (std::size_t i = begin; i < from.size(); ++i) {
-    to.Append(from, i);
-    index_.Move(hashes[i], from.id(), to.id());
+void LeafCache::Insert(Branch segment, const LeafEntry& entry) {
+  const TreeId tree = segment.node->tree->id;
+  Leaf* leaf = segment.leaf();
+  const std::size_t i =
+      leaf != nullptr ? leaf->CountBefore(SortKey(tree, entry.id, entry.value)) : 0;
+  if (leaf != nullptr && leaf->Fits(entry)) {
+    leaf->used.Raise(clock_.tick);
+    return leaf->Insert(i, entry);
   }
-  to.dirty_generation = std::max(to.dirty_generation, from.dirty_generation);
+  StartUnpacking(leaf);
+  entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(i), entry);
+  Replace(segment, entries_);
+}
+
+// Gives the leaf id under which the index still has the entry, or zero.
+uint32_t LeafCache::Erase(Branch segment, const Entry& entry, uint64_t hash) {
+  Leaf* leaf = segment.leaf();
+  if (leaf == nullptr) return 0;
+  std::optional<std::size_t> i = leaf->Find(hash, entry.id);
+  const uint32_t indexed_in = i ? leaf->id() : 0;
+  if (!i && leaf->indexed() < leaf->size()) i = leaf->Find(entry);
+  if (!i) return 0;
+  leaf->Erase(*i);
+  if (leaf->size() == 0 || leaf->IsRoomy()) {
+    StartUnpacking(leaf);
+    Replace(segment, entries_);
+  }
+  return indexed_in;
+}
+
+void LeafCache::Move(Branch from, Branch to, const EntryChange& change, uint64_t hash) {
+  Tree& tree = *(from ? from : to).node->tree;
+  const uint32_t indexed_in = from ? Erase(from, {change.id, *change.before}, hash) : 0;
+  if (from && from.is_complete()) {
+    Fail(Code::kDamaged, "the journal moves an entry that the count tree does not hold");
+  }
+  if (!to) {
+    if (indexed_in == 0) return;
+    index_.Erase(hash, indexed_in);
+    --tree.indexed_entries;
+    return;
+  }
+  Insert(to, {{change.id, *change.after},
+              Leaf::FingerprintOf(hash),
+              Leaf::MarkOf(clock_.active_generation)});
+  to.leaf()->dirty_generation = clock_.active_generation;
+  if (indexed_in != 0) return index_.Move(hash, indexed_in, to.leaf()->id());
+  index_.Insert(hash, to.leaf()->id());
+  ++tree.indexed_entries;
+}
+
+void LeafCache::Install(Branch segment, const Entry& entry, uint64_t hash) {
+  const Leaf* old = segment.leaf();
+  if (old == nullptr || old->indexed() == old->size() || !old->Find(entry)) {
+    if (segment.is_complete()) Fail(Code::kDamaged, "a member is missing from its board's order");
+    Insert(segment, {entry});
+  }
+  Leaf& leaf = *segment.leaf();
+  index_.Insert(hash, leaf.id());
+  leaf.SetFingerprint(leaf.Find(entry).value(), hash);
+  leaf.used.Raise(clock_.tick);
+  ++segment.node->tree->indexed_entries;
+}
+
+void LeafCache::Fill(Branch segment, std::span<const Entry> stored,
+                     const std::function<bool(std::string_view id)>& was_removed) {
+  const TreeId tree = segment.node->tree->id;
+  StartUnpacking(segment.leaf());
+  merged_.clear();
+  auto cached = entries_.begin();
+  for (const Entry& entry : stored) {
+    std::strong_ordering order = std::strong_ordering::less;
+    for (; std::is_lt(order) && cached != entries_.end(); ++cached) {
+      order = CompareEntries(tree, *cached, entry);
+      if (std::is_gt(order)) break;
+      merged_.push_back(*cached);
+    }
+    if (std::is_neq(order)) merged_.push_back({entry});
+  }
+  merged_.insert(merged_.end(), cached, entries_.end());
+  // Every current entry is among them, so if the count is right, none is stale.
+  if (merged_.size() > segment.count()) DropStale(tree, was_removed);
+  if (merged_.size() != segment.count()) {
+    Fail(Code::kDamaged, "a segment holds " + std::to_string(merged_.size()) +
+                             " entries and is counted as " + std::to_string(segment.count()));
+  }
+  Replace(segment, merged_);
+}
+
+void LeafCache::DropStale(TreeId tree,
+                          const std::function<bool(std::string_view id)>& was_removed) {
+  const std::span<const uint64_t> hashes = HashesOf(tree, merged_, std::not_fn(IsIndexed));
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < merged_.size(); ++i) {
+    const std::string_view id = merged_[i].id;
+    if (!IsIndexed(merged_[i]) && (Find(tree, id, hashes[i]) || (was_removed && was_removed(id)))) {
+      continue;
+    }
+    merged_[kept++] = merged_[i];
+  }
+  merged_.resize(kept);
+}
+
+void LeafCache::IndexAll(Branch segment) {
+  Leaf& leaf = *segment.leaf();
+  StartUnpacking(&leaf);
+  const std::span<const uint64_t> hashes = HashesOf(leaf.tree(), entries_, std::not_fn(IsIndexed));
+  for (std::size_t i = 0; i < leaf.size(); ++i) {
+    if (IsIndexed(entries_[i])) continue;
+    index_.Insert(hashes[i], leaf.id());
+    leaf.SetFingerprint(i, hashes[i]);
+    ++segment.node->tree->indexed_entries;
+  }
+}
+
+void LeafCache::Reindex(std::span<const LeafEntry> entries, TreeId tree, uint32_t from,
+                        uint32_t to) {
+  const std::span<const uint64_t> hashes = HashesOf(tree, entries, IsIndexed);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (IsIndexed(entries[i])) index_.Move(hashes[i], from, to);
+  }
 }
 
 Leaf* LeafCache::SplitOff(Branch segment, std::size_t cut) {
   const Leaf& whole = *segment.leaf();
-  Leaf* right = Allocate(whole.tree(), NewId(), RoomFor(whole, cut, whole.size()));
-  leaves_[right->id()] = right;
-  MoveEntries(whole, cut, *right);
-  Repack(segment, cut, {});
+  StartUnpacking(&whole);
+  const std::span<const LeafEntry> entries = entries_;
+  Leaf* right = Build(whole.tree(), NewId(), entries.subspan(cut));
+  right->dirty_generation = whole.dirty_generation;
+  Reindex(entries.subspan(cut), whole.tree(), whole.id(), right->id());
+  Replace(segment, entries.first(cut));
   return right;
 }
 
 void LeafCache::Absorb(Branch left, Branch right) {
-  if (right.leaf() == nullptr) return;
-  Repack(left, left.leaf() != nullptr ? left.leaf()->size() : 0, right.leaf()->Occupied());
-  MoveEntries(*right.leaf(), 0, *left.leaf());
+  const Leaf* absorbed = right.leaf();
+  if (absorbed == nullptr) return;
+  StartUnpacking(left.leaf());
+  Unpack(absorbed);
+  Replace(left, entries_);
+  Leaf& joined = *left.leaf();
+  joined.dirty_generation = std::max(joined.dirty_generation, absorbed->dirty_generation);
+  Reindex(std::span(entries_).last(absorbed->size()), joined.tree(), absorbed->id(), joined.id());
   Release(right);
 }
 
+// Only the indexed entries are unpacked, so a page that was merely read goes at once.
 void LeafCache::Evict(Leaf& leaf) {
+  const Branch segment = Branch::Of(leaf);
+  const uint32_t id = leaf.id();
   const auto is_dirty = [&](std::size_t i) {
     return clock_.IsDirty(leaf.dirty_generation) &&
            (leaf.Mark(i) == Leaf::MarkOf(clock_.active_generation) ||
             leaf.Mark(i) == Leaf::MarkOf(clock_.landed_generation + 1));
   };
-  Leaf::Room kept;
-  for (std::size_t i = 0; i < leaf.size(); ++i) {
-    if (is_dirty(i)) kept = kept + RoomFor(leaf.tree(), leaf.Id(i));
-  }
-  if (kept.entries == leaf.size()) return;
-
-  const Branch segment = Branch::Of(leaf);
-  const std::span<const uint64_t> hashes = HashesOf(leaf, 0);
-  Leaf* rest = kept.entries > 0 ? Successor(segment, kept) : nullptr;
-  for (std::size_t i = 0; i < leaf.size(); ++i) {
+  StartUnpacking(nullptr);
+  hashes_.clear();
+  Leaf::IdBuffer buffer;
+  for (std::size_t i = 0; hashes_.size() + entries_.size() < leaf.indexed(); ++i) {
+    if (leaf.Fingerprint(i) == 0) continue;
+    const Entry entry{leaf.Id(i, buffer), leaf.ValueAt(i)};
     if (is_dirty(i)) {
-      rest->Append(leaf, i);
+      entries_.push_back({KeepRow(entry, ids_), leaf.Fingerprint(i), leaf.Mark(i)});
     } else {
-      index_.Erase(hashes[i], leaf.id());
+      index_.Prefetch(hashes_.emplace_back(Hash(leaf.tree(), entry.id)));
     }
   }
-  ++evictions_;
-  segment.node->tree->cached_entries -= leaf.size() - kept.entries;
+  if (entries_.size() == leaf.size()) return;
+
   segment.node->used.Raise(leaf.used.tick());
-  if (rest != nullptr) {
-    Attach(segment, rest);
-  } else {
-    Release(segment);
-  }
+  Replace(segment, entries_);
+  for (const uint64_t hash : hashes_) index_.Erase(hash, id);
+  segment.node->tree->indexed_entries -= hashes_.size();
+  ++evictions_;
 }
 
 std::size_t LeafCache::Sweep() {

@@ -1,26 +1,26 @@
 // Owns the entries that are in memory: the leaves, and the index that finds an entry by its id.
 //
-// An entry that was written stays here until its generation has landed. So an id that is not here
-// is right on the disk, and an entry on the disk is stale exactly when its id is here elsewhere (or
-// was removed, which the caller tracks). That is all a write to a cold segment has to leave behind.
+// An entry that was written stays here, and in the index, until its generation has landed. So an id
+// that the index lacks is right on the disk, and an entry on the disk is stale exactly when the
+// index has its id elsewhere (or it was removed, which the caller tracks). That is all a write to a
+// cold segment has to leave behind. Other entries need not be in the index.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "format/journal_batch.h"
 #include "tree/arena.h"
 #include "tree/member_index.h"
 #include "tree/node.h"
 
 namespace ladder::detail {
-
-struct HashedEntry : Entry {
-  uint64_t hash = 0;
-};
 
 struct CachedEntry {
   const Leaf* leaf;
@@ -40,12 +40,18 @@ class LeafCache {
   void PrefetchLeaf(uint64_t hash) const;
   void PrefetchEntry(uint64_t hash) const;
 
-  // None of these changes a count. If Insert, Fill or Sweep runs out of memory, all is still sound.
-  void Insert(Branch segment, std::string_view key, const HashedEntry& entry, bool dirty);
-  // Does nothing if the entry is not in memory.
-  void Erase(Branch segment, std::string_view id, uint64_t hash);
-  // Adds clean entries, in sort order, none of which is in memory.
-  void Fill(Branch segment, std::span<const HashedEntry> entries);
+  // None of these changes a count. If Install, Fill or Sweep runs out of memory, all is still
+  // sound.
+
+  // For a commit. Either branch may be null, and the old entry need not be in memory.
+  void Move(Branch from, Branch to, const EntryChange& change, uint64_t hash);
+  // Indexes an entry as the disk has it. Fails with kDamaged if its segment is complete without it.
+  void Install(Branch segment, const Entry& entry, uint64_t hash);
+  // Completes a segment from its entries on the disk, and fails with kDamaged if they do not add
+  // up.
+  void Fill(Branch segment, std::span<const Entry> stored,
+            const std::function<bool(std::string_view id)>& was_removed);
+  void IndexAll(Branch segment);
   // Moves the entries from `cut` on into a new leaf, which has no parent yet.
   Leaf* SplitOff(Branch segment, std::size_t cut);
   // Moves the entries of `right` into its neighbour `left`.
@@ -65,15 +71,22 @@ class LeafCache {
 
  private:
   uint32_t NewId();
-  Leaf* Allocate(TreeId tree, uint32_t id, Leaf::Room needed);
-  // A larger or smaller block for the segment's leaf, still empty. Attach makes it the leaf.
-  Leaf* Successor(Branch segment, Leaf::Room needed);
-  void Attach(Branch segment, Leaf* leaf);
-  void Repack(Branch segment, std::size_t keep, Leaf::Room extra);
-  void MoveEntries(const Leaf& from, std::size_t begin, Leaf& to);
+  // Adds the leaf's entries to `entries_`, where they last until the next StartUnpacking.
+  void Unpack(const Leaf* leaf);
+  void StartUnpacking(const Leaf* leaf);
+  Leaf* Build(TreeId tree, uint32_t id, std::span<const LeafEntry> entries);
+  // Gives the segment a leaf of these entries, with the id of its old one.
+  void Replace(Branch segment, std::span<const LeafEntry> entries);
   void Release(Branch segment);
+  uint32_t Erase(Branch segment, const Entry& entry, uint64_t hash);
+  void Insert(Branch segment, const LeafEntry& entry);
+  void DropStale(TreeId tree, const std::function<bool(std::string_view id)>& was_removed);
+  void Reindex(std::span<const LeafEntry> entries, TreeId tree, uint32_t from, uint32_t to);
   void Evict(Leaf& leaf);
-  std::span<const uint64_t> HashesOf(const Leaf& leaf, std::size_t begin);
+  // Of those for which `wanted` holds, with the index's cache misses started.
+  template <typename Wanted>
+  std::span<const uint64_t> HashesOf(TreeId tree, std::span<const LeafEntry> entries,
+                                     Wanted wanted);
 
   const CacheClock& clock_;
   const uint64_t seed_;
@@ -83,6 +96,10 @@ class LeafCache {
   std::pmr::vector<Leaf*> leaves_{1, nullptr, &arena_};
   std::vector<uint32_t> free_ids_;
   std::vector<uint64_t> hashes_;
+  std::vector<LeafEntry> entries_;
+  std::vector<LeafEntry> merged_;
+  std::array<char, 16 << 10> first_ids_{};
+  std::pmr::monotonic_buffer_resource ids_{first_ids_.data(), first_ids_.size()};
   std::size_t hand_ = 0;
   std::size_t packing_hand_ = 0;
   uint64_t evictions_ = 0;

@@ -9,8 +9,8 @@ namespace {
 
 constexpr uint32_t kSmallestShard = 8;
 
-// Half full. A shard grows at three quarters and shrinks at one quarter.
-uint32_t ShardCapacityFor(uint32_t size) { return std::max(kSmallestShard, 2 * size); }
+// Seven tenths full. A shard grows at seven eighths and shrinks at a third.
+uint32_t ShardCapacityFor(uint32_t size) { return kSmallestShard + size + size / 7 * 3; }
 
 }  // namespace
 
@@ -29,7 +29,7 @@ void MemberIndex::Shard::Put(Slot slot) {
 
 void MemberIndex::Insert(uint64_t hash, uint32_t leaf) {
   Shard& shard = shards_[ShardOf(hash)];
-  if (shard.size >= shard.capacity - shard.capacity / 4)
+  if (shard.size >= shard.capacity - shard.capacity / 8)
     Resize(shard, ShardCapacityFor(shard.size));
   shard.Put({TagOf(hash), leaf});
 }
@@ -47,7 +47,7 @@ void MemberIndex::Erase(uint64_t hash, uint32_t leaf) {
   }
   shard.slots[hole] = {};
   --shard.size;
-  if (shard.capacity > kSmallestShard && shard.size < shard.capacity / 4) {
+  if (shard.capacity > 4 * kSmallestShard && shard.size < shard.capacity / 3) {
     // Eviction must not fail, and the shard works at its old size.
     (void)Guard([&] { Resize(shard, ShardCapacityFor(shard.size)); });
   }

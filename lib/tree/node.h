@@ -143,7 +143,7 @@ struct Tree {
   TreeId id;
   NodePointer root;
   uint64_t last_node_id = kRootNodeId;
-  uint64_t cached_entries = 0;
+  uint64_t indexed_entries = 0;
 
   uint64_t size() const { return root->total(); }
   Branch Holding(std::string_view key) const;

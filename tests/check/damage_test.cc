@@ -12,6 +12,8 @@ using detail::RecordKind;
 using detail::StoredNode;
 using detail::TreeId;
 
+using detail::PagePart;
+
 struct Damage {
   const char* name;
   void (*plant)(RawStore&);
@@ -61,9 +63,23 @@ std::vector<Damage> OrderDamage() {
          raw.PutOrder(raw.Entries(), "m5", place);
        },
        R"(member "m5" has another metadata flag in the order)"},
-      {"MalformedOrderKey",
-       [](RawStore& raw) { raw.Put(Family::kOrder, TreeKey(raw.Entries(), "abc"), ""); },
-       R"(the order key "abc" is malformed)"},
+      {"MalformedHeader",
+       [](RawStore& raw) { raw.Put(Family::kOrder, raw.FirstKey(PagePart::kHeader), "?"); },
+       "the order: a page's header is malformed"},
+      {"MissingHeader",
+       [](RawStore& raw) { raw.Erase(Family::kOrder, raw.FirstKey(PagePart::kHeader)); },
+       "a page of the order is missing or out of place"},
+      {"MissingLastHeader",
+       [](RawStore& raw) {
+         raw.Erase(Family::kOrder, PageKey(PagePart::kHeader, raw.Entries(), {}));
+       },
+       R"(member "m0" is missing from the order)"},
+      {"MissingPage",
+       [](RawStore& raw) { raw.Erase(Family::kOrder, raw.FirstKey(PagePart::kPage)); },
+       "a page of the order is missing or out of place"},
+      {"AnotherPage",
+       [](RawStore& raw) { raw.Put(Family::kOrder, raw.FirstKey(PagePart::kPage), "?"); },
+       "a page of the order is missing or out of place"},
       {"DescendingIdMissingFromOrder",
        [](RawStore& raw) {
          const detail::BoardRecord laps = raw.Board("laps");
@@ -209,9 +225,6 @@ std::vector<Damage> StoreDamage() {
       {"TreeIdsReused",
        [](RawStore& raw) { raw.EditMark([](detail::Counters& mark) { mark.serial = 1; }); },
        "the tree counter is at 1, but 5 is in use"},
-      {"MalformedOldJournalRecord",
-       [](RawStore& raw) { raw.database().AppendJournal(1, "?", true); },
-       "the journal: a journal record is malformed"},
   };
 }
 

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "format/score_codec.h"
+#include "storage/segment_store.h"
 
 namespace ladder::test {
 
@@ -44,11 +45,21 @@ void RawStore::PutMember(TreeId tree, const std::string& id, const EntryValue& p
 void RawStore::PutOrder(TreeId tree, const std::string& id, const EntryValue& place) {
   std::string value;
   PutOrderValue(value, tree, {id, place});
-  Put(Family::kOrder, TreeKey(tree, detail::SortKey(tree, id, place)), value);
+  ChangeOrder(TreeKey(tree, detail::SortKey(tree, id, place)), value);
 }
 
 void RawStore::EraseOrder(TreeId tree, const std::string& id, const EntryValue& place) {
-  Erase(Family::kOrder, TreeKey(tree, detail::SortKey(tree, id, place)));
+  ChangeOrder(TreeKey(tree, detail::SortKey(tree, id, place)), std::nullopt);
+}
+
+void RawStore::ChangeOrder(const std::string& key, std::optional<std::string_view> value) {
+  detail::Image image;
+  image[Family::kOrder].Add(key, value);
+  detail::SegmentStore(database_, {}, 0).WriteCheckpoint(image, {});
+}
+
+std::string RawStore::FirstKey(detail::PagePart part) {
+  return std::string(detail::Scanner(database_, Family::kOrder, PageKeysOf(part, Entries())).key());
 }
 
 detail::StoredNode RawStore::Node(TreeId tree, uint64_t id) {

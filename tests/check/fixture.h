@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "format/catalog.h"
+#include "format/page.h"
 #include "format/stored_node.h"
 #include "storage/database.h"
 #include "support/stores.h"
@@ -39,6 +40,8 @@ class RawStore {
   void PutMember(detail::TreeId tree, const std::string& id, const detail::EntryValue& place);
   void PutOrder(detail::TreeId tree, const std::string& id, const detail::EntryValue& place);
   void EraseOrder(detail::TreeId tree, const std::string& id, const detail::EntryValue& place);
+  // Of the best segment of "arena".
+  std::string FirstKey(detail::PagePart part);
 
   detail::StoredNode Node(detail::TreeId tree, uint64_t id);
   // The first node at level 0.
@@ -48,6 +51,8 @@ class RawStore {
   void EditMark(const std::function<void(detail::Counters&)>& edit);
 
  private:
+  void ChangeOrder(const std::string& key, std::optional<std::string_view> value);
+
   detail::Database database_;
 };
 

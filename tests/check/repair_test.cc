@@ -1,10 +1,13 @@
 // Repair of stores that will not open, salvage, and repair beside writers.
 #include <atomic>
 #include <fstream>
+#include <sstream>
 #include <thread>
 
 #include "check/fixture.h"
+#include "format/journal_batch.h"
 #include "storage/scanner.h"
+#include "support/version_1.h"
 
 namespace ladder::test {
 namespace {
@@ -63,8 +66,37 @@ class RepairTest : public CheckTest {
     return files;
   }
 
-  // Moves the journal from RocksDB's log into a table.
+  // The only one that holds anything.
+  fs::path JournalFile() const {
+    std::vector<fs::path> files = FilesNamed("");
+    std::erase_if(files, [](const fs::path& file) {
+      return !file.filename().string().starts_with("journal-");
+    });
+    EXPECT_EQ(files.size(), 1U);
+    return files.at(0);
+  }
+
+  // Of the ten records that WriteAndKill leaves.
+  void ReplaceRecord(std::size_t index, const std::string& bytes) const {
+    std::string journal = (std::ostringstream() << std::ifstream(JournalFile()).rdbuf()).str();
+    std::size_t begin = 0;
+    const auto length = [&] {
+      return detail::kJournalHeaderBytes +
+             detail::JournalRecordBytes(journal.substr(begin)).value();
+    };
+    for (; index > 0; --index) begin += length();
+    journal.replace(begin, length(), bytes);
+    std::ofstream(JournalFile()) << journal;
+  }
+
+  void MakeVersion1() const {
+    RawStore raw(folder_);
+    RewriteAsVersion1(raw.database());
+  }
+
+  // Moves version 1's journal from RocksDB's log into a table.
   fs::path JournalTable() const {
+    MakeVersion1();
     RawStore(folder_).database().Close();
     return FilesNamed(".sst").back();
   }
@@ -169,7 +201,9 @@ TEST_F(RepairTest, SendsDamagedMemberFilesToABackup) {
 
 TEST_F(RepairTest, SalvagesAMalformedJournalRecord) {
   WriteAndKill();
-  RawStore(folder_).database().AppendJournal(11, "?", true);
+  std::string framed = std::string(detail::kJournalHeaderBytes, ' ') + "?";
+  detail::FillJournalHeader(framed);
+  ReplaceRecord(7, framed);
   EXPECT_EQ(Salvage(), (Lines{"every commit after 10, of which there were at least 3",
                               R"(commit 12 changed member "m8" of board "arena")",
                               R"(commit 13 changed member "m9" of board "arena")"}));
@@ -178,13 +212,39 @@ TEST_F(RepairTest, SalvagesAMalformedJournalRecord) {
 
 TEST_F(RepairTest, SalvagesAJournalWithAHole) {
   WriteAndKill();
-  RawStore(folder_).database().EraseJournal(6, 7);
+  ReplaceRecord(2, "");
   EXPECT_EQ(Salvage().at(0), "every commit after 5, of which there were at least 8");
   EXPECT_EQ(SurvivingWrites(), 2);
 }
 
-TEST_F(RepairTest, SalvagesAFlippedByteInTheLog) {
+// The rest of the file would otherwise pass for a record that a crash cut short.
+TEST_F(RepairTest, SalvagesADamagedLengthInTheJournal) {
   WriteAndKill();
+  FlipByte(JournalFile(), 1);
+  RawStore(folder_).database().folder().WriteHead({.created = true, .synced_commit = 3});
+  EXPECT_EQ(Salvage().size(), 1U);
+  EXPECT_EQ(SurvivingWrites(), 0);
+}
+
+TEST_F(RepairTest, ReplacesAPageThatTheJournalChanges) {
+  {
+    RawStore raw(folder_);
+    raw.Put(Family::kOrder, raw.FirstKey(detail::PagePart::kPage), "?");
+  }
+  {
+    // Removals from a segment do not read it, but their checkpoint does.
+    const Store store = Open();
+    for (const char* member : {"m59", "m58", "m57"})
+      Must(Must(store.OpenBoard("arena")).Remove(member));
+    EXPECT_EQ(store.Close().code(), Code::kDamaged);
+  }
+  EXPECT_EQ(Must(Repair(folder_)).remaining, Lines{});
+  EXPECT_EQ(ContentsOf(Open())["arena"].size(), 57U);
+}
+
+TEST_F(RepairTest, SalvagesAFlippedByteInTheLogOfVersion1) {
+  WriteAndKill();
+  MakeVersion1();
   const fs::path log = FilesNamed(".log").back();
   FlipByte(log, static_cast<std::streamoff>(fs::file_size(log) * 11 / 20));
   const Lines dropped = Salvage();
@@ -195,9 +255,9 @@ TEST_F(RepairTest, SalvagesAFlippedByteInTheLog) {
                                     ", of which there were at least " + std::to_string(10 - kept)));
 }
 
-TEST_F(RepairTest, SalvagesAMissingLog) {
+TEST_F(RepairTest, SalvagesAMissingJournalFile) {
   WriteAndKill();
-  fs::remove(FilesNamed(".log").back());
+  fs::remove(JournalFile());
   EXPECT_EQ(Salvage(), Lines{"every commit after 3, of which there were at least 10"});
   EXPECT_EQ(SurvivingWrites(), 0);
 }

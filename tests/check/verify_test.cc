@@ -1,4 +1,5 @@
 // Verify on sound stores, and the promises that it shares with Inspect.
+#include <rocksdb/perf_context.h>
 #include <atomic>
 #include <random>
 #include <thread>
@@ -89,9 +90,10 @@ TEST_F(VerifyTest, ScansStopShortOfTheNextRangesTombstones) {
   raw.Put(detail::Family::kRecords, "y", "kept");
   raw.database().EraseKeys(detail::Family::kRecords, {"z1", "z2", "z3"});
   const auto crossed_by = [&](const detail::KeyRange& range) {
-    const uint64_t before = detail::Scanner::TombstonesCrossed();
+    const uint64_t& crossed = rocksdb::get_perf_context()->internal_delete_skipped_count;
+    const uint64_t before = crossed;
     detail::Scanner(raw.database(), detail::Family::kRecords, range).Next();
-    return detail::Scanner::TombstonesCrossed() - before;
+    return crossed - before;
   };
   EXPECT_EQ(crossed_by({"y", "z"}), 0U);
   EXPECT_EQ(crossed_by({"y", {}}), 3U);

@@ -9,8 +9,8 @@ target_link_libraries(ladder-crash-victim PRIVATE ladder_crash_harness Threads::
 target_compile_options(ladder-crash-victim PRIVATE ${unoptimized})
 
 ladder_add_test(ladder-crash-tests
-  SOURCES damage_test.cc io_error_test.cc power_cut_test.cc process_test.cc repair_test.cc
-          scan_test.cc
+  SOURCES conversion_test.cc damage_test.cc io_error_test.cc power_cut_test.cc process_test.cc
+          repair_test.cc scan_test.cc
   LIBRARIES ladder_crash_harness OPTIMIZED)
 target_compile_options(ladder-crash-tests PRIVATE -O1)
 add_dependencies(ladder-crash-tests ladder-crash-victim)

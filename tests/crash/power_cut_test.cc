@@ -31,32 +31,12 @@ void SweepPowerCuts(uint64_t seed, Syncing syncing, const detail::Tuning& tuning
   std::cout << life.moments() << " moments\n";
 }
 
-// A flush syncs the older logs, so holes last while flushes have to queue.
-class SlowFlushes {
- public:
-  SlowFlushes() { Occupy(this); }
-  ~SlowFlushes() {
-    stopping_ = true;
-    while (!stopped_) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-
- private:
-  static void Occupy(void* argument) {
-    auto& self = *static_cast<SlowFlushes*>(argument);
-    std::this_thread::sleep_for(std::chrono::milliseconds(3));
-    if (self.stopping_) return self.stopped_.store(true);
-    rocksdb::Env::Default()->Schedule(Occupy, argument, rocksdb::Env::HIGH);
-  }
-
-  std::atomic<bool> stopping_ = false;
-  std::atomic<bool> stopped_ = false;
-};
-
 // Returns whether that left a hole.
 bool CutAllLogsButTheNewest(DiskState& disk) {
   std::vector<DiskState::File*> logs;
   for (const auto& [name, index] : disk.listing()) {
-    if (name.ends_with(".log") && disk.files[index].size > 0) logs.push_back(&disk.files[index]);
+    if (name.starts_with("journal-") && disk.files[index].size > 0)
+      logs.push_back(&disk.files[index]);
   }
   bool hole = false;
   for (std::size_t i = 0; i + 1 < logs.size(); ++i) {
@@ -84,7 +64,6 @@ uint64_t CommitThatSurvives(const detail::Tuning& tuning, const std::function<vo
   return next.store().GetMetrics().last_commit;
 }
 
-// RocksDB syncs its log neither on a timer nor when it closes.
 TEST(PowerCut, SparesAWriteOnceAnythingHasSyncedIt) {
   detail::Tuning tuning = SteadyTuning(60);
   EXPECT_LT(CommitThatSurvives(tuning, [](Life&) {}), 2U);
@@ -108,22 +87,15 @@ TEST(PowerCut, KeepsAStoreWhoseFolderWasAlreadyThere) {
   EXPECT_TRUE(life.disk().state().folder_synced);
 }
 
-// RocksDB starts a new log without syncing the last, so a cut can keep a write and lose an earlier
-// one. Here only the newest keeps its unsynced bytes.
+// A new journal file starts before the last is synced, so a cut can keep a write and lose an
+// earlier one. Here only the newest keeps its unsynced bytes.
 TEST(PowerCut, ThatLeavesAHoleInTheLog) {
   int holes = 0;
   for (uint64_t seed = 0; seed < 6; ++seed) {
-    Life life({}, SteadyTuning(1000));
-    Must(life.Open());
-    {
-      const SlowFlushes slow_flushes;
-      detail::Database& database = detail::Access::StateOf(life.store()).core.engine().database();
-      const detail::Database::Use use(database);
-      ASSERT_TRUE(use.rocks().db->SetDBOptions({{"max_total_wal_size", "2000"}}).ok());
-      Script script(seed, Syncing::kSometimes);
-      for (int step = 0; step < 60; ++step) Must(life.Run(script.Next()));
-    }
-    Must(life.Close());
+    detail::Tuning tuning = SteadyTuning(1000);
+    tuning.database.journal_file_bytes = 100;
+    Life life({}, tuning);
+    life.Live(Script(seed, Syncing::kSometimes), 15);
     for (std::size_t moment = 0; moment < life.moments(); ++moment) {
       Remains remains = life.KilledAt(moment);
       if (!CutAllLogsButTheNewest(remains.moment.disk)) continue;
@@ -181,7 +153,7 @@ TEST_P(HarnessBites, WhenASyncIsTakenOut) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Of, HarnessBites,
-                         testing::Values(".log", ".sst", "MANIFEST", "LADDER", "."));
+                         testing::Values("journal-", ".log", ".sst", "MANIFEST", "LADDER", "."));
 
 // Writes the checkpoint that is due from outside the engine, either whole or family by family.
 std::string ViolationOfCheckpoint(bool atomic) {
@@ -198,8 +170,8 @@ std::string ViolationOfCheckpoint(bool atomic) {
     for (std::size_t i = 0; i < (*image)[family].size(); ++i)
       part.Add((*image)[family][i].key, (*image)[family][i].value);
   }
-  engine.database().WriteImage(first);
-  if (!atomic) engine.database().WriteImage(rest);
+  engine.segments().WriteCheckpoint(first, {});
+  if (!atomic) engine.segments().WriteCheckpoint(rest, {});
   Must(life.Close());
   return FirstViolation(life);
 }

@@ -10,6 +10,7 @@
 #include "features/registry.h"
 #include "format/stored_node.h"
 #include "maintenance/check/repair.h"
+#include "support/version_1.h"
 
 namespace ladder::test {
 namespace {
@@ -154,13 +155,22 @@ TEST_F(CrashedRepair, OfALostOrder) {
   Sweep(WithoutTablesOf("order", killed_.moment.disk.Contents()), killed_);
 }
 
-TEST_F(CrashedRepair, OfALostJournal) {
-  Sweep(WithoutTablesOf("journal", EditedBelowTheEngine(killed_, [](detail::Database&) {})),
-        closed_);
+TEST_F(CrashedRepair, OfALostJournalOfVersion1) {
+  const auto flushed = [](detail::Database& database) {
+    RewriteAsVersion1(database);
+    database.Flush();
+  };
+  Sweep(WithoutTablesOf("journal", EditedBelowTheEngine(killed_, flushed)), closed_);
 }
 
-TEST_F(CrashedRepair, OfADamagedLog) {
+TEST_F(CrashedRepair, OfADamagedJournal) {
   Files files = killed_.moment.disk.Contents();
+  files.lower_bound("journal-")->second.at(20) ^= 1;
+  Sweep(files, closed_);
+}
+
+TEST_F(CrashedRepair, OfADamagedLogOfVersion1) {
+  Files files = EditedBelowTheEngine(killed_, RewriteAsVersion1);
   OldestFilledLog(files).at(20) ^= 1;
   Sweep(files, closed_);
 }

@@ -23,7 +23,7 @@ std::string Noise(Dice& dice) { return std::to_string(dice()) + std::to_string(d
 
 Store OpenWithSmallFiles(const SimulatedDisk& disk) {
   detail::Tuning tuning = TinyTuning();
-  tuning.shape = {};
+  tuning.shape = {.max_entries = 16};
   tuning.sync_interval = {};
   tuning.sort_bytes = tuning.checkpoint_bytes = 1 << 20;
   tuning.database.table_file_bytes = 2 << 10;
@@ -170,10 +170,6 @@ TEST(Scanner, HidesWhatARangeDeletionCovers) {
   EXPECT_EQ(keys(Family::kMembers, &before), "abcde");
   EXPECT_EQ(keys(Family::kMembers, &after), "ace");
   EXPECT_EQ(keys(Family::kMembers, nullptr), "ace");
-
-  for (const char commit : {'1', '2', '3'}) database.AppendJournal(commit, "", false);
-  database.EraseJournal('2', UINT64_MAX);
-  EXPECT_EQ(keys(Family::kJournal, nullptr), "1");
 }
 
 }  // namespace

@@ -140,6 +140,8 @@ detail::Tuning TuningFor(uint64_t seed) {
   tuning.database.largest_batched_image = std::array{0, 60, 1000, 1000}[Roll(dice, 4)];
   // Small files give each level several.
   if (Roll(dice, 2) == 0) tuning.database.table_file_bytes = 1 << 10;
+  tuning.database.journal_file_bytes = std::size_t{256} << (2 * Roll(dice, 4));
+  tuning.header_bytes = Roll(dice, 2) << 14;
   return tuning;
 }
 
@@ -147,6 +149,7 @@ detail::Tuning SteadyTuning(std::size_t largest_batched_image) {
   detail::Tuning tuning = TuningFor(0);
   tuning.checkpoint_bytes = tuning.dirty_node_bytes = 1 << 20;
   tuning.database.memtable_bytes = 32 << 10;
+  tuning.database.journal_file_bytes = 2 << 10;
   tuning.database.largest_batched_image = largest_batched_image;
   return tuning;
 }

@@ -100,7 +100,9 @@ TEST(Format, TheDocumentedExampleIsWhatIsStored) {
   const auto stored = [&](Family family, std::string_view key) {
     return detail::ToHex(engine.database().Get(family, *detail::FromHex(key)).value());
   };
-  EXPECT_EQ(stored(Family::kJournal, "0000000000000002"),
+  const std::string journal = ReadBytes(scratch / "journal-0000000000000000");
+  EXPECT_EQ(detail::ToHex(journal.substr(journal.size() - 68, 8)), "00000034ffffffcb");
+  EXPECT_EQ(detail::ToHex(journal.substr(journal.size() - 52)),
             "01010202"
             "01"
             "2903616e610201e11204"
@@ -109,7 +111,11 @@ TEST(Format, TheDocumentedExampleIsWhatIsStored) {
             "066d0129616e610203726564");
   Checkpoint(store);
   EXPECT_EQ(stored(Family::kMembers, "0129616e61"), "01e11204");
-  EXPECT_EQ(stored(Family::kOrder, "01297ffffffffffffb4f0000000000000002"), "01616e61");
+  EXPECT_EQ(stored(Family::kOrder, "68012901"),
+            "00"
+            "0000000000000000"
+            "0103616e61"
+            "01e11204");
   EXPECT_EQ(stored(Family::kRecords, "6d0129616e61"), "726564");
   EXPECT_EQ(stored(Family::kRecords, "63012900"), "000001000001");
 }

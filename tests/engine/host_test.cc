@@ -194,7 +194,9 @@ TEST(HostHealth, AFailedDiskIsReportedAndTheStoreCanStillBeSaved) {
     EXPECT_TRUE(store.Health().status.ok());
 
     disk.FailAfter(0, Fault::kFullDisk);
-    if (!in_a_checkpoint) EXPECT_FALSE(board.Submit("ana", 1).ok());
+    if (!in_a_checkpoint) {
+      EXPECT_FALSE(board.Submit("ana", 1).ok());
+    }
     EXPECT_EQ(ScanAll(board), rows);
     EXPECT_EQ(store.Health().status.code(), Code::kIoError);
     EXPECT_EQ(Must(Verify(store)).problems, std::vector<std::string>());

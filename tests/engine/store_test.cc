@@ -250,7 +250,9 @@ TEST_F(StoreTest, CollectingManyDroppedBoardsSparesThoseBetweenThem) {
   EXPECT_EQ(Must(Must(store_.OpenBoard(Player(700))).Top(1)).at(0).metadata, "red");
   EXPECT_EQ(Must(Verify(store_)).problems, std::vector<std::string>());
   for (const KeyRangeSize& keys : Must(Inspect(store_)).key_ranges) {
-    if (keys.name == "metadata") EXPECT_EQ(keys.keys, 5U);
+    if (keys.name == "metadata") {
+      EXPECT_EQ(keys.keys, 5U);
+    }
   }
 }
 

@@ -14,6 +14,7 @@
 #include "features/seasons/calendar.h"
 #include "features/seasons/series_records.h"
 #include "format/catalog.h"
+#include "format/page.h"
 #include "format/score_codec.h"
 #include "format/stored_node.h"
 #include "ladder/ladder.h"
@@ -188,6 +189,49 @@ void FuzzOrder(std::string_view input) {
   Insist(SortKey(tree, entry.id, entry.value) == key && again == value);
 }
 
+// A header with its key, and then its page.
+void FuzzSegment(std::string_view input) {
+  ByteReader in(input, "the input");
+  const TreeId tree = ReadShape(in);
+  const std::string key = "h" + std::string(in.String());
+  PageHeader header = DecodePageHeader(key, in.String());
+  const std::string_view page = in.Rest();
+  header.page_checksum = page.empty() ? 0 : PageChecksum(page);
+  std::pmr::monotonic_buffer_resource memory;
+  Rows rows = RowsOfSegment(tree, header, page, memory).value();
+  rows.resize(std::min(rows.size(), kMaxSegmentEntries));
+  std::string again;
+  PutRows(again, tree, rows);
+  Insist(std::ranges::equal(
+      DecodeRows(tree, again, memory), rows,
+      [](const Entry& a, const Entry& b) { return a.id == b.id && a.value == b.value; }));
+}
+
+std::string SegmentSeed(TreeId tree) {
+  std::string value;
+  PutPageHeader(value, {});
+  PutRows(value, tree, std::vector<Entry>{{"ana", {{5}, 0, kRemovedRow}}, {"anton", {{7}}}});
+  std::string page;
+  PutRows(page, tree, std::vector<Entry>{{"ana", {{5}}}, {"andy", {{300}}}});
+  return Counted(PageKey(PagePart::kHeader, tree, "boundary").substr(1)) + Counted(value) + page;
+}
+
+void FuzzJournalHeader(std::string_view input) {
+  ByteReader in(input, "the input");
+  const std::string_view header = in.Bytes(kJournalHeaderBytes);
+  const std::string_view record = in.Rest();
+  in.Require(JournalRecordBytes(header) == record.size() && MatchesJournalHeader(header, record));
+  std::string again(input);
+  FillJournalHeader(again);
+  Insist(again == input);
+}
+
+std::string Framed(const std::string& record) {
+  std::string framed = std::string(kJournalHeaderBytes, ' ') + record;
+  FillJournalHeader(framed);
+  return framed;
+}
+
 template <Ties kTies>
 void FuzzTieId(std::string_view input) {
   const std::string member = MemberOfId(kTies, input);
@@ -300,6 +344,10 @@ std::vector<fuzz::Target> MakeTargets() {
       {"log-writer", FuzzLogWriter, {EncodeWriter({3, 7})}},
       {"log-entry", FuzzLogEntry, {PayloadOf(EncodeLogEntry({{1, 2, 3}, {"first", "second"}}))}},
       {"journal", FuzzJournal, {seeds.journal}},
+      {"journal-header", FuzzJournalHeader, {Framed(seeds.journal)}},
+      {"segment",
+       FuzzSegment,
+       {"\1" + SegmentSeed(seeds.by_id), "\11" + SegmentSeed(TreeId(1, 1, true))}},
       {"node",
        FuzzNode,
        {"\1" + EncodeNode({0, 0, children}), "\11" + EncodeNode({2, 3, children})}},

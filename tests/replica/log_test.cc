@@ -7,6 +7,7 @@
 #include "features/replication/records.h"
 #include "features/seasons/series_records.h"
 #include "format/keys.h"
+#include "format/page.h"
 #include "replica/helpers.h"
 
 namespace ladder::test {
@@ -212,7 +213,8 @@ TEST_F(Log, RepairingTheOrderKeepsTheDigest) {
         raw.Get(detail::Family::kRecords, RecordKey(detail::RecordKind::kBoard, "arena"));
     detail::Image image;
     image[detail::Family::kOrder].Add(
-        TreeKey(detail::DecodeBoard(board.value()).trees.entries, "x"), "");
+        PageKey(detail::PagePart::kHeader, detail::DecodeBoard(board.value()).trees.entries, {}),
+        "");
     raw.WriteImage(image);
   }
   Reopen();

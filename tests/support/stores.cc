@@ -59,9 +59,11 @@ detail::Tuning TinyTuning(const StoreOptions& options) {
   tuning.cache_bytes = 48 << 10;
   tuning.checkpoint_bytes = 24 << 10;
   tuning.dirty_node_bytes = 64 << 10;
+  tuning.header_bytes = 16 << 10;
   tuning.sort_bytes = 6 << 10;
   tuning.small_load_rows = 8;
   tuning.most_listed = 12;
+  tuning.repaging_entries = 1000;
   tuning.database.largest_batched_image = 200;
   return tuning;
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "board/board_options.h"
 #include "board/board_query.h"
 #include "board/catalog.h"
 #include "features/seasons/series.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "board/board_options.h"
 #include "board/catalog.h"
 #include "features/seasons/calendar.h"
 

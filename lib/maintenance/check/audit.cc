@@ -8,6 +8,7 @@
 #include "board/record_audit.h"
 #include "maintenance/check/board_check.h"
 #include "maintenance/check/stray_keys.h"
+#include "storage/journal_scan.h"
 
 namespace ladder::detail {
 namespace {
@@ -52,13 +53,10 @@ class Auditor {
 
   // Opening has proved that it has no gap before a commit that was promised.
   void CheckJournal() {
-    JournalBatch record;
-    for (Scanner scan(core_.database(), Family::kJournal, {}, {.bulk = true}); scan.Valid();
+    for (JournalScan scan(core_.database(), core_.engine().GetMetrics().checkpointed_commit);;
          scan.Next()) {
-      DecodeJournalBatch(scan.value(), record);
-      if (scan.key() == JournalKey(record.counters.commit)) continue;
-      Fail(Code::kDamaged,
-           "commit " + std::to_string(record.counters.commit) + " is under the wrong key");
+      Check(scan.damage());
+      if (!scan.Valid()) return;
     }
   }
 

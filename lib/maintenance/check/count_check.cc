@@ -105,12 +105,7 @@ class CountWalk {
     uint64_t keys = 0;
     for (; order_.Valid() && (end.empty() || order_.sort_key() < end); order_.Next(), ++keys) {
       progress_.Step();
-      if (const std::optional<Entry> entry = StoredTree::OrderEntryAt(order_)) {
-        entries_.Add(*entry);
-      } else {
-        findings_.Add(Remedy::kRebuild,
-                      "the order key " + Quote(order_.sort_key()) + " is malformed");
-      }
+      entries_.Add(order_.entry());
     }
     return keys;
   }

@@ -23,7 +23,7 @@ void VisitBothSides(const StoredTree& tree, ProgressMeter& progress, const Visit
     progress.Tick();
   }
   for (SegmentStore::Scan scan = tree.Order(); scan.Valid(); scan.Next()) {
-    if (const std::optional<Entry> entry = StoredTree::OrderEntryAt(scan)) visit(*entry, false);
+    visit(scan.entry(), false);
     progress.Tick();
   }
 }

@@ -141,8 +141,8 @@ class BoardSurvey {
     for (SegmentStore::Scan scan(snapshot_, tree_); scan.Valid(); scan.Next()) {
       progress_.Step();
       ++size.keys;
-      size.bytes += scan.stored_bytes();
-      const Score score = DecodeScore(board_.options, ScoreOfKey(tree_, scan.sort_key()));
+      size.bytes = scan.stored_bytes();
+      const Score score = DecodeScore(board_.options, scan.entry().value.score);
       histogram_.Count(score[0]);
       if (wanted != scores_at_.end() && wanted->first == size.keys) (wanted++)->second = score;
     }

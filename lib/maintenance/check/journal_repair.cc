@@ -11,19 +11,10 @@
 #include "format/stored_node.h"
 #include "maintenance/check/stored_tree.h"
 #include "maintenance/check/stray_keys.h"
-#include "storage/scanner.h"
+#include "storage/journal_scan.h"
 
 namespace ladder::detail {
 namespace {
-
-Scanner JournalAfter(Database& database, uint64_t commit) {
-  return {database, Family::kJournal, {JournalKey(commit + 1), {}}, {.bulk = true}};
-}
-
-bool ReadJournalAt(const Scanner& scan, JournalBatch& record) {
-  return Findings().Attempt(Remedy::kNone, "", [&] { DecodeJournalBatch(scan.value(), record); }) &&
-         scan.key() == JournalKey(record.counters.commit);
-}
 
 // The highest that a board or a dead tree has.
 uint64_t LastSerialInUse(Database& database) {
@@ -44,27 +35,14 @@ uint64_t LastSerialInUse(Database& database) {
 void RemakeMark(Database& database, RepairNotes& notes) {
   Counters mark{.commit = database.folder().head().synced_commit,
                 .serial = LastSerialInUse(database)};
-  JournalBatch record;
-  if (const Scanner scan = JournalAfter(database, 0); scan.Valid() && ReadJournalAt(scan, record)) {
-    mark.commit = record.previous_commit;
-  }
+  if (const JournalScan scan(database, 0); scan.Valid())
+    mark.commit = scan.record().previous_commit;
   Image image = VoidedRoots(database);
   image[Family::kRecords].Add(RecordKey(RecordKind::kMark), EncodeMark(mark));
   image[Family::kRecords].Sort();
   database.WriteImage(image);
   notes.dropped.Add("the checkpoint mark, without which commits up to " +
                     std::to_string(mark.commit) + " cannot be shown to be complete");
-}
-
-// Nothing reads these records again, so a bad one costs nothing.
-void EraseCheckpointed(Database& database, uint64_t mark, RepairNotes& notes) {
-  JournalBatch record;
-  for (Scanner scan(database, Family::kJournal, {{}, JournalKey(mark + 1)}); scan.Valid();
-       scan.Next()) {
-    if (ReadJournalAt(scan, record)) continue;
-    notes.problems.Add("the journal: a journal record is malformed, but a checkpoint covers it");
-  }
-  database.EraseJournal(0, mark + 1);
 }
 
 struct NamedBoard {
@@ -86,10 +64,9 @@ std::map<TreeId, NamedBoard> BoardsByTree(Database& database) {
 // Names what the readable records after `last` would have done, and gives the highest commit.
 uint64_t ListDroppedChanges(Database& database, uint64_t last, ReportLines& lines) {
   const std::map<TreeId, NamedBoard> boards = BoardsByTree(database);
-  JournalBatch record;
-  for (Scanner scan = JournalAfter(database, last); scan.Valid(); scan.Next()) {
-    last = std::max(last, PaddedWord(scan.key()));
-    if (!ReadJournalAt(scan, record)) continue;
+  for (JournalScan scan(database, last); scan.Valid(); scan.Next()) {
+    const JournalBatch& record = scan.record();
+    last = std::max(last, record.counters.commit);
     const std::string commit = "commit " + std::to_string(record.counters.commit) + " changed ";
     for (const EntryChange& change : record.entries) {
       const auto board = boards.find(change.tree);
@@ -180,7 +157,7 @@ void CutJournalAfter(Database& database, uint64_t last, RepairNotes& notes) {
   notes.dropped.Add("every commit after " + std::to_string(last) +
                     ", of which there were at least " + std::to_string(highest - last));
   notes.dropped.Add(changes);
-  database.EraseJournal(last + 1, UINT64_MAX);
+  database.journal().CutAfter(last);
   database.Flush();
   database.folder().WriteHead({.created = true, .synced_commit = last});
 }
@@ -191,16 +168,15 @@ bool MendJournal(Database& database, bool salvage, RepairNotes& notes) {
     RequireSalvage(salvage, marked.message(), notes);
     RemakeMark(database, notes);
   }
-  const uint64_t mark = ReadMark(database).commit;
-  uint64_t last = mark;
+  uint64_t last = 0;
   bool unreadable = false;
   bool gap = false;
-  JournalBatch record;
-  for (Scanner scan = JournalAfter(database, last); scan.Valid(); scan.Next()) {
-    unreadable = !ReadJournalAt(scan, record);
-    gap = record.previous_commit != last;
-    if (unreadable || gap) break;
-    last = record.counters.commit;
+  {
+    JournalScan scan(database, ReadMark(database).commit);
+    while (scan.Follows()) scan.Next();
+    last = scan.reached();
+    unreadable = !scan.damage().ok();
+    gap = scan.Valid();
   }
   // A gap past the last sync is what a power cut leaves, and any open closes it.
   if (unreadable || last < database.folder().head().synced_commit || (gap && salvage)) {
@@ -210,29 +186,22 @@ bool MendJournal(Database& database, bool salvage, RepairNotes& notes) {
                    notes);
     CutJournalAfter(database, last, notes);
   }
-  EraseCheckpointed(database, mark, notes);
   return marked.ok();
 }
 
 void FoldJournal(Database& database, std::size_t memory_bytes) {
-  uint64_t last = ReadMark(database).commit;
+  const uint64_t mark = ReadMark(database).commit;
   FoldedChanges changes;
-  JournalBatch record;
-  Status read;
-  try {
-    for (Scanner scan = JournalAfter(database, last); scan.Valid(); scan.Next()) {
-      DecodeJournalBatch(scan.value(), record);
-      if (record.previous_commit != last) break;
-      last = record.counters.commit;
-      changes.Add(record);
+  const Status read = Guard([&] {
+    JournalScan scan(database, mark);
+    for (; scan.Follows(); scan.Next()) {
+      changes.Add(scan.record());
       if (changes.bytes() >= memory_bytes) changes.WriteTo(database);
     }
-  } catch (const Error& error) {
-    read = error.status();
-  }
+    Check(scan.damage());
+  });
   changes.WriteTo(database);
   Check(read);
-  database.EraseJournal(0, last + 1);
 }
 
 }  // namespace ladder::detail

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/scope_exit.h"
 #include "engine/recovery.h"
 #include "maintenance/check/journal_repair.h"
 #include "maintenance/check/stored_tree.h"
@@ -38,6 +39,10 @@ class Reopener {
     const auto open = [&] {
       core = std::make_unique<StoreCore>(folder_, tuning_, features(tuning_),
                                          StoreCore::Options{.passive = true});
+      // The checkpoint reads the pages that the journal changes, which may be damaged too.
+      ScopeExit release_folder([&] { core.reset(); });
+      core->engine().checkpointer().Force();
+      release_folder.Cancel();
     };
     if (const Status replay = DamageFrom(open); !replay.ok()) {
       notes_.problems.Add("the journal could not be replayed: " + replay.message());
@@ -109,6 +114,7 @@ class Reopener {
     return DamageFrom([&] { ReadAll(database, family); });
   }
 
+  // Of the journal that version 1 kept in RocksDB.
   void ReplaceJournal(const Status& damage) {
     RequireSalvage(salvage_, "the journal's files: " + damage.message(), notes_);
     Change(Leniency::kLostFamily, [&](Database& database) {

@@ -200,10 +200,10 @@ class Repairer {
     Findings().Attempt(Remedy::kNone, "", [&] {
       for (SegmentStore::Scan scan = old.Order(); scan.Valid() && !missed; scan.Next()) {
         progress_.Tick();
-        const std::optional<Entry> entry = StoredTree::OrderEntryAt(scan);
-        if (!entry || core_.database().Get(Family::kMembers, TreeKey(copy, entry->id))) continue;
-        const auto value = old.snapshot().Get(Family::kMembers, TreeKey(old.id(), entry->id));
-        if (value && old.Member(entry->id, *value)) missed = old.Name(entry->id);
+        const std::string_view id = scan.entry().id;
+        if (core_.database().Get(Family::kMembers, TreeKey(copy, id))) continue;
+        const auto value = old.snapshot().Get(Family::kMembers, TreeKey(old.id(), id));
+        if (value && old.Member(id, *value)) missed = old.Name(id);
       }
     });
     if (missed) Fail(Code::kDamaged, "a scan of the members passed over " + *missed);

@@ -10,18 +10,6 @@
 #include "format/score_codec.h"
 
 namespace ladder::detail {
-namespace {
-
-template <typename Decode>
-std::optional<Entry> UnlessMalformed(const Decode& decode) {
-  try {
-    return decode();
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
-}  // namespace
 
 StoredTree::StoredTree(const Snapshot& snapshot, const BoardRecord& board, TreeId id)
     : snapshot_(snapshot),
@@ -31,15 +19,13 @@ StoredTree::StoredTree(const Snapshot& snapshot, const BoardRecord& board, TreeI
                    0) {}
 
 std::optional<Entry> StoredTree::Member(std::string_view id, std::string_view value) const {
-  return UnlessMalformed([&] {
+  try {
     const Entry entry{id, DecodeEntryValue(id_, value)};
     RequirePossible(entry);
     return entry;
-  });
-}
-
-std::optional<Entry> StoredTree::OrderEntryAt(const SegmentStore::Scan& order) {
-  return UnlessMalformed([&] { return order.entry(); });
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 void StoredTree::RequirePossible(const Entry& entry) const {

@@ -42,7 +42,6 @@ class StoredTree {
   std::optional<Entry> MemberAt(const PrefixScan& members) const {
     return Member(members.key(), members.value());
   }
-  static std::optional<Entry> OrderEntryAt(const SegmentStore::Scan& order);
 
   // For messages: `member "ana"`, or in the tree of distinct scores `distinct score 12`.
   std::string Name(std::string_view id) const;

@@ -27,7 +27,8 @@ struct KeyGroup {
 
 KeyGroup GroupOf(const Features& features, Family family, const std::string& key) {
   KeyGroup group{.range = {key, key + '\0'}, .noun = "unknown key"};
-  std::size_t kind_bytes = 0;
+  std::size_t kind_bytes =
+      family == SegmentStore::family() ? SegmentStore::BytesBeforeTree(key) : 0;
   const char* noun = family == SegmentStore::family() ? "order key" : "member";
   group.derived = family == SegmentStore::family();
   if (family == Family::kRecords) {

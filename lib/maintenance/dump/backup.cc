@@ -5,7 +5,7 @@
 #include "maintenance/dump/dump.h"
 #include "maintenance/dump/new_store.h"
 #include "maintenance/dump/reachable_keys.h"
-#include "storage/table_writer.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
 namespace {
@@ -14,16 +14,18 @@ Counters CopyReachableKeys(StoreCore& core, NewStore& copy, const ProgressFuncti
   const Snapshot snapshot = core.TakeSnapshot();
   ProgressMeter progress(core.database(), report);
   ReachableKeys keys(snapshot, progress);
-  for (const Family family : kEveryDataFamily) {
-    TableWriter table(copy.database(), family);
-    const auto add = [&](const StoredPair& pair) { table.Add({pair.key, pair.value}); };
-    if (family == Family::kRecords) {
-      keys.VisitRecords(add);
-    } else {
-      keys.VisitEntries(family, add);
-    }
-    copy.Ingest(table);
-  }
+  TableWriter records(copy.database(), Family::kRecords);
+  keys.VisitRecords([&](const StoredPair& pair) {
+    // The order is packed afresh, and gets count nodes to match.
+    if (!IsRecordOf(RecordKind::kCountNode, pair.key)) records.Add({pair.key, pair.value});
+  });
+  copy.Ingest(records);
+  TableWriter members(copy.database(), Family::kMembers);
+  keys.VisitMembers([&](const StoredPair& pair) { members.Add({pair.key, pair.value}); });
+  copy.Ingest(members);
+  SegmentStore::Writer order(copy.database(), core.tuning().shape);
+  keys.VisitOrder([&](TreeId tree, const Entry& entry) { order.Add(tree, entry); });
+  order.Finish();
   return keys.counters();
 }
 

@@ -19,7 +19,7 @@ void WriteDump(StoreCore& core, File& file, const ProgressFunction& report) {
     if (BelongsInDump(pair.family, pair.key)) writer.Add(pair);
   };
   keys.VisitRecords(add);
-  keys.VisitEntries(Family::kMembers, add);
+  keys.VisitMembers(add);
   writer.Finish();
 }
 

@@ -23,15 +23,12 @@ std::vector<std::size_t> RangeIndexesIn(Family family) {
   return indexes;
 }
 
-// Zero for any record but the root of a count tree.
-uint64_t EntriesCountedBy(const StoredPair& record) {
-  if (!IsRecordOf(RecordKind::kCountNode, record.key)) return 0;
-  ByteReader key(record.key.substr(1), "a count node's key");
+// No tree for any record but the root of a count tree.
+TreeId TreeOfRoot(std::string_view record_key) {
+  if (!IsRecordOf(RecordKind::kCountNode, record_key)) return {};
+  ByteReader key(record_key.substr(1), "a count node's key");
   const TreeId tree = ReadTreePrefix(key);
-  if (key.Ordered() != kRootNodeId) return 0;
-  uint64_t entries = 0;
-  for (const StoredChild& child : DecodeNode(tree, record.value).children) entries += child.count;
-  return entries;
+  return key.Ordered() == kRootNodeId ? tree : TreeId();
 }
 
 }  // namespace
@@ -54,35 +51,54 @@ void ReachableKeys::VisitRecords(const Visitor& visit) {
     if (IsRecordOf(RecordKind::kMark, record.key) || IsRecordOf(RecordKind::kGarbage, record.key)) {
       return;
     }
-    counted_entries_ += EntriesCountedBy(record);
-    if (IsRecordOf(RecordKind::kMetadata, record.key)) ++metadata_records_;
+    if (const TreeId tree = TreeOfRoot(record.key)) {
+      live_trees_.push_back(tree);
+      for (const StoredChild& child : DecodeNode(tree, record.value).children) {
+        expected_.entries += child.count;
+      }
+    }
+    if (IsRecordOf(RecordKind::kMetadata, record.key)) ++expected_.with_metadata;
     visit(record);
   });
 }
 
-void ReachableKeys::VisitEntries(Family family, const Visitor& visit) {
-  const bool members = family == Family::kMembers;
-  progress_.Begin(members ? "copying members" : "copying the order", counted_entries_);
-  SegmentStore::Census found;
-  Visit(family, [&](const StoredPair& entry) {
-    if (members) {
-      ++found.entries;
-      // A member's value begins with its flags.
-      if (!entry.value.empty() && (entry.value[0] & EntryValue::kHasMetadata) != 0)
-        ++found.with_metadata;
-    } else {
-      SegmentStore::Count(entry.value, found);
-    }
-    visit(entry);
+void ReachableKeys::Census::Count(uint8_t flags) {
+  ++entries;
+  if ((flags & EntryValue::kHasMetadata) != 0) ++with_metadata;
+}
+
+void ReachableKeys::VisitMembers(const Visitor& visit) {
+  progress_.Begin("copying members", expected_.entries);
+  Census found;
+  Visit(Family::kMembers, [&](const StoredPair& member) {
+    // A member's value begins with its flags.
+    found.Count(member.value.empty() ? 0 : static_cast<uint8_t>(member.value[0]));
+    visit(member);
   });
+  RequireWhole(found, " members");
+}
+
+void ReachableKeys::VisitOrder(const std::function<void(TreeId, const Entry&)>& visit) {
+  progress_.Begin("copying the order", expected_.entries);
+  Census found;
+  for (const TreeId tree : live_trees_) {
+    for (SegmentStore::Scan scan(snapshot_, tree); scan.Valid(); scan.Next()) {
+      found.Count(scan.entry().value.flags);
+      visit(tree, scan.entry());
+      progress_.Step();
+    }
+  }
+  RequireWhole(found, " in its order");
+}
+
+void ReachableKeys::RequireWhole(const Census& found, const char* where) const {
   const auto require = [&](uint64_t expected, const char* what, uint64_t actual) {
     if (actual == expected) return;
     Fail(Code::kDamaged, "the store counts " + std::to_string(expected) + what + " and has " +
-                             std::to_string(actual) + (members ? " members" : " in its order") +
-                             ": verify and repair it");
+                             std::to_string(actual) + where + ": verify and repair it");
   };
-  require(counted_entries_, " entries", found.entries);
-  require(metadata_records_, " entries with metadata", found.with_metadata);
+  require(expected_.entries, " entries", found.entries);
+  require(expected_.with_metadata, " entries with metadata", found.with_metadata);
 }
 
 // Scans the gaps between dead trees, which are never read, however large.

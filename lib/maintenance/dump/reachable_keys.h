@@ -23,20 +23,29 @@ class ReachableKeys {
 
   // In the order of keys, without the mark and the garbage records.
   void VisitRecords(const Visitor& visit);
-  // Of the members or the order, after VisitRecords. So that a copy is never silently short, it
-  // fails with kDamaged unless there are as many as the count trees say, and as many with metadata
-  // as there were metadata records.
-  void VisitEntries(Family family, const Visitor& visit);
+  // These come after VisitRecords. So that a copy is never silently short, they fail with kDamaged
+  // unless there are as many as the count trees say, and as many with metadata as there were
+  // metadata records.
+  void VisitMembers(const Visitor& visit);
+  void VisitOrder(const std::function<void(TreeId, const Entry&)>& visit);
 
  private:
+  struct Census {
+    uint64_t entries = 0;
+    uint64_t with_metadata = 0;
+
+    void Count(uint8_t flags);
+  };
+
   void Visit(Family family, const Visitor& visit);
+  void RequireWhole(const Census& found, const char* where) const;
 
   const Snapshot& snapshot_;
   ProgressMeter& progress_;
   Counters counters_;
   std::vector<TreeId> dead_trees_;  // Ascending.
-  uint64_t counted_entries_ = 0;
-  uint64_t metadata_records_ = 0;
+  std::vector<TreeId> live_trees_;  // The same.
+  Census expected_;
 };
 
 }  // namespace ladder::detail
