@@ -56,7 +56,7 @@ class SqlClient final : public Client {
     return result;
   }
 
-  int64_t ScoreOf(std::string_view member) {
+  int64_t ScoreOf(std::string_view member) override {
     return Number("SELECT score FROM scores WHERE member = ?", {member});
   }
 

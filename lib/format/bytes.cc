@@ -30,6 +30,16 @@ std::optional<std::string> FromHex(std::string_view hex) {
   }
 }
 
+uint64_t ByteReader::LongVarint() {
+  uint64_t number = 0;
+  for (int shift = 0;; shift += 7) {
+    const uint8_t byte = Byte();
+    Require(shift < 63 || byte <= 1);
+    number |= uint64_t{byte & 0x7fU} << shift;
+    if (byte < 0x80) return number;
+  }
+}
+
 uint64_t ByteReader::Ordered() {
   const std::string_view digits = Bytes(Byte());
   Require(digits.size() <= kWordBytes && !digits.starts_with('\0'));

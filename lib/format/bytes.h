@@ -60,6 +60,20 @@ inline char* StoreVarint(char* out, uint64_t number) {
   return out;
 }
 
+// One that ends within the word at `at`, which it moves past it. It has no branch on the length.
+[[gnu::always_inline]] inline std::optional<uint64_t> LoadShortVarint(const char*& at) {
+  uint64_t word = 0;
+  std::memcpy(&word, at, kWordBytes);
+  word = boost::endian::little_to_native(word);
+  const uint64_t last_bytes = ~word & 0x8080808080808080;
+  if (last_bytes == 0) return std::nullopt;
+  at += std::countr_zero(last_bytes) / 8 + 1;
+  word &= last_bytes ^ (last_bytes - 1);
+  word = (word & 0x7f007f007f007f00) >> 1 | (word & 0x007f007f007f007f);
+  word = (word & 0x3fff00003fff0000) >> 2 | (word & 0x00003fff00003fff);
+  return (word & 0x0fffffff00000000) >> 4 | (word & 0x000000000fffffff);
+}
+
 // From memory that StoreVarint wrote. It moves `at` past the number.
 inline uint64_t LoadVarint(const char*& at) {
   uint64_t number = 0;
@@ -124,19 +138,19 @@ class ByteReader {
   std::string_view Rest() { return Bytes(rest_.size()); }
   uint8_t Byte() { return static_cast<uint8_t>(Bytes(1)[0]); }
   uint64_t Word() { return LoadWord(Bytes(kWordBytes).data()); }
-  uint64_t Varint() {
-    uint64_t number = 0;
-    for (int shift = 0;; shift += 7) {
-      const uint8_t byte = Byte();
-      Require(shift < 63 || byte <= 1);
-      number |= uint64_t{byte & 0x7fU} << shift;
-      if (byte < 0x80) return number;
-    }
+  [[gnu::always_inline]] uint64_t Varint() {
+    if (rest_.size() < kWordBytes) return LongVarint();
+    const char* at = rest_.data();
+    const std::optional<uint64_t> number = LoadShortVarint(at);
+    if (!number) return LongVarint();
+    rest_.remove_prefix(at - rest_.data());
+    return *number;
   }
   std::string_view String() { return Bytes(Varint()); }
   uint64_t Ordered();
 
  private:
+  uint64_t LongVarint();
   [[noreturn]] void Reject() const;
 
   std::string_view rest_;

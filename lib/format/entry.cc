@@ -36,11 +36,14 @@ std::string_view BoundaryBetween(TreeId tree, std::string_view left, std::string
 }
 
 void PutEntryValue(std::string& out, TreeId tree, const EntryValue& entry_value) {
-  PutByte(out, entry_value.flags);
-  for (std::size_t i = 0; i < tree.columns(); ++i) {
-    PutVarint(out, ZigZag(entry_value.score[i] ^ kMiddleWord));
+  std::array<char, 1 + (kMaxColumns + 1) * kMaxVarintBytes> bytes;
+  bytes[0] = static_cast<char>(entry_value.flags);
+  char* at = &bytes[1];
+  for (std::size_t i = 0; i < kMaxColumns && i < tree.columns(); ++i) {
+    at = StoreVarint(at, ZigZag(entry_value.score[i] ^ kMiddleWord));
   }
-  if (tree.has_tie_word()) PutVarint(out, ZigZag(entry_value.tie));
+  if (tree.has_tie_word()) at = StoreVarint(at, ZigZag(entry_value.tie));
+  out.append(bytes.data(), at - bytes.data());
 }
 
 EntryValue ReadEntryValue(ByteReader& in, TreeId tree) {

@@ -51,8 +51,11 @@ bool SegmentStore::Repager::FindTree(const Snapshot& snapshot) {
 
 // Returns false at the end of the tree.
 bool SegmentStore::Repager::RewriteNode(const Snapshot& snapshot, PageWriter& writer) {
-  // The garbage collector may be deleting it.
-  if (snapshot.Record(RecordKey(RecordKind::kGarbage, tree_))) return false;
+  // The garbage collector may be deleting it, or have done so since the last step.
+  if (snapshot.Record(RecordKey(RecordKind::kGarbage, tree_)) ||
+      !snapshot.Record(NodeKey(tree_, kRootNodeId))) {
+    return false;
+  }
   if (scope_ == Scope::kVersion1 && snapshot.Get(family(), PageKey(PagePart::kHeader, tree_, {}))) {
     return false;
   }

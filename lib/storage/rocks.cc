@@ -121,7 +121,9 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family, const DatabaseOptions&
       rocksdb::NewBlockBasedTableFactory(TableOptions(family, settings, cache)));
   options.write_buffer_size = std::max(64 * kKiB, settings.memtable_bytes / 8);
   options.max_write_buffer_number = 3;
-  options.compression = rocksdb::kLZ4Compression;
+  // Pages are packed already.
+  options.compression =
+      family == Family::kOrder ? rocksdb::kNoCompression : rocksdb::kLZ4Compression;
   options.level_compaction_dynamic_level_bytes = true;
   options.max_bytes_for_level_base = 512 * kMiB;
   options.max_bytes_for_level_multiplier = 6;

@@ -1,6 +1,7 @@
 // Repair of stores that will not open, salvage, and repair beside writers.
 #include <atomic>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <thread>
 
@@ -273,8 +274,10 @@ TEST_F(RepairTest, SalvagesAJournalTableUpToItsDamage) {
   WriteAndKill();
   // Each fills a block of the table, and the last is damaged.
   KillAfter([](const Board& arena) {
+    std::string noise(5000, ' ');
+    std::ranges::generate(noise, std::mt19937(1));
     for (const char* member : {"kept", "lost"}) {
-      Must(arena.Submit(member, -1, {.metadata = std::string(5000, 'x')}));
+      Must(arena.Submit(member, -1, {.metadata = noise}));
     }
   });
   FlipByte(JournalTable(), 8000);

@@ -101,8 +101,8 @@ TEST(Format, TheDocumentedExampleIsWhatIsStored) {
     return detail::ToHex(engine.database().Get(family, *detail::FromHex(key)).value());
   };
   const std::string journal = ReadBytes(scratch / "journal-0000000000000000");
-  EXPECT_EQ(detail::ToHex(journal.substr(journal.size() - 68, 8)), "00000034ffffffcb");
-  EXPECT_EQ(detail::ToHex(journal.substr(journal.size() - 52)),
+  EXPECT_EQ(detail::ToHex(journal.substr(journal.size() - 66, 8)), "00000032ffffffcd");
+  EXPECT_EQ(detail::ToHex(journal.substr(journal.size() - 50)),
             "01010202"
             "01"
             "2903616e610201e11204"

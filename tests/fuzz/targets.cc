@@ -189,6 +189,12 @@ void FuzzOrder(std::string_view input) {
   Insist(SortKey(tree, entry.id, entry.value) == key && again == value);
 }
 
+std::string Counted(std::string_view bytes) {
+  std::string out;
+  PutString(out, bytes);
+  return out;
+}
+
 // A header with its key, and then its page.
 void FuzzSegment(std::string_view input) {
   ByteReader in(input, "the input");
@@ -287,12 +293,6 @@ void FuzzDumpFrames(std::string_view input) {
 
 std::string PayloadOf(std::string_view frame) {
   return std::string(DecodeFrame(PeekFrame(frame)->kind, frame, "a seed"));
-}
-
-std::string Counted(std::string_view bytes) {
-  std::string out;
-  PutString(out, bytes);
-  return out;
 }
 
 struct Seeds {
