@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fstream>
 #include <future>
+#include <thread>
 #include <vector>
 
 #include "checks.h"
@@ -62,6 +63,17 @@ Figures AuditRow(Rig& rig) {
     throw Skipped("not after skewed updates");
   return TimeOnce(Usual(rig).members(), [&] { CheckRanks(rig); });
 }
+
+// Waits for compactions to end, so that they slow no read more than another.
+void AwaitQuiet() {
+  constexpr std::chrono::microseconds kWatch{500'000};
+  for (double before = -kWatch.count(), now = 0;
+       (now = ReadUsage(0).cpu_us) - before > kWatch.count() / 20.0; before = now) {
+    std::this_thread::sleep_for(kWatch);
+  }
+}
+
+Figures SettleRow(Rig& rig) { return TimeOnce(Usual(rig).members(), AwaitQuiet); }
 
 // Reads every file, so that the rows after it find the store in the page cache, if that has room.
 Figures PageInRow(Rig& rig) {
@@ -315,6 +327,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"batch", BatchRow<Usual>},
     {"update", UpdateRow},
     {"paced", PacedRow},
+    {"settle", SettleRow},
     {"page_in", PageInRow},
     {"score", ReadRow<ReadScore>},
     {"rank", ReadRow<ReadRank>},

@@ -7,6 +7,7 @@
 
 #include "api/access.h"
 #include "base/scope_exit.h"
+#include "command/fetch_ahead.h"
 #include "command/request_ids.h"
 
 namespace ladder {
@@ -90,6 +91,7 @@ void AsyncQueue::CommitTogether(Writes writes) {
     core_.RequireDirectWrites();
     const Time due = core_.timekeeper().CatchUp();
     for (const std::shared_ptr<AsyncWrite>& write : writes) {
+      FetchAhead(core_, Access::OperationsOf(write->batch));
       const auto body = [this, due, &queued = *write](WriteTxn::Parts& parts) {
         StoreTxn txn(core_, parts, due);
         CommandContext context(txn);

@@ -7,6 +7,7 @@
 #include "board/board_writer.h"
 #include "board/catalog.h"
 #include "board/score_text.h"
+#include "command/fetch_ahead.h"
 
 namespace ladder {
 
@@ -186,7 +187,9 @@ Result<Change> Board::Submit(std::string_view member, const Score& score,
   // What SubmitCommand does, without the cost of a batch.
   return Guard([&] {
     Change change;
-    const uint64_t commit = Held(store_).core.Write({.sync = write.sync}, [&](StoreTxn& txn) {
+    detail::StoreCore& core = Held(store_).core;
+    FetchAhead(core, *cell_, member);
+    const uint64_t commit = core.Write({.sync = write.sync}, [&](StoreTxn& txn) {
       change = BoardWriter(txn, *cell_).Submit(member, score, options);
     });
     change.commit = commit;

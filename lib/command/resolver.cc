@@ -5,6 +5,7 @@
 #include <memory_resource>
 #include <span>
 
+#include "command/fetch_ahead.h"
 #include "command/request_ids.h"
 #include "command/write_codec.h"
 #include "format/score_codec.h"
@@ -118,6 +119,7 @@ std::vector<Change> CommitWrite(StoreCore& core, const std::vector<Operation>& o
                                 const WriteOptions& options, const WriteChecks& checks) {
   std::vector<Change> changes;
   std::optional<RunningJob> job;
+  FetchAhead(core, operations);
   const uint64_t number = core.Write({.sync = options.sync}, [&](StoreTxn& txn) {
     if (checks.before) checks.before(txn);
     CommandContext context(txn);

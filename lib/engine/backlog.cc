@@ -1,6 +1,7 @@
 #include "engine/backlog.h"
 
 #include <algorithm>
+#include <array>
 
 #include "format/catalog.h"
 #include "storage/segment_store.h"
@@ -10,39 +11,20 @@ namespace {
 
 constexpr std::size_t kLargestBacklogChunk = 256 << 10;
 
-void PutOptionalValue(std::string& out, TreeId tree, const std::optional<EntryValue>& value) {
-  PutByte(out, value ? 1 : 0);
-  if (value) PutEntryValue(out, tree, *value);
-}
+// It goes before a new member's first value, which is never empty.
+constexpr std::string_view kWasAbsent;
 
-std::optional<EntryValue> ReadOptionalValue(ByteReader& in, TreeId tree) {
-  return in.Byte() != 0 ? std::optional(ReadEntryValue(in, tree)) : std::nullopt;
-}
-
-// The history maps each member key to the values before and after one change.
-void AddEntries(SortBuffer history, Image& image) {
-  image[Family::kMembers].Reserve(history.size());
-  SegmentStore::Changes order(image, history.size());
-  std::string value;
-  history.SortAndVisitKeys([&](const Mutation& oldest, const Mutation& newest) {
-    ByteReader key(oldest.key, "a member key");
-    const TreeId tree = ReadTreePrefix(key);
-    const std::string_view id = key.Rest();
-
-    ByteReader first(*oldest.value, "a change");
-    ByteReader last(*newest.value, "a change");
-    const std::optional<EntryValue> before = ReadOptionalValue(first, tree);
-    ReadOptionalValue(last, tree);
-    const std::optional<EntryValue> after = ReadOptionalValue(last, tree);
-    if (before == after) return;
-
-    value.clear();
-    if (after) PutEntryValue(value, tree, *after);
-    image[Family::kMembers].Add(oldest.key,
-                                after ? std::optional<std::string_view>(value) : std::nullopt);
-    order.Add(tree, id, before, after);
-  });
-  order.Finish();
+void AddMembers(std::span<const EntryChange> changes, SortBuffer& members, std::string& bytes) {
+  for (const EntryChange& change : changes) {
+    bytes.clear();
+    PutTreePrefix(bytes, change.tree);
+    const std::size_t key_bytes = bytes.append(change.id).size();
+    if (change.after) PutEntryValue(bytes, change.tree, *change.after);
+    const std::string_view key(bytes.data(), key_bytes);
+    const std::string_view value = std::string_view(bytes).substr(key_bytes);
+    if (!change.before) members.Add(key, kWasAbsent);
+    members.Add(key, change.after ? std::optional(value) : std::nullopt);
+  }
 }
 
 }  // namespace
@@ -53,9 +35,12 @@ void Backlog::Append(const JournalBatch& record, std::string_view encoded) {
     chunks_.emplace_back().reserve(
         std::max(needed, std::min(journal_bytes_, kLargestBacklogChunk)));
   }
-  PutString(chunks_.back(), encoded);
+  std::array<char, kMaxVarintBytes> size;
+  chunks_.back().append(size.data(), StoreVarint(size.data(), encoded.size())).append(encoded);
   journal_bytes_ += encoded.size();
   entry_changes_ += record.entries.size();
+  new_entries_ += std::ranges::count_if(record.entries,
+                                        [](const EntryChange& change) { return !change.before; });
   record_changes_ += record.records.size();
   counters_ = record.counters;
   has_garbage_ |= std::ranges::any_of(record.records, [](const RecordChange& change) {
@@ -70,40 +55,30 @@ std::size_t Backlog::weight() const {
 }
 
 Image Backlog::TakeImage(std::vector<NodeImage> nodes) {
-  SortBuffer entry_history;
-  SortBuffer record_history;
-  entry_history.Reserve(entry_changes_);
+  Image image;
+  SortBuffer& members = image[Family::kMembers];
+  SortBuffer& records = image[Family::kRecords];
+  members.Reserve(entry_changes_ + new_entries_);
+  SegmentStore::Changes order(image, entry_changes_);
   JournalBatch record;
-  std::string key;
-  std::string values;
-  for (std::string& kept : chunks_) {
-    const std::string chunk = std::move(kept);
-    for (ByteReader in(chunk, "the backlog"); !in.done();) {
+  std::string scratch;
+  for (Chunk& kept : chunks_) {
+    const Chunk chunk = std::move(kept);
+    for (ByteReader in({chunk.data(), chunk.size()}, "the backlog"); !in.done();) {
       DecodeJournalBatch(in.String(), record);
-      for (const EntryChange& change : record.entries) {
-        key.clear();
-        PutTreePrefix(key, change.tree);
-        values.clear();
-        PutOptionalValue(values, change.tree, change.before);
-        PutOptionalValue(values, change.tree, change.after);
-        entry_history.Add(key.append(change.id), values);
-      }
-      for (const RecordChange& change : record.records)
-        record_history.Add(change.key, change.value);
+      AddMembers(record.entries, members, scratch);
+      order.Add(record.entries);
+      for (const RecordChange& change : record.records) records.Add(change.key, change.value);
     }
   }
-
-  Image image;
-  AddEntries(std::move(entry_history), image);
-  SortBuffer& records = image[Family::kRecords];
-  record_history.SortAndVisitKeys([&](const Mutation& /*oldest*/, const Mutation& newest) {
-    records.Add(newest.key, newest.value);
-  });
   for (; !nodes.empty(); nodes.pop_back()) records.Add(nodes.back().key, nodes.back().value);
   records.Add(RecordKey(RecordKind::kMark), EncodeMark(counters_));
-  // The members came out of their history in order.
-  records.Sort();
 
+  members.SortAndKeepNewest([](const Mutation& oldest, const Mutation& newest) {
+    return oldest.value == kWasAbsent && !newest.value;
+  });
+  order.Finish();
+  records.SortAndKeepNewest();
   return image;
 }
 

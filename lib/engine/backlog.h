@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/system_allocator.h"
 #include "format/journal_batch.h"
 #include "storage/database.h"
 #include "tree/node_cache.h"
@@ -30,9 +31,12 @@ class Backlog {
   Image TakeImage(std::vector<NodeImage> nodes);
 
  private:
-  std::vector<std::string> chunks_;
+  using Chunk = std::basic_string<char, std::char_traits<char>, SystemAllocator<char>>;
+
+  std::vector<Chunk> chunks_;
   std::size_t journal_bytes_ = 0;
   std::size_t entry_changes_ = 0;
+  std::size_t new_entries_ = 0;
   std::size_t record_changes_ = 0;
   bool has_garbage_ = false;
   Counters counters_;

@@ -33,10 +33,12 @@ void Cache::Evict(std::size_t effort) {
   CacheContents& all = *contents_;
   const MutexLock lock(pins_mutex_);
   all.clock.pinned_from = pins_.empty() ? UINT64_MAX : pins_.front();
-  for (std::size_t spent = 0; spent < effort && IsOverBudget();) {
+  Arena& arena = all.forest.leaves().memory();
+  if (arena.most_used_bytes() - arena.used_bytes() > budget_bytes_ / 32) arena.StartGivingBack();
+  for (std::size_t spent = 0; spent < effort && IsOverBudget(); ++spent) {
+    if (!all.forest.leaves().Sweep()) continue;
     ++all.clock.tick;
-    spent += all.forest.leaves().Sweep() + all.forest.nodes().Sweep() + all.records.Sweep() +
-             all.absent.Sweep();
+    spent += all.forest.nodes().Sweep() + all.records.Sweep() + all.absent.Sweep();
   }
   next_pin_ = all.clock.tick;
 }

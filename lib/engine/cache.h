@@ -120,7 +120,9 @@ class Cache {
   static constexpr std::size_t kEvictionStepsPerPackingStep = 8;
 
   std::size_t UsedBytes() const { return contents_->bytes() + reserved_bytes_ + header_bytes_; }
-  bool IsOverBudget() const { return UsedBytes() > budget_bytes_; }
+  bool IsOverBudget() const {
+    return UsedBytes() > budget_bytes_ || contents_->forest.leaves().is_crowded();
+  }
   void Evict(std::size_t effort);
 
   CacheLock lock_;

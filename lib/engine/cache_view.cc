@@ -161,6 +161,16 @@ std::optional<uint64_t> CacheView::Rows(TreeId tree, uint64_t offset, std::size_
   return better;
 }
 
+bool CacheView::HoldsAllOf(TreeId tree) {
+  const Tree* found = Root(tree);
+  return found == nullptr || found->indexed_entries == found->size();
+}
+
+void CacheView::Expect(TreeId tree, std::string_view id) const {
+  const LeafCache& leaves = contents_.forest.leaves();
+  leaves.PrefetchIndex(leaves.Hash(tree, id));
+}
+
 void CacheView::Warm(std::span<const TreeMember> members) {
   const LeafCache& leaves = contents_.forest.leaves();
   std::array<uint64_t, kTogether> hashes{};

@@ -47,6 +47,10 @@ class CacheView final : public View {
   std::optional<uint64_t> Rows(TreeId tree, uint64_t offset, std::size_t count,
                                EntryList& rows) override;
 
+  // Whether no lookup by id in this tree can miss.
+  bool HoldsAllOf(TreeId tree);
+  // Starts the first cache miss of a lookup, and does not wait for it.
+  void Expect(TreeId tree, std::string_view id) const;
   // Looks for all of them at once, so that their cache misses and their disk reads go together.
   void Warm(std::span<const TreeMember> members);
   // Finds where the changes go, and misses whatever Forest::Apply would lack.

@@ -25,27 +25,23 @@ double Ratio(std::size_t part, std::size_t whole) {
 Image Overlay(const Image& older, const Image& newer) {
   Image merged;
   for (const Family family : kEveryDataFamily) {
-    SortBuffer both;
     for (const SortBuffer* changes : {&older[family], &newer[family]}) {
-      for (std::size_t i = 0; i < changes->size(); ++i)
-        both.Add((*changes)[i].key, (*changes)[i].value);
+      for (std::size_t i = 0; i < changes->size(); ++i) {
+        merged[family].Add((*changes)[i].key, (*changes)[i].value);
+      }
     }
-    both.SortAndVisitKeys([&](const Mutation& /*oldest*/, const Mutation& newest) {
-      merged[family].Add(newest.key, newest.value);
-    });
+    merged[family].SortAndKeepNewest();
   }
   return merged;
 }
 
 SortBuffer NetEffect(const std::vector<BoundaryChange>& changes) {
-  SortBuffer history;
-  for (const BoundaryChange& change : changes) {
-    history.Add(change.key, change.added ? std::optional<std::string_view>("") : std::nullopt);
-  }
   SortBuffer net;
-  history.SortAndVisitKeys([&](const Mutation& oldest, const Mutation& newest) {
-    if (oldest.value == newest.value) net.Add(newest.key, newest.value);
-  });
+  for (const BoundaryChange& change : changes) {
+    net.Add(change.key, change.added ? std::optional<std::string_view>("") : std::nullopt);
+  }
+  net.SortAndKeepNewest(
+      [](const Mutation& oldest, const Mutation& newest) { return oldest.value != newest.value; });
   return net;
 }
 

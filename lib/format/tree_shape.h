@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 
 #include "format/stored_node.h"
 
@@ -18,8 +19,12 @@ struct TreeShape {
   std::size_t packed_entries() const { return max_entries * 3 / 4; }
   std::size_t packed_children() const { return max_children * 3 / 4; }
 
-  // A stored segment's delta is folded into its page once it has more changes than this.
-  std::size_t most_changes() const { return std::max<std::size_t>(2, max_entries / 8); }
+  // A stored segment's delta is folded into its page once it has more changes than this. It varies
+  // with the page's checksum, or all the segments of a load would fill and fold at the same time.
+  std::size_t most_changes(uint64_t checksum) const {
+    const std::size_t usual = std::max<std::size_t>(2, max_entries / 8);
+    return usual / 2 + (checksum >> 1) % (usual + 1);
+  }
 
   // A bulk load starts a segment at the first new score past this size, and at every run of ties
   // as long as the next. The shared rank of a score that starts a segment needs only counts.

@@ -53,6 +53,8 @@ struct DatabaseOptions {
   std::size_t memtable_bytes = std::size_t{4} << 20;
   std::size_t journal_file_bytes = std::size_t{4} << 20;
   std::size_t table_file_bytes = std::size_t{64} << 20;
+  // At most. Each compaction of level 0 rewrites all of it.
+  std::size_t first_level_bytes = std::size_t{256} << 20;
   // A larger image goes in as sorted files, which is cheaper than going through RocksDB's log.
   std::size_t largest_batched_image = 1000;
   rocksdb::Env* env = nullptr;  // Replaces the file system. It must outlive the database.

@@ -1,8 +1,9 @@
 #include "storage/page_updater.h"
-#include "format/stored_node.h"
 
 #include <algorithm>
 #include <utility>
+
+#include "format/stored_node.h"
 
 namespace ladder::detail {
 namespace {
@@ -129,7 +130,7 @@ void PageUpdater::UpdateSegment(const StoredSegment& segment) {
   if (joined.size() == 1 && cuts.empty() && header.page_checksum != 0) {
     const Rows delta = MergeRows(tree_, DecodeRows(tree_, header.delta, memory_), changes,
                                  Removals::kKeep, memory_);
-    if (delta.size() <= shape_.most_changes()) {
+    if (delta.size() <= shape_.most_changes(header.page_checksum)) {
       const auto [key, value] = writer_.PutDelta(tree_, header, delta);
       return Keep(key, *value);
     }

@@ -82,9 +82,10 @@ rocksdb::DBOptions StoreWideOptions(const DatabaseOptions& settings, bool create
   options.skip_stats_update_on_db_open = true;
   options.max_file_opening_threads = 1;
   options.max_manifest_file_size = 4 * kMiB;
-  // One job flushes. Compactions leave half of the cores to the threads that someone waits for.
+  // Compactions leave half of the cores to the threads that someone waits for. But there are two at
+  // least, so that the order's short ones do not queue behind the members' long ones.
   options.max_background_jobs =
-      1 + std::clamp<int>(static_cast<int>(std::thread::hardware_concurrency() / 2), 1, 4);
+      1 + std::clamp<int>(static_cast<int>(std::thread::hardware_concurrency() / 2), 2, 4);
   // A thread more, so that a drop or a close does not queue behind a long compaction.
   options.env->IncBackgroundThreadsIfNeeded(options.max_background_jobs, rocksdb::Env::LOW);
   options.allow_concurrent_memtable_write = false;
@@ -125,10 +126,10 @@ rocksdb::ColumnFamilyOptions FamilyOptions(Family family, const DatabaseOptions&
   options.compression =
       family == Family::kOrder ? rocksdb::kNoCompression : rocksdb::kLZ4Compression;
   options.level_compaction_dynamic_level_bytes = true;
-  options.max_bytes_for_level_base = 512 * kMiB;
-  options.max_bytes_for_level_multiplier = 6;
-  // The last level's filters would outgrow the block cache, and then cost as much as they save.
-  options.optimize_filters_for_hits = family == Family::kMembers;
+  options.max_bytes_for_level_base = settings.first_level_bytes;
+  options.max_bytes_for_level_multiplier = 8;
+  // The members' last filters would outgrow the block cache, and a page is always found.
+  options.optimize_filters_for_hits = family == Family::kMembers || family == Family::kOrder;
   options.target_file_size_base = settings.table_file_bytes;
   options.level0_file_num_compaction_trigger =
       family == Family::kMembers ? kLazyLevel0Files : kEagerLevel0Files;
@@ -200,7 +201,7 @@ RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& setti
 void RocksHandles::FitCache() {
   uint64_t stored = 0;
   db->GetAggregatedIntProperty("rocksdb.live-sst-files-size", &stored);
-  cache->SetCapacity(std::min(most_cached_bytes, 8 * kMiB + stored / 32));
+  cache->SetCapacity(std::min(most_cached_bytes, 8 * kMiB + stored / 48));
 }
 
 RocksHandles::~RocksHandles() { Close().PermitUncheckedError(); }

@@ -1,9 +1,10 @@
 #include "storage/segment_store.h"
-#include "storage/page_updater.h"
 
 #include <algorithm>
 #include <iterator>
 #include <utility>
+
+#include "storage/page_updater.h"
 
 namespace ladder::detail {
 
@@ -19,33 +20,28 @@ void EncodeOrderEntry(TreeId tree, const Entry& entry, std::string& key, std::st
 
 }  // namespace
 
-SegmentStore::Changes::Changes(Image& image, std::size_t most_entries) : keys_(image[family()]) {
-  keys_.Reserve(2 * most_entries);
+SegmentStore::Changes::Changes(Image& image, std::size_t entry_changes) : keys_(image[family()]) {
+  keys_.Reserve(2 * entry_changes);
 }
 
-void SegmentStore::Changes::Add(TreeId tree, std::string_view id,
-                                const std::optional<EntryValue>& before,
-                                const std::optional<EntryValue>& after) {
-  new_key_.clear();
-  if (after) {
-    any_anonymous_ |= after->anonymous();
-    EncodeOrderEntry(tree, {id, *after}, new_key_, value_);
-    keys_.Add(new_key_, value_);
+// Removals first, because an anonymous entry may take the sort key of the member that it replaces.
+void SegmentStore::Changes::Add(std::span<const EntryChange> changes) {
+  for (const EntryChange& change : changes) {
+    if (!change.before) continue;
+    key_.clear();
+    PutTreePrefix(key_, change.tree);
+    keys_.Add(key_.append(SortKey(change.tree, change.id, *change.before)), std::nullopt);
   }
-  if (!before) return;
-  old_key_.clear();
-  PutTreePrefix(old_key_, tree);
-  if (old_key_.append(SortKey(tree, id, *before)) != new_key_) keys_.Add(old_key_, std::nullopt);
+  for (const EntryChange& change : changes) {
+    if (!change.after) continue;
+    EncodeOrderEntry(change.tree, {change.id, *change.after}, key_, value_);
+    keys_.Add(key_, value_);
+  }
 }
 
 void SegmentStore::Changes::Finish() {
-  if (!any_anonymous_) return keys_.Sort();
-  // An anonymous entry may have the sort key of the member that it replaces, and then it wins.
-  SortBuffer kept;
-  keys_.SortAndVisitKeys([&](const Mutation& oldest, const Mutation& newest) {
-    kept.Add(newest.key, newest.value ? newest.value : oldest.value);
-  });
-  keys_ = std::move(kept);
+  keys_.SortAndKeepNewest(
+      [](const Mutation& oldest, const Mutation& newest) { return oldest.value && !newest.value; });
 }
 
 SegmentStore::Writer::Writer(Database& database, TreeShape shape)

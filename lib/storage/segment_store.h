@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "format/entry.h"
+#include "format/journal_batch.h"
 #include "format/page.h"
 #include "format/tree_shape.h"
 #include "storage/external_sorter.h"
@@ -29,11 +30,9 @@ namespace ladder::detail {
 //
 // Invariants, of the state that the last checkpoint left:
 //  1. A tree's headers divide its sort keys among them, from the least upwards, and each boundary
-//  of
-//     the count tree is the boundary of a header.
+//     of the count tree is the boundary of a header.
 //  2. They reach the greatest sort key, unless the tree has never had an entry or the store is
-//  still
-//     being converted. Past the last header, each entry is a key of its own, as in version 1.
+//     still being converted. Past the last header, each entry is a key of its own, as in version 1.
 class SegmentStore {
  public:
   // The entries of one tree whose sort keys are in a range, best first.
@@ -73,19 +72,17 @@ class SegmentStore {
     uint64_t stored_bytes_ = 0;
   };
 
-  // Gathers a checkpoint's changes to the order in an image, each entry at most once.
+  // Gathers the net effect on the order of a checkpoint's journal records, in an image.
   class Changes {
    public:
-    Changes(Image& image, std::size_t most_entries);
-    void Add(TreeId tree, std::string_view id, const std::optional<EntryValue>& before,
-             const std::optional<EntryValue>& after);
+    Changes(Image& image, std::size_t entry_changes);
+    // Those of one record.
+    void Add(std::span<const EntryChange> changes);
     void Finish();
 
    private:
     SortBuffer& keys_;
-    bool any_anonymous_ = false;
-    std::string old_key_;
-    std::string new_key_;
+    std::string key_;
     std::string value_;
   };
 

@@ -1,11 +1,7 @@
 #include "storage/sort_buffer.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
-#include <cstring>
-#include <new>
 #include <tuple>
 
 #include "format/bytes.h"
@@ -13,55 +9,32 @@
 namespace ladder::detail {
 namespace {
 
-struct MutationSizes {
-  uint32_t key;
-  uint32_t value;
-};
-
-constexpr uint32_t kNoValue = UINT32_MAX;
 constexpr std::size_t kSmallestChunk = 4 << 10;
 constexpr std::size_t kLargestChunk = 1 << 20;
 constexpr std::size_t kPrefixBytes = 2 * kWordBytes;
 
 }  // namespace
 
-// Large chunks come from the system and go back to it. malloc would keep them, outside the budget.
-SortBuffer::Chunk SortBuffer::NewChunk(std::size_t size) {
-  if (size < kLargestChunk) return {new char[size], {size}};
-  void* bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-  if (bytes == MAP_FAILED) throw std::bad_alloc();
-  return {static_cast<char*>(bytes), {size}};
-}
-
-void SortBuffer::FreeChunk::operator()(char* bytes) const {
-  if (size < kLargestChunk) {
-    delete[] bytes;
-  } else {
-    munmap(bytes, size);
-  }
-}
-
+// A mutation is the size of its key, that of its value plus one or else zero, and then both.
 void SortBuffer::Add(std::string_view key, std::optional<std::string_view> value) {
   const std::string_view stored = value.value_or(std::string_view());
-  const std::size_t needed = sizeof(MutationSizes) + key.size() + stored.size();
+  const std::size_t needed = 2 * kMaxVarintBytes + key.size() + stored.size();
   if (last_chunk_used_ + needed > last_chunk_size_) {
     const std::size_t size =
         std::max(needed, std::clamp(chunk_bytes_ / 8, kSmallestChunk, kLargestChunk));
-    chunks_.push_back(NewChunk(size));
+    chunks_.push_back(Chunk(SystemAllocator<char>().allocate(size), {size}));
     chunk_bytes_ += size;
     last_chunk_size_ = size;
     last_chunk_used_ = 0;
   }
-  char* out = chunks_.back().get() + last_chunk_used_;
-  const MutationSizes sizes{static_cast<uint32_t>(key.size()),
-                            value ? static_cast<uint32_t>(stored.size()) : kNoValue};
-  std::memcpy(out, &sizes, sizeof(sizes));
-  std::ranges::copy(stored, std::ranges::copy(key, out + sizeof(sizes)).out);
+  char* const chunk = chunks_.back().get();
+  char* out = StoreVarint(chunk + last_chunk_used_, key.size());
+  out = StoreVarint(out, value ? stored.size() + 1 : 0);
+  out = std::ranges::copy(stored, std::ranges::copy(key, out).out).out;
   items_.push_back({PaddedWord(key), PaddedWord(key, kWordBytes),
                     static_cast<uint32_t>(chunks_.size() - 1),
                     static_cast<uint32_t>(last_chunk_used_)});
-  last_chunk_used_ += needed;
+  last_chunk_used_ = out - chunk;
 }
 
 void SortBuffer::Sort() { SortFrom(items_.data(), items_.data() + items_.size(), 0); }
@@ -101,10 +74,10 @@ void SortBuffer::SortFrom(Item* begin, Item* end, std::size_t depth) {
 
 Mutation SortBuffer::At(const Item& item) const {
   const char* bytes = chunks_[item.chunk].get() + item.offset;
-  MutationSizes sizes{};
-  std::memcpy(&sizes, bytes, sizeof(sizes));
-  Mutation mutation{{bytes + sizeof(sizes), sizes.key}, std::nullopt};
-  if (sizes.value != kNoValue) mutation.value.emplace(mutation.key.data() + sizes.key, sizes.value);
+  const std::size_t key_bytes = LoadVarint(bytes);
+  const std::size_t value_bytes = LoadVarint(bytes);
+  Mutation mutation{{bytes, key_bytes}, std::nullopt};
+  if (value_bytes > 0) mutation.value.emplace(bytes + key_bytes, value_bytes - 1);
   return mutation;
 }
 

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/system_allocator.h"
+
 namespace ladder::detail {
 
 struct Mutation {
@@ -21,10 +23,11 @@ class SortBuffer {
   void Add(std::string_view key, std::optional<std::string_view> value);
   // Equal keys keep the order in which they were added.
   void Sort();
-  // Calls `visit` with the oldest and the newest mutation of each key, in order.
-  template <typename Visit>
-  void SortAndVisitKeys(Visit visit) {
+  // Leaves only the newest mutation of each key, and not even that if `cancels(oldest, newest)`.
+  template <typename Cancels>
+  void SortAndKeepNewest(Cancels cancels) {
     Sort();
+    std::size_t kept = 0;
     for (std::size_t i = 0; i < size();) {
       const Mutation oldest = (*this)[i];
       Mutation newest = oldest;
@@ -33,8 +36,12 @@ class SortBuffer {
         if (next.key != oldest.key) break;
         newest = next;
       }
-      visit(oldest, newest);
+      if (!cancels(oldest, newest)) items_[kept++] = items_[i - 1];
     }
+    items_.resize(kept);
+  }
+  void SortAndKeepNewest() {
+    SortAndKeepNewest([](const Mutation& /*oldest*/, const Mutation& /*newest*/) { return false; });
   }
 
   std::size_t size() const { return items_.size(); }
@@ -56,15 +63,14 @@ class SortBuffer {
 
   struct FreeChunk {
     std::size_t size;
-    void operator()(char* bytes) const;
+    void operator()(char* bytes) const { SystemAllocator<char>().deallocate(bytes, size); }
   };
   using Chunk = std::unique_ptr<char, FreeChunk>;
 
-  static Chunk NewChunk(std::size_t size);
   Mutation At(const Item& item) const;
   void SortFrom(Item* begin, Item* end, std::size_t depth);
 
-  std::vector<Item> items_;
+  std::vector<Item, SystemAllocator<Item>> items_;
   std::vector<Chunk> chunks_;
   std::size_t chunk_bytes_ = 0;
   std::size_t last_chunk_size_ = 0;

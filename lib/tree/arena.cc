@@ -1,11 +1,13 @@
 #include "tree/arena.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -86,6 +88,7 @@ void* Arena::Allocate(std::size_t bytes) {
     Link(block->Next());
   }
   used_bytes_ += block->size();
+  most_used_bytes_ = std::max(most_used_bytes_, used_bytes_);
   return block->memory();
 }
 
@@ -93,12 +96,15 @@ void Arena::Free(void* memory) {
   Block* block = Block::Of(memory);
   used_bytes_ -= block->size();
   MarkFreed(block + 1, block->size() - kSmallestBlock, true);
+  std::size_t largest_neighbour = 0;
   if ((block->Next()->tag & Block::kFree) != 0) {
+    largest_neighbour = block->Next()->size();
     Unlink(block->Next());
     block->tag += block->Next()->size();
   }
   if ((block->tag & Block::kAfterFree) != 0) {
     Block* previous = block->Previous();
+    largest_neighbour = std::max(largest_neighbour, previous->size());
     Unlink(previous);
     previous->tag += block->size();
     block = previous;
@@ -116,6 +122,23 @@ void Arena::Free(void* memory) {
     return;
   }
   Link(block);
+  // Once for each kLargestGap that is freed.
+  if (gives_back_ && block->size() / kLargestGap > largest_neighbour / kLargestGap) GiveBack(block);
+}
+
+void Arena::StartGivingBack() {
+  if (std::exchange(gives_back_, true)) return;
+  // Or the kernel would fill the holes again, to make huge pages.
+  for (const auto& [start, size] : chunks_) madvise(start, size, MADV_NOHUGEPAGE);
+}
+
+// Its links and its closing size stay.
+void Arena::GiveBack(Block* block) {
+  static const auto kPageBytes = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const auto start = reinterpret_cast<uintptr_t>(block);
+  const std::size_t first = RoundUp(start + sizeof(Block), kPageBytes) - start;
+  const std::size_t end = (start + block->size() - kTagBytes) / kPageBytes * kPageBytes - start;
+  if (first < end) madvise(block->bytes() + first, end - first, MADV_DONTNEED);
 }
 
 void* Arena::AllocateMovable(std::size_t bytes) {
@@ -165,7 +188,7 @@ Arena::Block* Arena::MapChunk(std::size_t size) {
   bytes = RoundUp(bytes, huge ? kHugePageBytes : kSmallestMapping);
   void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
-  if (huge) madvise(start, bytes, MADV_HUGEPAGE);
+  if (huge) madvise(start, bytes, gives_back_ ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
   chunks_.emplace(start, bytes);
   mapped_bytes_ += bytes;
   auto* block = static_cast<Block*>(start);

@@ -33,7 +33,12 @@ class Arena final : public std::pmr::memory_resource {
   // The movable block past the gap that follows this one. Null if there is no such pair.
   static void* MovableAfterGap(void* memory);
 
+  // From now on, the pages of large free blocks go back to the system, at the price of huge pages.
+  // For when something else has taken a part of the budget that the arena had filled.
+  void StartGivingBack();
+
   std::size_t used_bytes() const { return used_bytes_; }
+  std::size_t most_used_bytes() const { return most_used_bytes_; }
   std::size_t mapped_bytes() const { return mapped_bytes_; }
 
  private:
@@ -52,6 +57,7 @@ class Arena final : public std::pmr::memory_resource {
 
   Block* FindFree(std::size_t size) const;
   Block* MapChunk(std::size_t size);
+  static void GiveBack(Block* block);
   void Link(Block* block);
   void Unlink(Block* block);
 
@@ -59,8 +65,10 @@ class Arena final : public std::pmr::memory_resource {
   std::array<uint64_t, kSizeClasses / 64> occupied_lists_{};
   std::map<void*, std::size_t> chunks_;
   std::size_t used_bytes_ = 0;
+  std::size_t most_used_bytes_ = 0;
   std::size_t mapped_bytes_ = 0;
   std::size_t closable_gap_bytes_ = 0;
+  bool gives_back_ = false;
 };
 
 }  // namespace ladder::detail

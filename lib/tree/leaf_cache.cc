@@ -58,6 +58,7 @@ void LeafCache::PrefetchEntry(uint64_t hash) const {
 
 uint32_t LeafCache::NewId() {
   if (free_ids_.empty()) {
+    if (leaves_.size() == MemberIndex::kLeafIds) throw std::bad_alloc();
     // So that Release cannot fail.
     if (free_ids_.capacity() < leaves_.size()) free_ids_.reserve(2 * leaves_.size());
     leaves_.push_back(nullptr);
@@ -205,7 +206,8 @@ void LeafCache::Fill(Branch segment, std::span<const Entry> stored,
   }
   merged_.insert(merged_.end(), cached, entries_.end());
   // Every current entry is among them, so if the count is right, none is stale.
-  if (merged_.size() > segment.count()) DropStale(tree, was_removed);
+  if (merged_.size() > segment.count())
+    DropStale(tree, merged_.size() - segment.count(), was_removed);
   if (merged_.size() != segment.count()) {
     Fail(Code::kDamaged, "a segment holds " + std::to_string(merged_.size()) +
                              " entries and is counted as " + std::to_string(segment.count()));
@@ -213,18 +215,23 @@ void LeafCache::Fill(Branch segment, std::span<const Entry> stored,
   Replace(segment, merged_);
 }
 
-void LeafCache::DropStale(TreeId tree,
+void LeafCache::DropStale(TreeId tree, std::size_t count,
                           const std::function<bool(std::string_view id)>& was_removed) {
-  const std::span<const uint64_t> hashes = HashesOf(tree, merged_, std::not_fn(IsIndexed));
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < merged_.size(); ++i) {
-    const std::string_view id = merged_[i].id;
-    if (!IsIndexed(merged_[i]) && (Find(tree, id, hashes[i]) || (was_removed && was_removed(id)))) {
-      continue;
+  constexpr std::size_t kAtOnce = 32;
+  for (std::size_t end = merged_.size(); end > 0 && count > 0;) {
+    const std::size_t begin = end - std::min(end, kAtOnce);
+    const std::span<const uint64_t> hashes =
+        HashesOf(tree, std::span(merged_).subspan(begin, end - begin), std::not_fn(IsIndexed));
+    for (; end > begin && count > 0; --end) {
+      const auto entry = merged_.begin() + static_cast<std::ptrdiff_t>(end - 1);
+      if (IsIndexed(*entry)) continue;
+      if (Find(tree, entry->id, hashes[end - 1 - begin]) ||
+          (was_removed && was_removed(entry->id))) {
+        merged_.erase(entry);
+        --count;
+      }
     }
-    merged_[kept++] = merged_[i];
   }
-  merged_.resize(kept);
 }
 
 void LeafCache::IndexAll(Branch segment) {
@@ -300,16 +307,15 @@ void LeafCache::Evict(Leaf& leaf) {
   ++evictions_;
 }
 
-std::size_t LeafCache::Sweep() {
-  const std::size_t visits = CacheClock::VisitsPerTick(leaves_.size());
-  for (std::size_t visit = 0; visit < visits; ++visit) {
-    if (++hand_ >= leaves_.size()) hand_ = 0;
-    constexpr std::size_t kLookAhead = 8;
-    if (hand_ + kLookAhead < leaves_.size()) __builtin_prefetch(leaves_[hand_ + kLookAhead]);
-    Leaf* leaf = leaves_[hand_];
-    if (leaf != nullptr && clock_.IsIdle(leaf->used)) Evict(*leaf);
-  }
-  return visits;
+bool LeafCache::Sweep() {
+  if (++hand_ >= leaves_.size()) hand_ = 0;
+  constexpr std::size_t kLookAhead = 4;
+  if (hand_ + kLookAhead < leaves_.size()) __builtin_prefetch(leaves_[hand_ + kLookAhead]);
+  Leaf* leaf = leaves_[hand_];
+  if (leaf != nullptr && clock_.IsIdle(leaf->used)) Evict(*leaf);
+  if (++visits_in_tick_ < CacheClock::VisitsPerTick(leaves_.size())) return false;
+  visits_in_tick_ = 0;
+  return true;
 }
 
 // Follows a gap from leaf to leaf, as it takes in the others on its way, until it is large.

@@ -57,15 +57,19 @@ class LeafCache {
   // Moves the entries of `right` into its neighbour `left`.
   void Absorb(Branch left, Branch right);
 
-  // One tick of eviction. Returns how many leaves it looked at.
-  std::size_t Sweep();
+  // Looks at one leaf, and evicts it if it is idle. Returns true if that ends a tick.
+  bool Sweep();
   // Moves leaves together while too much memory lies in gaps, in `effort` steps at most.
   void Pack(std::size_t effort);
 
   std::size_t bytes() const {
     return arena_.used_bytes() + free_ids_.capacity() * sizeof(uint32_t);
   }
-  std::pmr::memory_resource& memory() { return arena_; }
+  // Leaves must then be evicted whatever the budget, before their ids run out.
+  bool is_crowded() const {
+    return leaves_.size() - free_ids_.size() > MemberIndex::kLeafIds / 4 * 3;
+  }
+  Arena& memory() { return arena_; }
   uint64_t evictions() const { return evictions_; }
   uint64_t leaves_moved() const { return leaves_moved_; }
 
@@ -80,7 +84,8 @@ class LeafCache {
   void Release(Branch segment);
   uint32_t Erase(Branch segment, const Entry& entry, uint64_t hash);
   void Insert(Branch segment, const LeafEntry& entry);
-  void DropStale(TreeId tree, const std::function<bool(std::string_view id)>& was_removed);
+  void DropStale(TreeId tree, std::size_t count,
+                 const std::function<bool(std::string_view id)>& was_removed);
   void Reindex(std::span<const LeafEntry> entries, TreeId tree, uint32_t from, uint32_t to);
   void Evict(Leaf& leaf);
   // Of those for which `wanted` holds, with the index's cache misses started.
@@ -101,6 +106,7 @@ class LeafCache {
   std::array<char, 16 << 10> first_ids_{};
   std::pmr::monotonic_buffer_resource ids_{first_ids_.data(), first_ids_.size()};
   std::size_t hand_ = 0;
+  std::size_t visits_in_tick_ = 0;
   std::size_t packing_hand_ = 0;
   uint64_t evictions_ = 0;
   uint64_t leaves_moved_ = 0;

@@ -12,10 +12,14 @@ namespace ladder::detail {
 // A multiset of (hash, leaf id) with linear probing. It is cut into shards that resize one at a
 // time, so growing never stalls a commit for long and never needs twice the memory.
 class MemberIndex {
+  static constexpr int kFieldBits = 24;
+
  public:
+  static constexpr std::size_t kLeafIds = std::size_t{1} << kFieldBits;
+
   explicit MemberIndex(Arena& arena) : arena_(arena) {}
 
-  // Leaf ids are not zero.
+  // Leaf ids are above zero and below kLeafIds.
   void Insert(uint64_t hash, uint32_t leaf);
   // Both require that the pair is present.
   void Erase(uint64_t hash, uint32_t leaf);
@@ -39,9 +43,9 @@ class MemberIndex {
  private:
   static constexpr std::size_t kShards = 512;
 
-  struct Slot {
-    uint32_t tag;
-    uint32_t leaf;
+  struct [[gnu::packed]] Slot {
+    uint32_t tag : kFieldBits;
+    uint32_t leaf : kFieldBits;
   };
   struct Shard {
     Slot* slots = nullptr;
@@ -49,7 +53,7 @@ class MemberIndex {
     uint32_t size = 0;
 
     uint32_t Home(uint32_t tag) const {
-      return static_cast<uint32_t>(uint64_t{tag} * capacity >> 32);
+      return static_cast<uint32_t>(uint64_t{tag} * capacity >> kFieldBits);
     }
     uint32_t After(uint32_t i) const { return i + 1 == capacity ? 0 : i + 1; }
     uint32_t Locate(Slot slot) const;
@@ -57,7 +61,7 @@ class MemberIndex {
   };
 
   // A leaf's fingerprints are the low bits of the hash, so these use the others.
-  static uint32_t TagOf(uint64_t hash) { return static_cast<uint32_t>(hash >> 32); }
+  static uint32_t TagOf(uint64_t hash) { return static_cast<uint32_t>(hash >> (64 - kFieldBits)); }
   static std::size_t ShardOf(uint64_t hash) { return (hash >> 16) % kShards; }
   void Resize(Shard& shard, uint32_t capacity);
 
