@@ -17,6 +17,7 @@ add_executable(ladder-bench
   chart.cc checks.cc main.cc plan.cc report.cc rig.cc rows.cc session.cc targets.cc worker.cc)
 target_link_libraries(ladder-bench PRIVATE ladder_contenders benchmark::benchmark)
 
+add_subdirectory(installed)
 add_subdirectory(leagues)
 if(TARGET ladder_cli)
   add_subdirectory(resp)

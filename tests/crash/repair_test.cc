@@ -187,7 +187,7 @@ TEST_F(CrashedRepair, OfALostMarkBeforeAJournal) {
   Sweep(EditedBelowTheEngine(killed_, EraseMark), killed_);
 }
 
-TEST(Salvage, SkipsDamageInTheLogIfATableHoldsSomethingLater) {
+TEST(Salvage, KeepsTheJournalsCommitsWhenTheLogHasLostTheirCheckpoint) {
   Life life({}, SteadyTuning(1000));
   Must(life.Open());
   Must(life.Run(SubmitMany("wins", 0, 20)));
@@ -204,8 +204,12 @@ TEST(Salvage, SkipsDamageInTheLogIfATableHoldsSomethingLater) {
   const RepairReport report = RepairOn(disk);
   ASSERT_EQ(report.dropped.size(), 2U);
   EXPECT_TRUE(report.dropped[0].starts_with("the damaged records of the write-ahead log"));
-  EXPECT_EQ(report.dropped[1], "every commit after 2, of which there were at least 1");
-  DemandMended(disk, report, killed.history.at(2));
+  EXPECT_EQ(report.dropped[1],
+            "the checkpoint mark, without which commits up to 2 cannot be shown to be complete");
+  EXPECT_TRUE(report.remaining.empty());
+  const Store store = OpenTuned(disk.folder(), TuningOn(disk));
+  Must(VerifyStore(store));
+  EXPECT_EQ(Must(Must(store.OpenBoard("wins")).Size()), 3U);
 }
 
 }  // namespace

@@ -1,11 +1,15 @@
-// Which gaps make the cache's arena ask for packing.
+// Which gaps make the cache's arena ask for packing, and when it returns memory.
 #include "tree/arena.h"
 
 #include <gtest/gtest.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <random>
 #include <utility>
 #include <vector>
+#include <algorithm>
+#include <cstring>
 
 namespace ladder::test {
 namespace {
@@ -44,6 +48,27 @@ TEST(ArenaTest, PackingComesToAnEndAmongBlocksThatCannotMove) {
     }
     ASSERT_FALSE(arena.IsFragmented());
   }
+}
+
+TEST(ArenaTest, GivesBackThePagesOfALargeFreeBlockAndNoOthers) {
+  constexpr std::size_t kBytes = 8 << 10;
+  const auto is_resident = [](void* block) {
+    char* middle = static_cast<char*>(block) + kBytes / 2;
+    unsigned char state = 0;
+    char* page = middle - reinterpret_cast<uintptr_t>(middle) % getpagesize();
+    return mincore(page, 1, &state) == 0 && (state & 1) != 0;
+  };
+  detail::Arena arena;
+  arena.StartGivingBack();
+  std::vector<void*> blocks(4000);
+  for (void*& block : blocks) block = std::memset(arena.Allocate(kBytes), 7, kBytes);
+  std::vector<void*> freed;
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    if (i % 64 != 0) arena.Free(freed.emplace_back(std::exchange(blocks[i], nullptr)));
+  }
+  std::erase(blocks, nullptr);
+  for (void* block : blocks) EXPECT_EQ(std::count(static_cast<char*>(block), static_cast<char*>(block) + kBytes, 7), kBytes);
+  EXPECT_LT(std::ranges::count_if(freed, is_resident), std::ssize(freed) / 3);
 }
 
 }  // namespace

@@ -107,6 +107,31 @@ TEST_F(ThreadsTest, SyncedWritersEachGetTheirOwnDurableCommit) {
   EXPECT_EQ(Must(board_.ScoreOf("votes")), Score(kThreads * kEach));
 }
 
+using ColdWrites = StoreFixture;
+
+TEST_F(ColdWrites, ReadTheirMembersBeforeTheyWaitForOtherWriters) {
+  Fill("arena", 10'000);
+  Batch batch;
+  batch.Submit("arena", Player(7), 1);
+  const std::vector<std::function<void()>> writes = {[&] { Must(board_.Submit(Player(9), 1)); },
+                                                     [&] { Must(store_.Write(batch)); }};
+  for (const std::function<void()>& write : writes) {
+    Reopen();
+    std::jthread writer;
+    Must(store_.Transact([&](Transaction& /*transaction*/) {
+      const uint64_t misses = store_.GetMetrics().cache_misses;
+      writer = std::jthread(write);
+      const auto patience = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+      while (store_.GetMetrics().cache_misses == misses &&
+             std::chrono::steady_clock::now() < patience) {
+        std::this_thread::yield();
+      }
+      EXPECT_GT(store_.GetMetrics().cache_misses, misses);
+      return Status();
+    }));
+  }
+}
+
 TEST_F(ThreadsTest, DropAndCloseInterruptNobodyHalfway) {
   std::atomic<int64_t> acknowledged = 0;
   RunTogether(4, [&](int thread) {
