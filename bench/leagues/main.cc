@@ -26,13 +26,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<const char*, 7> kLeagueRows = {"create a league with its 50 players, µs",
-                                                    "update a random player, µs",
-                                                    "top 10 of a random league, µs",
-                                                    "hide or unhide a random player, µs",
-                                                    "reopen and read a top 10, ms",
-                                                    "peak resident memory, MiB",
-                                                    "disk, MiB"};
+constexpr std::array<const char*, 8> kLeagueRows = {
+    "create a league with its 50 players, µs",
+    "update a random player, µs",
+    "top 10 of a random league, µs",
+    "the same, measured again straight afterwards, µs",
+    "hide or unhide a random player, µs",
+    "reopen and read a top 10, ms",
+    "peak resident memory, MiB",
+    "disk, MiB"};
 using LeagueFigures = std::array<double, kLeagueRows.size()>;
 using Opener = std::unique_ptr<Leagues> (*)(const fs::path&);
 
@@ -62,8 +64,9 @@ LeagueFigures MeasureLeagues(Opener open, uint64_t count, const fs::path& folder
   const Call add = [&](uint64_t /*number*/) { leagues->Add(any_player(), 3); };
   Repeat(row, add);
   const double update = MeanMicroseconds(row, add);
-  const double top =
-      MeanMicroseconds(row, [&](uint64_t /*number*/) { leagues->SumOfTopTen(random() % count); });
+  const Call read = [&](uint64_t /*number*/) { leagues->SumOfTopTen(random() % count); };
+  const double top = MeanMicroseconds(row, read);
+  const double later_top = MeanMicroseconds(row, read);
   const double hide = MeanMicroseconds(row, [&](uint64_t /*number*/) {
     const uint64_t player = any_player();
     for (const bool hidden : {true, false}) leagues->SetHidden(player, hidden);
@@ -78,6 +81,7 @@ LeagueFigures MeasureLeagues(Opener open, uint64_t count, const fs::path& folder
   return {create,
           update,
           top,
+          later_top,
           hide / 2,
           reopen / 1e3,
           ReadMemory(getpid()).at("peak_rss_mib"),

@@ -6,6 +6,16 @@
 
 namespace ladder::detail {
 
+std::pmr::vector<LeafEntry> CacheContents::Complete(Branch segment, std::span<const Entry> stored,
+                                                    std::pmr::memory_resource& memory) const {
+  const TreeId tree = segment.node->tree->id;
+  std::function<bool(std::string_view)> was_removed;
+  if (absent.HasKeyIn(PrefixRange(TreeKey(tree)))) {
+    was_removed = [&](std::string_view id) { return absent.Find(TreeKey(tree, id)); };
+  }
+  return forest.leaves().Complete(segment, stored, was_removed, memory);
+}
+
 Cache::Pin::Pin(Cache& cache) : cache_(cache) {
   const MutexLock lock(cache.pins_mutex_);
   tick_ = cache.pins_.emplace_back(cache.next_pin_);

@@ -28,6 +28,10 @@ struct CacheContents {
            absent.evictions();
   }
 
+  // As LeafCache::Complete.
+  std::pmr::vector<LeafEntry> Complete(Branch segment, std::span<const Entry> stored,
+                                       std::pmr::memory_resource& memory) const;
+
   CacheClock clock;
   Forest forest;
   // Both are in the leaves' memory, and counted with it, so that what one gives up the other can
@@ -78,6 +82,7 @@ class Cache {
   // `header_bytes` is the part of the budget that another cache has taken.
   Cache(const Tuning& tuning, FailureLatch& failure, const std::atomic<std::size_t>& header_bytes);
 
+  std::size_t budget_bytes() const { return budget_bytes_; }
   CacheLock& lock() { return lock_; }
   // Requires the cache lock. Fails once the cache has been shut.
   CacheContents& contents() const {

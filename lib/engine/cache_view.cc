@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 namespace ladder::detail {
 
@@ -57,6 +58,25 @@ bool CacheView::Whole(Branch branch) {
   return false;
 }
 
+std::span<const Entry> CacheView::FindPassing(Branch branch) {
+  if (!branch.is_segment() || branch.is_complete()) return {};
+  for (const auto& [known, rows] : passed_) {
+    if (known == branch) return rows;
+  }
+  const auto passing = std::ranges::find(passing_, Miss::Of(branch), &PassingSegment::place);
+  if (passing == passing_.end()) return {};
+  std::span<const Entry> rows = passing->stored;
+  // The disk lacks only dirty entries.
+  const Leaf* leaf = branch.leaf();
+  if (rows.size() != branch.count() ||
+      (leaf != nullptr && contents_.clock.IsDirty(leaf->dirty_generation))) {
+    const std::pmr::vector<LeafEntry> all = contents_.Complete(branch, rows, Memory());
+    Entry* copy = std::pmr::polymorphic_allocator<Entry>(&Memory()).allocate(all.size());
+    rows = {copy, std::uninitialized_copy(all.begin(), all.end(), copy)};
+  }
+  return passed_.emplace_back(branch, rows).second;
+}
+
 std::optional<std::string_view> CacheView::Record(std::string_view key) {
   if (const RecordCache::Record* record = contents_.records.Find(key)) return record->value;
   misses_.push_back({Miss::Kind::kRecord, {}, std::string(key)});
@@ -110,7 +130,7 @@ std::optional<RankedValue> CacheView::Rank(TreeId tree, std::string_view id, boo
       return ranked;
     }
   } else if (with_before) {
-    Whole(segment);
+    ranked.before = CountBefore(tree, SortKey(tree, id, ranked.value));
   }
   ranked.better = CountBefore(tree, SortKey(tree, ranked.value.score));
   return ranked;
@@ -122,6 +142,8 @@ uint64_t CacheView::CountBefore(TreeId tree, std::string_view key) {
   const Branch branch = found->Holding(key);
   if (std::is_eq(branch.CompareLowerBound(key))) {
     branch.node->used.Raise(contents_.clock.tick);
+  } else if (const std::span<const Entry> rows = Passing(branch); !rows.empty()) {
+    return branch.EntriesBefore() + RowsBefore(tree, rows, key);
   } else if (Whole(branch) && branch.leaf() != nullptr) {
     branch.leaf()->PrefetchScores();
     return branch.EntriesBefore() + branch.leaf()->CountBefore(key);
@@ -146,14 +168,14 @@ std::optional<uint64_t> CacheView::Rows(TreeId tree, uint64_t offset, std::size_
     }
     const std::size_t first = offset - left;
     const std::size_t last = std::min(end - left, branch.count());
-    if (Whole(branch) && leaf != nullptr) {
+    if (const std::span<const Entry> passing = Passing(branch); !passing.empty()) {
+      rows.insert(rows.end(), passing.data() + first, passing.data() + last);
+    } else if (Whole(branch) && leaf != nullptr) {
       for (std::size_t i = first; i < last; ++i) leaf->PrefetchEntry(i);
       if (offset == begin) {
         if (const auto in_leaf = BetterInLeaf(*leaf, first)) better = left + *in_leaf;
       }
-      if (!ids_) ids_.emplace();
-      auto* ids =
-          static_cast<char*>(ids_->memory.allocate(leaf->IdBytes(first, last - first) + 1, 1));
+      auto* ids = static_cast<char*>(Memory().allocate(leaf->IdBytes(first, last - first) + 1, 1));
       for (std::size_t i = first; i < last; ++i) ids = leaf->Copy(i, rows.emplace_back(), ids);
     }
     offset = left + last;

@@ -11,6 +11,7 @@
 
 #include "engine/cache.h"
 #include "engine/view.h"
+#include "format/page.h"
 
 namespace ladder::detail {
 
@@ -28,6 +29,12 @@ struct Miss {
   friend auto operator<=>(const Miss&, const Miss&) = default;
 };
 
+// A segment as the disk has it, which one query reads without bringing it into the cache.
+struct PassingSegment {
+  Miss place;
+  Rows stored;
+};
+
 struct TreeMember {
   TreeId tree;
   std::string_view id;
@@ -35,7 +42,9 @@ struct TreeMember {
 
 class CacheView final : public View {
  public:
-  explicit CacheView(const CacheContents& contents) : contents_(contents) {}
+  // No checkpoint may have landed since `passing` was read.
+  explicit CacheView(const CacheContents& contents, std::span<const PassingSegment> passing = {})
+      : contents_(contents), passing_(passing) {}
 
   bool missed() const override { return !misses_.empty(); }
   bool MayDiffer(RecordKind /*kind*/, std::string_view /*rest*/) const override { return false; }
@@ -72,8 +81,16 @@ class CacheView final : public View {
   // Whether a descent reached a segment, and whether that is complete too. Each notes a miss.
   bool Reached(Branch branch);
   bool Whole(Branch branch);
+  // The current entries of a passing segment that the cache lacks. Empty for any other branch.
+  std::span<const Entry> Passing(Branch branch) {
+    return passing_.empty() ? std::span<const Entry>() : FindPassing(branch);
+  }
+  std::span<const Entry> FindPassing(Branch branch);
+  std::pmr::memory_resource& Memory() { return (ids_ ? *ids_ : ids_.emplace()).memory; }
 
   const CacheContents& contents_;
+  const std::span<const PassingSegment> passing_;
+  std::vector<std::pair<Branch, std::span<const Entry>>> passed_;
   std::vector<Miss> misses_;
   std::optional<Ids> ids_;
 };

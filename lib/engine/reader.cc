@@ -9,8 +9,8 @@ namespace {
 
 // Enough steps of eviction to make room for a whole segment out of the smallest leaves.
 constexpr std::size_t kEvictionAfterFetch = 1024;
-// Enough to decode most in one allocation.
-constexpr std::size_t kBytesOfASegment = 32 << 10;
+// A screen needs fewer. A larger read brings the rest into the cache, which has a budget.
+constexpr std::size_t kMostPassingSegments = 8;
 // RocksDB looks up this many keys in one pass over its files.
 constexpr std::size_t kKeysAtOnce = 32;
 
@@ -51,6 +51,13 @@ std::optional<Miss> InstallMember(CacheContents& all, const Miss& miss, std::str
 
 }  // namespace
 
+// It remembers about a third as many segments as the cache can hold.
+Reader::Reader(Database& database, SegmentStore& segments, Cache& cache)
+    : database_(database),
+      segments_(segments),
+      cache_(cache),
+      lately_missed_(std::clamp<std::size_t>(cache.budget_bytes() >> 13, 1, 1 << 20)) {}
+
 template <typename Installing>
 void Reader::Install(uint64_t epoch, Installing install) {
   cache_.Change(kEvictionAfterFetch, [&](CacheContents& all) {
@@ -58,7 +65,33 @@ void Reader::Install(uint64_t epoch, Installing install) {
   });
 }
 
-void Reader::Fetch(std::vector<Miss> misses, uint64_t epoch, std::size_t& allowance) {
+Reader::PassingSegments Reader::StillPassing(ColdRead& read) const {
+  if (read.epoch != cache_.disk_epoch()) {
+    read.passing.clear();
+    read.memory.release();
+  }
+  return read.passing;
+}
+
+void Reader::NoteMiss(std::unique_ptr<ColdRead>& read, Terms terms) {
+  if (!read) {
+    read = std::make_unique<ColdRead>(cache_, terms);
+    ++cold_reads_;
+  }
+  read->epoch = cache_.disk_epoch();
+  read->is_cache_full = !cache_.HasRoomToSpare();
+}
+
+bool Reader::IsRepeated(const Miss& miss) {
+  const uint64_t hash = std::hash<std::string>()(TreeKey(miss.tree, miss.key));
+  const auto mark = static_cast<uint16_t>(hash >> 48);
+  return lately_missed_[hash % lately_missed_.size()].exchange(mark, std::memory_order_relaxed) ==
+         mark;
+}
+
+void Reader::Fetch(std::vector<Miss> misses, ColdRead& read) {
+  const uint64_t epoch = read.epoch;
+  std::size_t& allowance = read.terms.allowance;
   std::ranges::sort(misses);
   misses.erase(std::unique(misses.begin(), misses.end()), misses.end());
   for (std::span<const Miss> rest = misses; !rest.empty();) {
@@ -70,7 +103,7 @@ void Reader::Fetch(std::vector<Miss> misses, uint64_t epoch, std::size_t& allowa
         FetchNodes(some, epoch);
         break;
       case Miss::Kind::kSegment:
-        for (const Miss& miss : some) FetchSegment(miss, epoch);
+        for (const Miss& miss : some) FetchSegment(miss, read);
         break;
       case Miss::Kind::kMember:
         FetchMembers(some, epoch);
@@ -95,23 +128,24 @@ void Reader::FetchNodes(std::span<const Miss> misses, uint64_t epoch) {
   }
 }
 
-void Reader::FetchSegment(const Miss& miss, uint64_t epoch) {
-  std::pmr::monotonic_buffer_resource memory(kBytesOfASegment);
-  const Result<Rows> stored = Guard([&] {
+void Reader::FetchSegment(const Miss& miss, ColdRead& read) {
+  // Taking in a segment evicts others, under the lock, which costs as much as reading it.
+  const bool passes = read.terms.may_pass && read.is_cache_full &&
+                      read.passing.size() < kMostPassingSegments && !IsRepeated(miss);
+  std::pmr::monotonic_buffer_resource own_memory(kBytesOfASegment);
+  std::pmr::memory_resource& memory = passes ? read.memory : own_memory;
+  Result<Rows> stored = Guard([&] {
     return segments_.Read(miss.tree, {miss.key, miss.end}, memory);
   });
-  Install(epoch, [&](CacheContents& all) {
+  if (passes && stored.ok()) return read.passing.push_back({miss, std::move(*stored)});
+  Install(read.epoch, [&](CacheContents& all) {
     // Only now, because the tree may have died and been deleted in the middle of the read.
     Check(stored.status());
     const Tree* tree = all.forest.nodes().Find(miss.tree);
     if (tree == nullptr) return;
     const Branch segment = tree->Holding(miss.key);
     if (!segment.is_segment() || segment.is_complete() || Miss::Of(segment) != miss) return;
-    std::function<bool(std::string_view)> was_removed;
-    if (all.absent.HasKeyIn(PrefixRange(TreeKey(miss.tree)))) {
-      was_removed = [&](std::string_view id) { return all.absent.Find(TreeKey(miss.tree, id)); };
-    }
-    all.forest.leaves().Fill(segment, *stored, was_removed);
+    all.forest.leaves().Replace(segment, all.Complete(segment, *stored, memory));
     // When memory is short, most of a segment is evicted before anyone asks for it by id.
     if (cache_.HasRoomToSpare()) all.forest.leaves().IndexAll(segment);
   });

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,42 +24,22 @@ class Reader {
  public:
   using RecordVisitor = std::function<bool(std::string_view key, std::string_view value)>;
 
-  Reader(Database& database, SegmentStore& segments, Cache& cache)
-      : database_(database), segments_(segments), cache_(cache) {}
+  Reader(Database& database, SegmentStore& segments, Cache& cache);
 
+  // Everything that it needs is in the cache when it ends.
   template <typename Query>
   std::invoke_result_t<Query, CacheView&> Read(const Query& query) {
-    return ReadWithin(SIZE_MAX, query,
-                      []() -> std::invoke_result_t<Query, CacheView&> { throw std::bad_alloc(); });
+    return Run({.allowance = SIZE_MAX}, query,
+               []() -> std::invoke_result_t<Query, CacheView&> { throw std::bad_alloc(); });
   }
 
-  // Once the query has brought `allowance` bytes of records into the cache, it asks `instead`.
+  // For a caller's read. A full cache takes in only segments that are missed twice within a short
+  // time. Once the query has brought `allowance` bytes of records into the cache, it asks
+  // `instead`.
   template <typename Query, typename Instead>
   std::invoke_result_t<Query, CacheView&> ReadWithin(std::size_t allowance, const Query& query,
                                                      const Instead& instead) {
-    std::optional<Cache::Pin> pin;
-    std::vector<Miss> misses;
-    uint64_t epoch = 0;
-    while (allowance > 0) {
-      {
-        const CacheLock::Shared shared(cache_.lock());
-        CacheView view(cache_.contents());
-        auto answer = query(view);
-        if (!view.missed()) {
-          if (!pin) shared.Tally();
-          return answer;
-        }
-        misses = view.TakeMisses();
-        if (!pin) {
-          pin.emplace(cache_);
-          ++cold_reads_;
-        }
-        epoch = cache_.disk_epoch();
-      }
-      Fetch(std::move(misses), epoch, allowance);
-    }
-    pin.reset();
-    return instead();
+    return Run({.allowance = allowance, .may_pass = true}, query, instead);
   }
 
   // Never touches the disk.
@@ -80,10 +61,57 @@ class Reader {
   uint64_t cold_reads() const { return cold_reads_; }
 
  private:
-  // Each takes the disk epoch at which the miss was seen, and gives up if that has passed.
-  void Fetch(std::vector<Miss> misses, uint64_t epoch, std::size_t& allowance);
+  struct Terms {
+    std::size_t allowance;
+    bool may_pass = false;
+  };
+  // What a query that has missed keeps from one run to the next.
+  struct ColdRead {
+    ColdRead(Cache& cache, Terms given) : pin(cache), terms(given) {}
+
+    Cache::Pin pin;
+    Terms terms;
+    uint64_t epoch = 0;
+    bool is_cache_full = false;
+    std::pmr::monotonic_buffer_resource memory{kBytesOfASegment};
+    std::vector<PassingSegment> passing;
+  };
+  // Enough to decode most in one allocation.
+  static constexpr std::size_t kBytesOfASegment = 32 << 10;
+
+  template <typename Query, typename Instead>
+  std::invoke_result_t<Query, CacheView&> Run(Terms terms, const Query& query,
+                                              const Instead& instead) {
+    std::unique_ptr<ColdRead> cold;
+    while (!cold || cold->terms.allowance > 0) {
+      std::vector<Miss> misses;
+      {
+        const CacheLock::Shared shared(cache_.lock());
+        CacheView view(cache_.contents(), cold ? StillPassing(*cold) : PassingSegments());
+        auto answer = query(view);
+        if (!view.missed()) {
+          if (!cold) shared.Tally();
+          return answer;
+        }
+        misses = view.TakeMisses();
+        NoteMiss(cold, terms);
+      }
+      Fetch(std::move(misses), *cold);
+    }
+    cold.reset();
+    return instead();
+  }
+  // These two require the cache lock.
+  using PassingSegments = std::span<const PassingSegment>;
+  PassingSegments StillPassing(ColdRead& read) const;
+  void NoteMiss(std::unique_ptr<ColdRead>& read, Terms terms);
+  // Says whether the segment was missed lately too.
+  bool IsRepeated(const Miss& miss);
+
+  // Each has the disk epoch at which the miss was seen, and gives up if that has passed.
+  void Fetch(std::vector<Miss> misses, ColdRead& read);
   void FetchNodes(std::span<const Miss> misses, uint64_t epoch);
-  void FetchSegment(const Miss& miss, uint64_t epoch);
+  void FetchSegment(const Miss& miss, ColdRead& read);
   void FetchMembers(std::span<const Miss> misses, uint64_t epoch);
   std::size_t FetchRecord(const Miss& miss, uint64_t epoch);  // Gives the size of its value.
   template <typename Installing>
@@ -93,6 +121,7 @@ class Reader {
   SegmentStore& segments_;
   Cache& cache_;
   std::atomic<uint64_t> cold_reads_ = 0;
+  std::vector<std::atomic<uint16_t>> lately_missed_;  // Hashes of segments.
 };
 
 }  // namespace ladder::detail

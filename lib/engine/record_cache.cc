@@ -1,15 +1,34 @@
 #include "engine/record_cache.h"
 
+#include <algorithm>
+#include <bit>
 #include <tuple>
 #include <utility>
 
 namespace ladder::detail {
 
+std::atomic<const RecordCache::Map::value_type*>& RecordCache::ShortcutTo(
+    std::string_view key) const {
+  return shortcuts_[std::hash<std::string_view>()(key) & (shortcuts_.size() - 1)];
+}
+
+void RecordCache::FitShortcuts() {
+  constexpr std::size_t kMostShortcuts = 1 << 20;
+  const std::size_t fitting = std::min(std::bit_ceil(2 * records_.size()), kMostShortcuts);
+  if (fitting <= shortcuts_.size() && fitting >= shortcuts_.size() / 4) return;
+  decltype(shortcuts_)(fitting, shortcuts_.get_allocator()).swap(shortcuts_);
+}
+
 const RecordCache::Record* RecordCache::Find(std::string_view key) const {
-  const auto found = records_.find(key);
-  if (found == records_.end()) return nullptr;
-  found->second.used.Raise(clock_.tick);
-  return &found->second;
+  std::atomic<const Map::value_type*>& shortcut = ShortcutTo(key);
+  const Map::value_type* record = shortcut.load(std::memory_order_relaxed);
+  if (record == nullptr || record->first != key) {
+    const auto found = records_.find(key);
+    if (found == records_.end()) return nullptr;
+    shortcut.store(record = &*found, std::memory_order_relaxed);
+  }
+  record->second.used.Raise(clock_.tick);
+  return &record->second;
 }
 
 bool RecordCache::HasKeyIn(const KeyRange& range) const {
@@ -36,11 +55,13 @@ RecordCache::Map::iterator RecordCache::Put(Map::iterator hint, std::string_view
   std::optional<std::pmr::string> kept;
   if (value) kept.emplace(*value, records_.get_allocator());
   if (hint == records_.end() || hint->first != key) {
+    FitShortcuts();
     hint = records_.emplace_hint(hint, std::piecewise_construct, std::tuple(key), std::tuple());
   }
   hint->second.value.reset();
   hint->second.value = std::move(kept);
   hint->second.used.Raise(clock_.tick);
+  ShortcutTo(key).store(&*hint, std::memory_order_relaxed);
   return hint;
 }
 
@@ -58,10 +79,12 @@ void RecordCache::Forget(std::string_view key) {
 
 void RecordCache::Erase(Map::iterator record) {
   if (hand_ == record) ++hand_;
+  if (auto& shortcut = ShortcutTo(record->first); shortcut == &*record) shortcut = nullptr;
   records_.erase(record);
 }
 
 std::size_t RecordCache::Sweep() {
+  FitShortcuts();
   const std::size_t visits = CacheClock::VisitsPerTick(records_.size());
   for (std::size_t visit = 0; visit < visits && !records_.empty(); ++visit) {
     if (hand_ == records_.end()) hand_ = records_.begin();

@@ -1,6 +1,7 @@
 // A write-back cache of plain keys and values, which also remembers that a key is absent.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -9,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "format/keys.h"
 #include "storage/sort_buffer.h"
@@ -25,7 +27,7 @@ class RecordCache {
   };
 
   RecordCache(const CacheClock& clock, std::pmr::memory_resource& memory)
-      : clock_(clock), records_(&memory) {}
+      : clock_(clock), records_(&memory), shortcuts_(1, &memory) {}
 
   // Null if nothing is known of the key.
   const Record* Find(std::string_view key) const;
@@ -50,9 +52,14 @@ class RecordCache {
   Map::iterator Put(Map::iterator hint, std::string_view key,
                     std::optional<std::string_view> value);
   void Erase(Map::iterator record);
+  std::atomic<const Map::value_type*>& ShortcutTo(std::string_view key) const;
+  void FitShortcuts();
 
   const CacheClock& clock_;
   Map records_;
+  // By a key's hash, the record that was last found with it, which spares most searches of the map.
+  // Unlike a hash table it may lose them all, so it grows without a pause. Readers fill it in.
+  mutable std::pmr::vector<std::atomic<const Map::value_type*>> shortcuts_;
   Map::iterator hand_ = records_.end();
   uint64_t evictions_ = 0;
 };

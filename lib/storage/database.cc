@@ -228,7 +228,7 @@ void Database::WriteImage(const Image& image, std::span<TableWriter* const> orde
     std::deque<TableWriter> own;
     std::vector<TableWriter*> tables(order.begin(), order.end());
     for (const FamilyChanges& part : std::span(parts).first(own_parts)) {
-      tables.emplace_back(&own.emplace_back(*this, part.family))->AddAll(*part.changes);
+      tables.emplace_back(&own.emplace_back(*this, part.family))->AddCheckpoint(*part.changes);
     }
     journal_.Sync();
     Ingest(tables);

@@ -1,5 +1,6 @@
 #include "storage/header_cache.h"
 
+#include <array>
 #include <utility>
 
 #include "storage/scanner.h"
@@ -24,8 +25,8 @@ bool IsWholeTree(const HeaderRun& run) {
 
 void HeaderRun::Add(std::string_view key, std::string_view value) {
   starts_.push_back(static_cast<uint32_t>(bytes_.size()));
-  PutString(bytes_, key);
-  bytes_.append(value);
+  std::array<char, kMaxVarintBytes> length{};
+  bytes_.append(length.data(), StoreVarint(length.data(), key.size())).append(key).append(value);
 }
 
 std::pair<std::string_view, std::string_view> HeaderRun::Pair(std::size_t i) const {
@@ -39,11 +40,6 @@ std::size_t HeaderRun::LowerBound(std::string_view key) const {
   return std::ranges::partition_point(
              starts_, [&](const uint32_t& start) { return Key(&start - starts_.data()) < key; }) -
          starts_.begin();
-}
-
-void HeaderRun::ShrinkToFit() {
-  bytes_.shrink_to_fit();
-  starts_.shrink_to_fit();
 }
 
 std::size_t HeaderRun::memory_bytes() const {
@@ -66,9 +62,8 @@ HeaderCache::Update::~Update() {
   cache_.bytes_ = 0;
 }
 
-void HeaderCache::Update::Replace(TreeId tree, HeaderRun run) {
-  run.ShrinkToFit();
-  const Run shared = std::make_shared<const HeaderRun>(std::move(run));
+void HeaderCache::Update::Replace(TreeId tree, const HeaderRun& run) {
+  const Run shared = cache_.Keep(run);
   const MutexLock lock(cache_.mutex_);
   // A checkpoint passes over everything, and must not push out what readers use.
   const bool replaces = cache_.EraseOverlapping(tree, *shared);
@@ -86,7 +81,7 @@ void HeaderCache::Update::Forget(TreeId tree) {
   }
 }
 
-HeaderCache::Run HeaderCache::Find(TreeId tree, const std::string& key) {
+HeaderCache::Run HeaderCache::Find(TreeId tree, const std::string& key, std::string_view likely) {
   KeyRange keys{key, PageKeysOf(PagePart::kHeader, tree).end};
   uint64_t version = 0;
   Run next;
@@ -100,14 +95,19 @@ HeaderCache::Run HeaderCache::Find(TreeId tree, const std::string& key) {
     std::string before = KeyBefore(tree, *next);
     if (before < key) return next;
     keys.end = std::move(before) + '\0';
-  } else if (Run whole = ReadWholeTree(tree)) {
-    return whole;
   }
-  HeaderRun read = Read(keys, SIZE_MAX);
+  // A lookup is much cheaper than a scan. Most trees are small, and have one header.
+  constexpr uint64_t kMissesForOneAdmission = 64;
+  const std::string last = PageKey(PagePart::kHeader, tree, {});
+  const bool passes = !likely.empty() && bytes_ >= most_bytes_ - most_bytes_ / 16 &&
+                      ++misses_when_full_ % kMissesForOneAdmission != 0;
+  if (passes || (!next && (likely.empty() || likely == last))) {
+    if (Run alone = LookUp(tree, key, passes ? likely : last)) return alone;
+  }
+  const HeaderRun read = Read(keys, SIZE_MAX);
   // During an update, the disk may not have the next run's boundary yet.
   if (read.size() == 0) return next ? ReadOne(tree, key) : nullptr;
-  read.ShrinkToFit();
-  Run run = std::make_shared<const HeaderRun>(std::move(read));
+  Run run = Keep(read);
   const MutexLock lock(mutex_);
   if (version == version_ && version % 2 == 0) {
     EraseOverlapping(tree, *run);
@@ -121,14 +121,13 @@ HeaderCache::Run HeaderCache::ReadOne(TreeId tree, const std::string& key) const
   return run.size() > 0 ? std::make_shared<const HeaderRun>(std::move(run)) : nullptr;
 }
 
-// Most trees are small, and a lookup is much cheaper than a scan.
-HeaderCache::Run HeaderCache::ReadWholeTree(TreeId tree) const {
-  const std::string key = PageKey(PagePart::kHeader, tree, {});
-  const std::optional<std::string> value = database_.Get(Family::kOrder, key);
-  if (!value || !DecodePageHeader(key, *value).lower.empty()) return nullptr;
+HeaderCache::Run HeaderCache::LookUp(TreeId tree, const std::string& key,
+                                     std::string_view stored_key) const {
+  const std::optional<std::string> value = database_.Get(Family::kOrder, stored_key);
+  if (!value) return nullptr;
   auto run = std::make_shared<HeaderRun>();
-  run->Add(key, *value);
-  return run;
+  run->Add(stored_key, *value);
+  return KeyBefore(tree, *run) < key && key <= stored_key ? run : nullptr;
 }
 
 HeaderRun HeaderCache::Read(const KeyRange& keys, std::size_t most_headers) const {

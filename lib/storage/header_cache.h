@@ -6,10 +6,13 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <memory_resource>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/arena.h"
 #include "base/mutex.h"
 #include "format/page.h"
 #include "storage/database.h"
@@ -19,6 +22,11 @@ namespace ladder::detail {
 // The headers of consecutive segments of one tree, packed together.
 class HeaderRun {
  public:
+  HeaderRun() = default;
+  // A copy with no room to spare.
+  HeaderRun(const HeaderRun& other, std::pmr::memory_resource& memory)
+      : bytes_(other.bytes_, &memory), starts_(other.starts_, &memory) {}
+
   void Add(std::string_view key, std::string_view value);
 
   std::size_t size() const { return starts_.size(); }
@@ -29,15 +37,14 @@ class HeaderRun {
   PageHeader Header(std::size_t i) const { return DecodePageHeader(Key(i), Value(i)); }
   // The first header whose key is not less than `key`, or size().
   std::size_t LowerBound(std::string_view key) const;
-  void ShrinkToFit();
 
  private:
   static constexpr std::size_t kFullBytes = 8 << 10;
 
   std::pair<std::string_view, std::string_view> Pair(std::size_t i) const;
 
-  std::string bytes_;
-  std::vector<uint32_t> starts_;
+  std::pmr::string bytes_;
+  std::pmr::vector<uint32_t> starts_;
 };
 
 // A header here is as the disk has it, or as the checkpoint under way will leave it.
@@ -55,7 +62,7 @@ class HeaderCache {
     Update& operator=(const Update&) = delete;
 
     // Takes the place of all that it overlaps.
-    void Replace(TreeId tree, HeaderRun run);
+    void Replace(TreeId tree, const HeaderRun& run);
     void Forget(TreeId tree);
     void Landed() { landed_ = true; }
 
@@ -68,7 +75,8 @@ class HeaderCache {
       : database_(database), most_bytes_(most_bytes) {}
 
   // A run with the tree's first header whose key is not less than `key`. Null if it has none.
-  Run Find(TreeId tree, const std::string& key);
+  // `likely` is the key that this header probably has. A full cache then mostly looks it up alone.
+  Run Find(TreeId tree, const std::string& key, std::string_view likely = {});
   // The same from the disk, and only that header.
   Run ReadOne(TreeId tree, const std::string& key) const;
 
@@ -77,7 +85,30 @@ class HeaderCache {
  private:
   using Runs = std::map<std::string, Run, std::less<>>;  // By the key of the last header.
 
-  Run ReadWholeTree(TreeId tree) const;
+  // Readers and the checkpointer replace each other's runs, which malloc would keep apart.
+  class SharedArena final : public std::pmr::memory_resource {
+    void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
+      const std::lock_guard lock(mutex_);
+      return arena_.Allocate(bytes);
+    }
+    void do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+      const std::lock_guard lock(mutex_);
+      arena_.Free(memory);
+    }
+    bool do_is_equal(const memory_resource& other) const noexcept override {
+      return this == &other;
+    }
+
+    std::mutex mutex_;
+    Arena arena_;
+  };
+
+  Run Keep(const HeaderRun& run) {
+    return std::allocate_shared<HeaderRun>(std::pmr::polymorphic_allocator<>(&memory_), run,
+                                           memory_);
+  }
+  // The header under `stored_key`, if it is the one that Find seeks for `key`.
+  Run LookUp(TreeId tree, const std::string& key, std::string_view stored_key) const;
   HeaderRun Read(const KeyRange& keys, std::size_t most_headers) const;
   bool EraseOverlapping(TreeId tree, const HeaderRun& run) LADDER_REQUIRES(mutex_);
   void Insert(const Run& run) LADDER_REQUIRES(mutex_);
@@ -86,6 +117,8 @@ class HeaderCache {
   Database& database_;
   const std::size_t most_bytes_;
   std::atomic<std::size_t> bytes_ = 0;
+  std::atomic<uint64_t> misses_when_full_ = 0;
+  SharedArena memory_;
 
   Mutex mutex_{LockRank::kLeaf};
   Runs runs_ LADDER_GUARDED_BY(mutex_);

@@ -110,7 +110,8 @@ rocksdb::BlockBasedTableOptions TableOptions(Family family, const DatabaseOption
   table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
   if (family != Family::kJournal) {
     table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
-    table.partition_filters = true;
+    // A filter in pieces takes two lookups in the cache. That of a file of pages is small.
+    table.partition_filters = family != Family::kOrder;
   }
   return table;
 }

@@ -38,7 +38,7 @@ Rows SegmentStore::Read(TreeId tree, const KeyRange& sort_keys, std::pmr::memory
   for (bool more = true; more;) {
     const bool converting = database_.is_converting();
     std::string upper;
-    std::optional<Rows> rows = ReadPaged(tree, unread.begin, upper, memory);
+    std::optional<Rows> rows = ReadPaged(tree, unread, upper, memory);
     if (!rows) {
       if (!converting) break;
       Scanner scan(database_, family(), Version1Keys(tree, unread));
@@ -57,15 +57,17 @@ Rows SegmentStore::Read(TreeId tree, const KeyRange& sort_keys, std::pmr::memory
 }
 
 // Nullopt past the tree's last header.
-std::optional<Rows> SegmentStore::ReadPaged(TreeId tree, std::string_view from, std::string& upper,
+std::optional<Rows> SegmentStore::ReadPaged(TreeId tree, const KeyRange& unread, std::string& upper,
                                             std::pmr::memory_resource& memory) {
-  const std::string key = PageKeyAfter(PagePart::kHeader, tree, from);
+  const std::string key = PageKeyAfter(PagePart::kHeader, tree, unread.begin);
   // A checkpoint can come between a header and its page. The disk's header then differs next time.
   std::optional<uint64_t> failed_on_disk;
   bool from_disk = false;
-  for (HeaderCache::Run run = headers_.Find(tree, key); run; run = headers_.ReadOne(tree, key)) {
+  for (HeaderCache::Run run =
+           headers_.Find(tree, key, PageKey(PagePart::kHeader, tree, unread.end));
+       run; run = headers_.ReadOne(tree, key)) {
     const PageHeader header = run->Header(run->LowerBound(key));
-    if (header.lower > from || header.page_checksum == failed_on_disk) FailBrokenOrder();
+    if (header.lower > unread.begin || header.page_checksum == failed_on_disk) FailBrokenOrder();
     std::optional<std::string> page;
     if (header.page_checksum != 0) {
       page = database_.Get(family(), PageKey(PagePart::kPage, tree, header.upper));

@@ -184,7 +184,7 @@ class SegmentStore {
                                std::pmr::memory_resource& memory);
   // Keeps the rows that are in `unread`, and moves its start to `upper`. False if that ends it.
   static bool Consume(TreeId tree, Rows& rows, std::string_view upper, KeyRange& unread);
-  std::optional<Rows> ReadPaged(TreeId tree, std::string_view from, std::string& upper,
+  std::optional<Rows> ReadPaged(TreeId tree, const KeyRange& unread, std::string& upper,
                                 std::pmr::memory_resource& memory);
 
   Database& database_;

@@ -48,8 +48,13 @@ TableWriter::~TableWriter() {
 
 void TableWriter::StartFile() {
   const RocksHandles& rocks = use_.rocks();
-  const rocksdb::Options options(rocks.options,
-                                 rocks.descriptors[static_cast<std::size_t>(family_)].options);
+  rocksdb::Options options(rocks.options,
+                           rocks.descriptors[static_cast<std::size_t>(family_)].options);
+  if (has_whole_filter_) {
+    auto table = *options.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
+    table.partition_filters = false;
+    options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  }
   file_ = std::make_unique<rocksdb::SstFileWriter>(rocksdb::EnvOptions(options), options,
                                                    rocks[family_], /*invalidate_page_cache=*/false);
   paths_.push_back(database_.folder().NewScratchPath());
@@ -67,6 +72,11 @@ void TableWriter::Add(const Mutation& mutation) {
   if (alone) return AddAll(std::exchange(gathered_, {}));
   AwaitBuilder();
   builder_ = std::async([this, piece = std::exchange(gathered_, {})] { AddAll(piece); });
+}
+
+void TableWriter::AddCheckpoint(const SortBuffer& mutations) {
+  has_whole_filter_ = true;
+  AddAll(mutations);
 }
 
 void TableWriter::AddAll(const SortBuffer& mutations) {

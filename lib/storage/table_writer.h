@@ -28,14 +28,16 @@ class TableWriter {
 
   Family family() const { return family_; }
   void Add(const Mutation& mutation);
-  // On this thread. Not after Add.
-  void AddAll(const SortBuffer& mutations);
+  // In place of Add, for a checkpoint's keys. They are few enough for a filter in one piece, which
+  // every lookup that passes over the file then finds sooner.
+  void AddCheckpoint(const SortBuffer& mutations);
   // All that was added, or null if some of it has gone to a file.
   const SortBuffer* unwritten() const { return has_written_ ? nullptr : &gathered_; }
   // Syncs and closes the files, and names them.
   const std::vector<std::string>& Finish();
 
  private:
+  void AddAll(const SortBuffer& mutations);
   void AwaitBuilder();
   void Write(const Mutation& mutation);
   void StartFile();
@@ -45,6 +47,7 @@ class TableWriter {
   Database::Use use_;
   Family family_;
   Threads threads_;
+  bool has_whole_filter_ = false;
   std::unique_ptr<rocksdb::SstFileWriter> file_;
   std::vector<std::string> paths_;
 

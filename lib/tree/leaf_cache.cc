@@ -15,6 +15,19 @@ namespace {
 
 bool IsIndexed(const LeafEntry& entry) { return entry.fingerprint != 0; }
 
+template <typename Entries>
+void UnpackLeaf(const Leaf* leaf, Entries& entries, std::pmr::memory_resource& memory) {
+  if (leaf == nullptr) return;
+  auto* ids = static_cast<char*>(memory.allocate(leaf->IdBytes(0, leaf->size()) + 1, 1));
+  entries.reserve(entries.size() + leaf->size());
+  for (std::size_t i = 0; i < leaf->size(); ++i) {
+    LeafEntry& entry = entries.emplace_back();
+    ids = leaf->Copy(i, entry, ids);
+    entry.fingerprint = leaf->Fingerprint(i);
+    entry.mark = leaf->Mark(i);
+  }
+}
+
 }  // namespace
 
 LeafCache::LeafCache(const CacheClock& clock)
@@ -75,16 +88,7 @@ void LeafCache::StartUnpacking(const Leaf* leaf) {
   Unpack(leaf);
 }
 
-void LeafCache::Unpack(const Leaf* leaf) {
-  if (leaf == nullptr) return;
-  auto* ids = static_cast<char*>(ids_.allocate(leaf->IdBytes(0, leaf->size()) + 1, 1));
-  for (std::size_t i = 0; i < leaf->size(); ++i) {
-    LeafEntry& entry = entries_.emplace_back();
-    ids = leaf->Copy(i, entry, ids);
-    entry.fingerprint = leaf->Fingerprint(i);
-    entry.mark = leaf->Mark(i);
-  }
-}
+void LeafCache::Unpack(const Leaf* leaf) { UnpackLeaf(leaf, entries_, ids_); }
 
 Leaf* LeafCache::Build(TreeId tree, uint32_t id, std::span<const LeafEntry> entries) {
   const Leaf::Plan plan(tree, entries);
@@ -189,45 +193,47 @@ void LeafCache::Install(Branch segment, const Entry& entry, uint64_t hash) {
   ++segment.node->tree->indexed_entries;
 }
 
-void LeafCache::Fill(Branch segment, std::span<const Entry> stored,
-                     const std::function<bool(std::string_view id)>& was_removed) {
+std::pmr::vector<LeafEntry> LeafCache::Complete(
+    Branch segment, std::span<const Entry> stored,
+    const std::function<bool(std::string_view id)>& was_removed,
+    std::pmr::memory_resource& memory) const {
   const TreeId tree = segment.node->tree->id;
-  StartUnpacking(segment.leaf());
-  merged_.clear();
-  auto cached = entries_.begin();
+  std::pmr::vector<LeafEntry> here(&memory);
+  UnpackLeaf(segment.leaf(), here, memory);
+  std::pmr::vector<LeafEntry> all(&memory);
+  all.reserve(stored.size() + here.size());
+  auto cached = here.begin();
   for (const Entry& entry : stored) {
     std::strong_ordering order = std::strong_ordering::less;
-    for (; std::is_lt(order) && cached != entries_.end(); ++cached) {
+    for (; std::is_lt(order) && cached != here.end(); ++cached) {
       order = CompareEntries(tree, *cached, entry);
       if (std::is_gt(order)) break;
-      merged_.push_back(*cached);
+      all.push_back(*cached);
     }
-    if (std::is_neq(order)) merged_.push_back({entry});
+    if (std::is_neq(order)) all.push_back({entry});
   }
-  merged_.insert(merged_.end(), cached, entries_.end());
+  all.insert(all.end(), cached, here.end());
   // Every current entry is among them, so if the count is right, none is stale.
-  if (merged_.size() > segment.count())
-    DropStale(tree, merged_.size() - segment.count(), was_removed);
-  if (merged_.size() != segment.count()) {
-    Fail(Code::kDamaged, "a segment holds " + std::to_string(merged_.size()) +
-                             " entries and is counted as " + std::to_string(segment.count()));
-  }
-  Replace(segment, merged_);
+  if (all.size() > segment.count()) DropStale(tree, all, all.size() - segment.count(), was_removed);
+  if (all.size() == segment.count()) return all;
+  Fail(Code::kDamaged, "a segment holds " + std::to_string(all.size()) +
+                           " entries and is counted as " + std::to_string(segment.count()));
 }
 
-void LeafCache::DropStale(TreeId tree, std::size_t count,
-                          const std::function<bool(std::string_view id)>& was_removed) {
-  constexpr std::size_t kAtOnce = 32;
-  for (std::size_t end = merged_.size(); end > 0 && count > 0;) {
-    const std::size_t begin = end - std::min(end, kAtOnce);
-    const std::span<const uint64_t> hashes =
-        HashesOf(tree, std::span(merged_).subspan(begin, end - begin), std::not_fn(IsIndexed));
+void LeafCache::DropStale(TreeId tree, std::pmr::vector<LeafEntry>& entries, std::size_t count,
+                          const std::function<bool(std::string_view id)>& was_removed) const {
+  std::array<uint64_t, 32> hashes{};
+  for (std::size_t end = entries.size(); end > 0 && count > 0;) {
+    const std::size_t begin = end - std::min(end, hashes.size());
+    for (std::size_t i = begin; i < end; ++i) {
+      index_.Prefetch(hashes[i - begin] = Hash(tree, entries[i].id));
+    }
     for (; end > begin && count > 0; --end) {
-      const auto entry = merged_.begin() + static_cast<std::ptrdiff_t>(end - 1);
+      const auto entry = entries.begin() + static_cast<std::ptrdiff_t>(end - 1);
       if (IsIndexed(*entry)) continue;
       if (Find(tree, entry->id, hashes[end - 1 - begin]) ||
           (was_removed && was_removed(entry->id))) {
-        merged_.erase(entry);
+        entries.erase(entry);
         --count;
       }
     }

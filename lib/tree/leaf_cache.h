@@ -15,8 +15,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/arena.h"
 #include "format/journal_batch.h"
-#include "tree/arena.h"
 #include "tree/member_index.h"
 #include "tree/node.h"
 
@@ -40,17 +40,20 @@ class LeafCache {
   void PrefetchLeaf(uint64_t hash) const;
   void PrefetchEntry(uint64_t hash) const;
 
-  // None of these changes a count. If Install, Fill or Sweep runs out of memory, all is still
+  // None of these changes a count. If Install, Replace or Sweep runs out of memory, all is still
   // sound.
 
   // For a commit. Either branch may be null, and the old entry need not be in memory.
   void Move(Branch from, Branch to, const EntryChange& change, uint64_t hash);
   // Indexes an entry as the disk has it. Fails with kDamaged if its segment is complete without it.
   void Install(Branch segment, const Entry& entry, uint64_t hash);
-  // Completes a segment from its entries on the disk, and fails with kDamaged if they do not add
-  // up.
-  void Fill(Branch segment, std::span<const Entry> stored,
-            const std::function<bool(std::string_view id)>& was_removed);
+  // All of a segment's entries, given those on the disk. It fails with kDamaged if they do not add
+  // up, and may run beside readers.
+  std::pmr::vector<LeafEntry> Complete(Branch segment, std::span<const Entry> stored,
+                                       const std::function<bool(std::string_view id)>& was_removed,
+                                       std::pmr::memory_resource& memory) const;
+  // Gives the segment a leaf of these entries, with the id of its old one.
+  void Replace(Branch segment, std::span<const LeafEntry> entries);
   void IndexAll(Branch segment);
   // Moves the entries from `cut` on into a new leaf, which has no parent yet.
   Leaf* SplitOff(Branch segment, std::size_t cut);
@@ -79,13 +82,11 @@ class LeafCache {
   void Unpack(const Leaf* leaf);
   void StartUnpacking(const Leaf* leaf);
   Leaf* Build(TreeId tree, uint32_t id, std::span<const LeafEntry> entries);
-  // Gives the segment a leaf of these entries, with the id of its old one.
-  void Replace(Branch segment, std::span<const LeafEntry> entries);
   void Release(Branch segment);
   uint32_t Erase(Branch segment, const Entry& entry, uint64_t hash);
   void Insert(Branch segment, const LeafEntry& entry);
-  void DropStale(TreeId tree, std::size_t count,
-                 const std::function<bool(std::string_view id)>& was_removed);
+  void DropStale(TreeId tree, std::pmr::vector<LeafEntry>& entries, std::size_t count,
+                 const std::function<bool(std::string_view id)>& was_removed) const;
   void Reindex(std::span<const LeafEntry> entries, TreeId tree, uint32_t from, uint32_t to);
   void Evict(Leaf& leaf);
   // Of those for which `wanted` holds, with the index's cache misses started.
@@ -102,7 +103,6 @@ class LeafCache {
   std::vector<uint32_t> free_ids_;
   std::vector<uint64_t> hashes_;
   std::vector<LeafEntry> entries_;
-  std::vector<LeafEntry> merged_;
   std::array<char, 16 << 10> first_ids_{};
   std::pmr::monotonic_buffer_resource ids_{first_ids_.data(), first_ids_.size()};
   std::size_t hand_ = 0;

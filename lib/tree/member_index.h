@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tree/arena.h"
+#include "base/arena.h"
 
 namespace ladder::detail {
 

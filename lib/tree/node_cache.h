@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tree/arena.h"
+#include "base/arena.h"
 #include "tree/node.h"
 
 namespace ladder::detail {

@@ -1,15 +1,15 @@
 // Which gaps make the cache's arena ask for packing, and when it returns memory.
-#include "tree/arena.h"
+#include "base/arena.h"
 
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstring>
 #include <random>
 #include <utility>
 #include <vector>
-#include <algorithm>
-#include <cstring>
 
 namespace ladder::test {
 namespace {
@@ -67,7 +67,8 @@ TEST(ArenaTest, GivesBackThePagesOfALargeFreeBlockAndNoOthers) {
     if (i % 64 != 0) arena.Free(freed.emplace_back(std::exchange(blocks[i], nullptr)));
   }
   std::erase(blocks, nullptr);
-  for (void* block : blocks) EXPECT_EQ(std::count(static_cast<char*>(block), static_cast<char*>(block) + kBytes, 7), kBytes);
+  for (void* block : blocks)
+    EXPECT_EQ(std::count(static_cast<char*>(block), static_cast<char*>(block) + kBytes, 7), kBytes);
   EXPECT_LT(std::ranges::count_if(freed, is_resident), std::ssize(freed) / 3);
 }
 

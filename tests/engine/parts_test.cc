@@ -6,10 +6,10 @@
 #include <thread>
 #include <utility>
 
+#include "base/arena.h"
 #include "engine/fixture.h"
 #include "storage/external_sorter.h"
 #include "storage/table_writer.h"
-#include "tree/arena.h"
 #include "tree/forest.h"
 
 namespace ladder::test {

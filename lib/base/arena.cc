@@ -1,4 +1,4 @@
-#include "tree/arena.h"
+#include "base/arena.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
