@@ -7,13 +7,12 @@
 #include <map>
 #include <memory>
 #include <memory_resource>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/arena.h"
 #include "base/mutex.h"
+#include "base/shared_arena.h"
 #include "format/page.h"
 #include "storage/database.h"
 
@@ -84,24 +83,6 @@ class HeaderCache {
 
  private:
   using Runs = std::map<std::string, Run, std::less<>>;  // By the key of the last header.
-
-  // Readers and the checkpointer replace each other's runs, which malloc would keep apart.
-  class SharedArena final : public std::pmr::memory_resource {
-    void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-      const std::lock_guard lock(mutex_);
-      return arena_.Allocate(bytes);
-    }
-    void do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
-      const std::lock_guard lock(mutex_);
-      arena_.Free(memory);
-    }
-    bool do_is_equal(const memory_resource& other) const noexcept override {
-      return this == &other;
-    }
-
-    std::mutex mutex_;
-    Arena arena_;
-  };
 
   Run Keep(const HeaderRun& run) {
     return std::allocate_shared<HeaderRun>(std::pmr::polymorphic_allocator<>(&memory_), run,

@@ -3,6 +3,7 @@
 #include <rocksdb/cache.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/listener.h>
+#include <rocksdb/memory_allocator.h>
 #include <rocksdb/memtablerep.h>
 #include <rocksdb/table.h>
 #include <rocksdb/version.h>
@@ -10,6 +11,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/shared_arena.h"
 #include "storage/guarded_env.h"
 
 // Since RocksDB 8, this declares the methods of a cache.
@@ -58,6 +60,23 @@ class SilentLogger : public rocksdb::Logger {
   using Logger::Logv;
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
+
+class BlockAllocator : public rocksdb::MemoryAllocator {
+ public:
+  const char* Name() const override { return "ladder"; }
+  void* Allocate(std::size_t bytes) override { return arena_.Allocate(bytes); }
+  void Deallocate(void* block) override { arena_.Free(block); }
+
+ private:
+  SharedArena arena_;
+};
+
+std::shared_ptr<rocksdb::Cache> NewBlockCache(std::size_t bytes) {
+  rocksdb::LRUCacheOptions options;
+  options.capacity = bytes;
+  options.memory_allocator = std::make_shared<BlockAllocator>();
+  return rocksdb::NewLRUCache(options);
+}
 
 rocksdb::DBOptions StoreWideOptions(const DatabaseOptions& settings, bool create,
                                     FailureLatch& failure) {
@@ -162,7 +181,7 @@ Status FromRocks(const rocksdb::Status& status, std::string_view doing) {
 RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
                            FailureLatch& failure)
     : most_cached_bytes(settings.block_cache_bytes),
-      cache(rocksdb::NewLRUCache(most_cached_bytes)),
+      cache(NewBlockCache(most_cached_bytes)),
       options(StoreWideOptions(settings, create, failure)) {
   env = NewGuardedEnv(options.env, failure, wal_failure);
   options.env = env.get();
