@@ -31,12 +31,12 @@ void MemberIndex::Insert(uint64_t hash, uint32_t leaf) {
   Shard& shard = shards_[ShardOf(hash)];
   if (shard.size >= shard.capacity - shard.capacity / 8)
     Resize(shard, ShardCapacityFor(shard.size));
-  shard.Put({TagOf(hash), leaf});
+  shard.Put(SlotOf(hash, leaf));
 }
 
 void MemberIndex::Erase(uint64_t hash, uint32_t leaf) {
   Shard& shard = shards_[ShardOf(hash)];
-  uint32_t hole = shard.Locate({TagOf(hash), leaf});
+  uint32_t hole = shard.Locate(SlotOf(hash, leaf));
   // Pulls back each later slot that a probe could no longer reach past the hole.
   for (uint32_t i = shard.After(hole); shard.slots[i].leaf != 0; i = shard.After(i)) {
     const uint32_t home = shard.Home(shard.slots[i].tag);
@@ -55,7 +55,7 @@ void MemberIndex::Erase(uint64_t hash, uint32_t leaf) {
 
 void MemberIndex::Move(uint64_t hash, uint32_t from_leaf, uint32_t to_leaf) {
   Shard& shard = shards_[ShardOf(hash)];
-  shard.slots[shard.Locate({TagOf(hash), from_leaf})].leaf = to_leaf;
+  shard.slots[shard.Locate(SlotOf(hash, from_leaf))] = SlotOf(hash, to_leaf);
 }
 
 void MemberIndex::Resize(Shard& shard, uint32_t capacity) {

@@ -62,6 +62,10 @@ class MemberIndex {
 
   // A leaf's fingerprints are the low bits of the hash, so these use the others.
   static uint32_t TagOf(uint64_t hash) { return static_cast<uint32_t>(hash >> (64 - kFieldBits)); }
+  static Slot SlotOf(uint64_t hash, uint32_t leaf) {
+    constexpr uint32_t kMask = kLeafIds - 1;
+    return {TagOf(hash) & kMask, leaf & kMask};
+  }
   static std::size_t ShardOf(uint64_t hash) { return (hash >> 16) % kShards; }
   void Resize(Shard& shard, uint32_t capacity);
 
