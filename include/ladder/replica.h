@@ -38,14 +38,14 @@ struct BrokerOptions {
 };
 
 struct ReplicaOptions {
-  BrokerOptions broker{};
+  BrokerOptions broker = BrokerOptions();
   std::string stream{};  // Up to 32 letters, digits, "-" and "_".
   // A store that has applied nothing yet may create the stream, which then starts from its content.
   bool create_stream = true;
   int stream_copies = 3;                    // Of a new stream: 1 to 5, each on another broker.
   std::chrono::seconds stream_max_age{0};   // Of a new stream's messages. Zero keeps them all.
   std::chrono::milliseconds timeout{5000};  // For Open and for each write: 500 ms to an hour.
-  StoreOptions store{};
+  StoreOptions store = StoreOptions();
   // Of a new stream, which refuses writes while it is full. Zero sets no limit.
   uint64_t stream_max_bytes = 0;
   // Open calls it after each failed attempt to reach the stream, and on true fails with kCancelled.

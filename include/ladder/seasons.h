@@ -51,8 +51,9 @@ struct Schedule {
 
 // Store::ChangeSeries can change `grace` and `keep`. The rest is fixed when a series is created.
 struct SeriesOptions {
-  BoardOptions board{};
-  Schedule schedule{};
+  // Not in braces: g++ 12 would destroy these twice if a later field's initializer throws.
+  BoardOptions board = BoardOptions();
+  Schedule schedule = Schedule();
   // How long after its end a season still takes the writes that name it.
   std::chrono::milliseconds grace{0};
   // Drops a season once this many later ones have ended. One that has members and is not paid yet

@@ -158,9 +158,9 @@ void Batch::SetCap(std::string_view board, uint64_t cap) {
 void Batch::CreateSeries(std::string_view name, const SeriesOptions& options) {
   Access::Append(*this, name, {}, 0, [&](Operation& /*operation*/) {
     detail::ValidateSeries(name, options);
-    return MakeCommand(detail::CreateSeriesCommand{
-        {options, detail::EncodeZone(detail::LoadZone(options.schedule.zone)),
-         uint64_t{std::random_device()()} << 32 | std::random_device()()}});
+    return MakeCommand(detail::CreateSeriesCommand{detail::SeriesDefinition{
+        options, detail::EncodeZone(detail::LoadZone(options.schedule.zone)),
+        uint64_t{std::random_device()()} << 32 | std::random_device()()}});
   });
 }
 

@@ -96,7 +96,7 @@ Status Follower::Join(std::string_view log) {
     }
     core.Commit({.sync = true}, [&](StoreTxn& txn) {
       txn.SetRecord(RecordKey(kLogRecord),
-                    detail::EncodeLog({.position = {.log = std::string(log)}}));
+                    detail::EncodeLog({.position = LogPosition{.log = std::string(log)}}));
     });
   });
 }

@@ -75,7 +75,8 @@ Result<Series> Store::OpenSeries(std::string_view name) const {
     if (!series) detail::FailNoSuchSeries(name);
     return Access::Make<Series>(
         state_, std::make_shared<detail::SeriesCell>(detail::SeriesCell{
-                    {std::string(name), state_->core.boards(), series->birth}, series->options}));
+                    detail::NamedTarget{std::string(name), state_->core.boards(), series->birth},
+                    series->options}));
   });
 }
 

@@ -44,7 +44,7 @@ TEST_F(InspectTest, DescribesAStore) {
   auto keys = KeysByRange(report.key_ranges);
   EXPECT_EQ(keys["boards"], 2U);
   EXPECT_EQ(keys["members"], 110U);  // With 30 distinct scores.
-  EXPECT_EQ(keys["order"], 110U);
+  EXPECT_EQ(keys["order"], 64U);     // A header and a page for each segment.
   EXPECT_EQ(keys["metadata"], 12U);
   // Three bytes of prefix, the id, and "about " with the id again.
   EXPECT_EQ(report.key_ranges.at(4).bytes, 2 * (3 + 2 + 8) + 10 * (3 + 3 + 9U));

@@ -120,7 +120,7 @@ TEST_F(StoreTest, ReadsOnlyWhatAnAnswerNeedsAndStaysWithinItsBudget) {
 
 // Cold writes fill the cache with small leaves, and the whole segments that follow have them moved.
 TEST_F(StoreTest, AnswersStayRightWhileTheCacheIsPacked) {
-  constexpr int kMembers = 150'000;
+  constexpr int kMembers = 250'000;
   Fill("arena", kMembers);
   Reopen({.memory_budget_bytes = 4 << 20});
   const auto scattered = [](int i) { return i * 7919 % kMembers; };
@@ -128,8 +128,11 @@ TEST_F(StoreTest, AnswersStayRightWhileTheCacheIsPacked) {
     Must(board_.Submit(Player(scattered(i)), kMembers - 1 - scattered(i), Op::kSet));
     Must(board_.Submit(Player(kMembers - 1 - scattered(i)), scattered(i), Op::kSet));
   }
+  // Twice each, so that whole segments come in among the few entries that the writes have left.
   for (int i = 0; i < 60'000; i += 20) {
-    ASSERT_EQ(Must(board_.Find(Player(scattered(i))))->position, scattered(i) + 1U);
+    for (int again = 0; again < 2; ++again) {
+      ASSERT_EQ(Must(board_.Find(Player(scattered(i))))->position, scattered(i) + 1U);
+    }
   }
   const auto moved = [](detail::CacheContents& all) { return all.forest.leaves().leaves_moved(); };
   EXPECT_GT(detail::Access::StateOf(store_).core.engine().cache().Inspect(moved), 100U);

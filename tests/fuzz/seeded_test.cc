@@ -46,8 +46,9 @@ TEST(Decoders, RefuseOrRoundTripMutatedInput) {
       ASSERT_NO_THROW(++(Accepts(target, input) ? accepted : refused)) << detail::ToHex(input);
     }
     EXPECT_GT(refused, 0);
-    // Two targets leave checksums as they are. The others must get past them.
-    EXPECT_EQ(accepted == 0, target.name == "frame" || target.name == "dump-bytes");
+    // Three targets leave checksums as they are. The others must get past them.
+    EXPECT_EQ(accepted == 0, target.name == "frame" || target.name == "dump-bytes" ||
+                                 target.name == "journal-header");
   }
 }
 

@@ -55,7 +55,7 @@ class KilledSalvage : public testing::Test {
     dice_.seed(seed);
     const uint64_t steps = scenario.phases * (10 + dice_() % 8);
     remove_all(damaged_);
-    // An even seed takes the small budget, whose journal reaches a table soon.
+    // An even seed takes the small budget, whose memtables fill soon.
     RunVictim("play", damaged_, scenario.name, 2 * seed, 0, steps, 0);
     for (uint64_t number = 0; number <= steps; ++number) {
       for (const GameEdit& edit : scenario.StepAt(2 * seed, number).edits) ids_.insert(edit.member);

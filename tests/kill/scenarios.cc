@@ -93,15 +93,15 @@ GameStep Splits(uint64_t /*cycle*/, uint64_t phase, Dice& dice) {
   return step;
 }
 
-// Six small checkpoints, then none while the journal grows. So RocksDB's log comes to hold several
-// of them when a table already holds later commits, which is the hard case for salvage.
+// Small checkpoints, which go through RocksDB's log. The hard case for salvage is a log that holds
+// several of them when a table already holds a part of the last.
 GameStep Checkpoints(uint64_t cycle, uint64_t phase, Dice& dice) {
   if (cycle == 0 && phase == 0) {
     GameStep load{.kind = Kind::kLoad};
     for (int i = 0; i < 5000; ++i) load.edits.push_back({kArena, Named("m", i), Roll(dice, 1000)});
     return load;
   }
-  if (phase == 9 && cycle % 20 < 6) return {.kind = Kind::kCheckpoint};
+  if (phase % 2 == 1) return {.kind = Kind::kCheckpoint};
   GameStep step{.edits = {{kArena, Named("m", Roll(dice, 50'000)), Roll(dice, 1000)}}};
   for (int i = 0; i < 60; ++i) step.edits.push_back({kSideBoard, Named("m", i), Roll(dice, 9)});
   return step;

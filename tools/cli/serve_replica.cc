@@ -62,16 +62,17 @@ ReplicaOptions ReadReplicaFlags(const Arguments& arguments) {
   if (!arguments.Has("--stream") || !arguments.Has("--nats")) {
     FailInvalid("a replica needs both --stream and --nats");
   }
-  ReplicaOptions options{.broker = {.urls = arguments.All("--nats"),
-                                    .user = FromEnvironment("NATS_USER"),
-                                    .password = FromEnvironment("NATS_PASSWORD"),
-                                    .token = FromEnvironment("NATS_TOKEN"),
-                                    .credentials_file = arguments.Text("--nats-credentials"),
-                                    .tls_ca_file = arguments.Text("--nats-ca"),
-                                    .tls_certificate_file = arguments.Text("--nats-certificate"),
-                                    .tls_key_file = arguments.Text("--nats-key"),
-                                    .tls_ca_only = arguments.Has("--nats-ca-only")},
-                         .stream = arguments.Text("--stream")};
+  ReplicaOptions options{
+      .broker = BrokerOptions{.urls = arguments.All("--nats"),
+                              .user = FromEnvironment("NATS_USER"),
+                              .password = FromEnvironment("NATS_PASSWORD"),
+                              .token = FromEnvironment("NATS_TOKEN"),
+                              .credentials_file = arguments.Text("--nats-credentials"),
+                              .tls_ca_file = arguments.Text("--nats-ca"),
+                              .tls_certificate_file = arguments.Text("--nats-certificate"),
+                              .tls_key_file = arguments.Text("--nats-key"),
+                              .tls_ca_only = arguments.Has("--nats-ca-only")},
+      .stream = arguments.Text("--stream")};
   // An unset variable in a script must not turn TLS off.
   for (const std::string flag :
        {"--nats-credentials", "--nats-ca", "--nats-certificate", "--nats-key"}) {
