@@ -19,6 +19,7 @@ target_link_libraries(ladder-bench PRIVATE ladder_contenders benchmark::benchmar
 
 add_subdirectory(installed)
 add_subdirectory(leagues)
+add_subdirectory(live)
 if(TARGET ladder_cli)
   add_subdirectory(resp)
   add_subdirectory(stalls)

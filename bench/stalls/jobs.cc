@@ -144,6 +144,23 @@ void StoreRange(const JobSetting& job) {
 
 void ExpectCopy(const JobSetting& job) { Expect(SizeOf(job, "copy"), job.size, "rows stored"); }
 
+#ifndef LADDER_IS_RELEASE_1
+void DoubleEveryScore(const JobSetting& job) {
+  const Board board = Must(job.store.OpenBoard("source", {.keep_history = std::chrono::days(7)}));
+  WriteEach(job,
+            [&](Batch& batch, uint64_t i) { batch.Submit(board, Numbered("player", i), i + 1); });
+  job.clock = kNextDay;
+  WriteEach(job, [&](Batch& batch, uint64_t i) {
+    batch.Submit(board, Numbered("player", i), 2 * i + 2);
+  });
+}
+
+void RevertBoard(const JobSetting& job) {
+  Expect(Must(Must(job.store.OpenBoard("source")).Revert(kStartTime)).count, job.size,
+         "members reverted");
+}
+#endif
+
 constexpr auto kJobs = std::to_array<StallJob>({
     {"idle", "ms", 100, 1000, Nothing, Idle, Nothing},
     {"deadlines", "keys", 4000, 40'000, MakeExpiringKeys, ExpireKeys, ExpectNoKeys},
@@ -154,6 +171,9 @@ constexpr auto kJobs = std::to_array<StallJob>({
     {"hide-voter", "votes", 20'000, 200'000, CastVotes, HideVoter, ExpectNoTallies},
     {"erase-ties", "ids", 300, 1500, SealTies, EraseFromTheBottom, ExpectAnonymous},
     {"remove-range", "rows", 9000, 90'000, LoadTwiceTheSize, RemoveRange, ExpectHalfLeft},
+#ifndef LADDER_IS_RELEASE_1
+    {"revert", "members", 20'000, 200'000, DoubleEveryScore, RevertBoard, Nothing},
+#endif
     {"zrangestore", "rows", 9000, 90'000, LoadTwiceTheSize, StoreRange, ExpectCopy},
 });
 

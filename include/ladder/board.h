@@ -1,6 +1,7 @@
 // A board: members ordered by score, and the calls that read and write it.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -10,11 +11,24 @@
 #include <string_view>
 #include <vector>
 
+#include "ladder/changes.h"
 #include "ladder/score.h"
 #include "ladder/status.h"
 #include "ladder/write.h"
 
 namespace ladder {
+
+enum class Zone : uint8_t { kStay, kPromote, kDemote };
+
+// Where a member stands in a league.
+struct Seat {
+  uint32_t cohort = 0;   // From 1 in each division.
+  uint16_t place = 0;    // Its position in the cohort.
+  uint8_t division = 0;  // An index of LeagueOptions::divisions.
+  Zone zone = Zone::kStay;
+
+  friend bool operator==(const Seat&, const Seat&) = default;
+};
 
 // One row of a board. The examples are for the scores 90, 80, 80, 70.
 struct Standing {
@@ -26,6 +40,10 @@ struct Standing {
   uint64_t total = 0;             // Out of how many members.
   std::string metadata;
   bool anonymous = false;  // Erased from a sealed season, so `member` is empty.
+  // Its rank at the last Store::MarkRanks, if it was on the board then. Not in a group or a cohort.
+  std::optional<uint64_t> previous_rank{};
+  std::optional<Seat> seat{};  // In a season of a league.
+  std::string profile{};       // Only from a view WithProfiles.
 
   friend bool operator==(const Standing&, const Standing&) = default;
 };
@@ -72,7 +90,22 @@ struct BoardSummary {
   uint64_t size = 0;
   std::optional<Time> expires{};
   std::optional<SeasonState> season{};  // If it is a season of a series.
+  bool sealed = false;
+  bool paid = false;
+  // What time does to it has fallen due, and is not all done yet. See Store::CatchUp.
+  bool catching_up = false;
+  bool marked = false;  // Its rows carry previous ranks.
 };
+
+namespace detail {
+class Lens;
+// How a view reads its board.
+struct Reading {
+  std::shared_ptr<const Lens> lens{};
+  bool with_metadata = true;
+  bool with_profiles = false;
+};
+}  // namespace detail
 
 // The reads of a board. Each call sees one consistent state, which includes every write that was
 // acknowledged before it, and costs O(log n + rows). A read of what is in memory never waits for
@@ -87,6 +120,14 @@ class BoardView {
 
   // The same board, for reads that leave Standing::metadata empty and so need not load it.
   BoardView WithoutMetadata() const;
+  // The same board, for reads that fill in Standing::profile, at the cost of a lookup for each row.
+  BoardView WithProfiles() const;
+
+  // Each has all the reads of a board, without dense ranks. They fail with kInvalidArgument unless
+  // the board's options name the grouping. The first has one group's members alone. The second
+  // has a row for each group, and its ties go by the groups' names.
+  BoardView InGroup(std::string_view grouping, std::string_view group) const;
+  BoardView Groups(std::string_view grouping) const;
 
   // A score as text: its columns as FormatValue writes them, with commas between.
   std::string FormatScore(const Score& score) const;
@@ -102,6 +143,14 @@ class BoardView {
 
   // The rank that `score` would get.
   Result<uint64_t> RankOfScore(const Score& score) const;
+
+  // The percentage of members whose score is no better than this member's, so the best has 100.
+  Result<std::optional<double>> Percentile(std::string_view member) const;
+  // The worst score on the board that has at least this percentile. Nullopt if the board is empty.
+  Result<std::optional<Score>> ScoreAtPercentile(double percentile) const;
+
+  // In a season of a league: the member's cohort, ranked alone. Empty if it has no row.
+  Result<std::vector<Standing>> Cohort(std::string_view member) const;
 
   Result<std::vector<Standing>> Top(std::size_t count) const;
   // Skips `offset` rows, at no cost, and takes up to `count`.
@@ -138,8 +187,23 @@ class BoardView {
   std::shared_ptr<detail::BoardCell> cell_;
   std::shared_ptr<detail::TransactionLink> transaction_;
   std::shared_ptr<const detail::SnapshotCell> snapshot_;
+  detail::Reading reading_;
   bool nonblocking_ = false;
-  bool with_metadata_ = true;
+};
+
+struct CastVote {
+  std::string voter;
+  std::string member;
+  int32_t weight = 0;
+
+  friend bool operator==(const CastVote&, const CastVote&) = default;
+};
+
+// What Board::WatchTop saw.
+struct TopUpdate {
+  uint64_t position = 0;  // In the feed, for the next call.
+  bool changed = false;
+  std::vector<Standing> rows;  // Only if it has changed. They may show later commits too.
 };
 
 // Each write here is one commit, costs O(log n), and is durable as WriteOptions describes when it
@@ -173,12 +237,40 @@ class Board : public BoardView {
   Result<Change> Retract(std::string_view voter, std::string_view member,
                          const WriteOptions& write = {}) const;
 
+  // Puts a member on the poll with a tally of zero. Removing it takes it off the ballot again.
+  Result<Change> Nominate(std::string_view member, const WriteOptions& write = {}) const;
+  // The votes that count, of one voter, or of up to `count` voters after the voter `after`. Voters
+  // come in a fixed order. Writers do not wait.
+  Result<std::vector<CastVote>> VotesOf(std::string_view voter) const;
+  Result<std::vector<CastVote>> Voters(std::optional<std::string_view> after,
+                                       std::size_t count) const;
+
+  // With BoardOptions::keep_history. Up to `count` of a member's changes, hidden or not, newest
+  // first. It costs a lookup for each.
+  Result<std::vector<HistoryEntry>> History(std::string_view member,
+                                            std::size_t count = 1000) const;
+  // Gives each member, or only that one, the score, metadata and place among ties that it had at
+  // `to`. Groups and cohorts follow. It is atomic, as a long write (see Store), sets Change::count,
+  // and is itself a change that can be reverted. Not for polls, rolling windows or sealed boards.
+  Result<Change> Revert(Time to, std::optional<std::string_view> member = std::nullopt,
+                        const WriteOptions& write = {}) const;
+  // Shows what that would change, until `visit` returns false. It forces a checkpoint.
+  Status PreviewRevert(Time to, std::optional<std::string_view> member,
+                       const std::function<bool(const Restoration&)>& visit) const;
+
+  // With BoardOptions::feed. Waits up to `wait` until the feed has a change of the top `count` past
+  // the position `after`. Without a position, or with one that the feed has left behind, it gives
+  // the rows at once.
+  Result<TopUpdate> WatchTop(std::size_t count, std::optional<uint64_t> after,
+                             std::chrono::milliseconds wait = {}) const;
+
   // The same board for a thread that may never wait for the disk. A read that would fails with
   // kNotInMemory and is fetched in the background, so that the same call succeeds a little later.
   BoardView Nonblocking() const;
 
   // Calls `visit` for every standing of one consistent state, best first, until it returns false.
-  // Forces a checkpoint, then streams from the disk in constant memory while writers go on.
+  // Forces a checkpoint, then streams from the disk in constant memory while writers go on. Its
+  // rows have no previous rank, seat or profile.
   Status Scan(const std::function<bool(const Standing&)>& visit) const;
 
  private:

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "ladder/board.h"        // IWYU pragma: export
+#include "ladder/changes.h"      // IWYU pragma: export
 #include "ladder/health.h"       // IWYU pragma: export
 #include "ladder/limits.h"       // IWYU pragma: export
 #include "ladder/loader.h"       // IWYU pragma: export

@@ -53,15 +53,15 @@ struct LoadOptions {
 };
 
 struct LoadReport {
-  uint64_t rows = 0;     // Added and not skipped.
-  uint64_t skipped = 0;  // By on_rejected.
+  uint64_t rows = 0;  // Added and not skipped.
+  uint64_t skipped = 0;
   uint64_t members = 0;  // On the board afterwards.
 };
 
 // Gives the result of submitting its rows one by one, as a single commit, except that a board's cap
-// applies only at the end. It sorts within the
-// store's memory budget and spills into the store's folder. Until Finish succeeds nothing is
-// visible, not even a new board, and destroying the loader discards it all. One thread at a time.
+// applies only at the end. It sorts within the store's memory budget and spills into the store's
+// folder. Until Finish succeeds nothing is visible, not even a new board, and destroying the loader
+// discards it all. One thread at a time.
 class Loader {
  public:
   // A row that is refused is left out, and the loader stays usable.
@@ -70,11 +70,14 @@ class Loader {
 
   // Publishes the rows, synced. A load that is large beside the board rebuilds it, in time
   // O(rows log rows + members); its readers go on meanwhile and its writers wait.
+  //
+  // A board with groups, cohorts, times, marks, history or a feed takes more than 4,096 rows as a
+  // long write (see Store), at the speed of batches. That cannot be cancelled once it has begun, so
+  // it skips a row whose sum overflows, and counts it without asking on_rejected.
   Result<LoadReport> Finish();
 
   // The one call that any thread may make at any time. Unless the rows are published already, Add
-  // and
-  // Finish then fail with kCancelled, a running Finish soon, and the board stays as it was.
+  // and Finish then fail with kCancelled, a running Finish soon, and the board stays as it was.
   void Cancel() const;
 
  private:

@@ -164,6 +164,55 @@ enum class Votes : uint8_t {
 // Equal ids are the same person or thing only within one id space.
 inline constexpr std::string_view kDefaultIdSpace = "players";
 
+// A part of a full cohort: a number of members, or a percentage, rounded down but not to nothing.
+struct Quota {
+  static Quota Percent(uint32_t percent) { return {percent, true}; }
+
+  uint32_t amount = 0;
+  bool is_percent = false;
+
+  friend bool operator==(const Quota&, const Quota&) = default;
+};
+
+struct Division {
+  std::string name;
+  Quota promote{};  // The last division promotes nobody, and the first demotes nobody.
+  Quota demote{};
+
+  friend bool operator==(const Division&, const Division&) = default;
+};
+
+// Only for the boards of a series. docs/leagues.md gives the rules.
+struct LeagueOptions {
+  std::vector<Division> divisions{};  // The lowest first. None means that it is no league.
+  uint32_t cohort = 30;
+  // A cohort opens once it has this many. Until then they play in the one before it. Zero means a
+  // sixth of `cohort`, and at least 2.
+  uint32_t min_cohort = 0;
+  uint32_t idle_drop = 1;  // A member sinks a division for each season that it misses, up to this.
+
+  friend bool operator==(const LeagueOptions&, const LeagueOptions&) = default;
+};
+
+// Ranks the groups of a grouping by their members' scores, added up column by column.
+struct Rollup {
+  std::string grouping;
+  uint32_t best = 0;  // Count only this many of the best in each group. Zero means all.
+  // Points stay with the group in which they were earned. Otherwise they follow a member who moves.
+  bool points_stay = false;
+
+  friend bool operator==(const Rollup&, const Rollup&) = default;
+};
+
+// A score covers the submits of the last `length`, which is a whole number of steps: the current
+// one and those before it. Steps are counted from 1970, in UTC.
+struct RollingWindow {
+  std::chrono::milliseconds length{0};
+  std::chrono::milliseconds step{0};
+
+  friend bool operator==(const RollingWindow&, const RollingWindow&) = default;
+};
+
 // Fixed when a board is created.
 struct BoardOptions {
   // 1 to kMaxColumns, compared in order. A list in braces here would crash g++ 12 in templates.
@@ -177,6 +226,22 @@ struct BoardOptions {
   std::string id_space{kDefaultIdSpace};
   std::string voter_space{kDefaultIdSpace};
   bool drop_when_empty = false;  // Removing its last member drops the board, as in Redis.
+  bool fixed_ballot = false;     // The poll takes votes only for members that were nominated.
+
+  // A board with any of these three has at most kMaxColumns - 1 columns.
+  LeagueOptions league = LeagueOptions();
+  std::vector<std::string> split_by{};  // Also ranks each group of these groupings alone.
+  std::vector<Rollup> rollups{};
+
+  // Zero turns each of these off. The first two are not for series or polls.
+  RollingWindow window{};
+  std::chrono::milliseconds idle_expiry{0};  // Removes a member this long after its last submit.
+  // Does Store::MarkRanks this often, counted from 1970 in UTC, or from the start of a season.
+  std::chrono::milliseconds mark_every{0};
+  std::chrono::milliseconds keep_history{0};  // For Board::History and Board::Revert.
+
+  bool feed = false;       // Its changes go to the store's feed.
+  uint32_t overtaken = 0;  // Each names up to this many of the members that it overtook.
 
   friend bool operator==(const BoardOptions&, const BoardOptions&) = default;
 };

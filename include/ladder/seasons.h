@@ -86,7 +86,8 @@ struct Season {
   uint64_t acknowledged = 0;  // Rows of its payout.
 };
 
-// A member gets the first tier of a list that it qualifies for, so tied members get the same.
+// A member gets the first tier of a list that it qualifies for, so tied members get the same. In a
+// league, a rank or a percentage stands for a place in the cohort, which no two members share.
 struct Tier {
   enum class By : uint8_t { kRank, kPercent, kScore };
 
@@ -100,25 +101,29 @@ struct Tier {
   static Tier Reaching(std::string name, const Score& score) {
     return {std::move(name), By::kScore, score};
   }
+  // In a league: this place or a better one, in a cohort of this division.
+  static Tier Place(std::string name, std::string division, uint64_t place) {
+    return {std::move(name), By::kRank, place, std::move(division)};
+  }
 
   std::string name;
   By by = By::kRank;
   Score limit{};
+  std::string division{};  // If set, the tier is only for that division of a league.
 };
 
 struct PayoutRow : Standing {
   std::string tier;  // Empty if it is in none.
   // The same at every delivery of this member's row of this season, in every copy of the store,
-  // even
-  // one that was restored and sealed again. It is unlike that of any other row in any store. A row
-  // that is erased during the payout comes again as anonymous, with another key.
+  // even one that was restored and sealed again. It is unlike that of any other row in any store. A
+  // row that is erased during the payout comes again as anonymous, with another key.
   std::string key;
   // The member has been hidden since the seal. Its row keeps its rank, so the host decides.
   bool hidden = false;
 };
 
-// A durable walk over a sealed season. A row is delivered until it is acknowledged, so after a
-// crash some may come again: have the wallet ignore a key that it has seen.
+// A durable walk over a sealed season or board. A row is delivered until it is acknowledged, so
+// after a crash some may come again: have the wallet ignore a key that it has seen.
 class Payout {
  public:
   // Up to `count` rows after the last acknowledged one. Empty once the season is paid.
@@ -151,6 +156,9 @@ class Series {
                       const VoteOptions& options = {}, const WriteOptions& write = {}) const;
   Result<Change> Retract(std::string_view voter, std::string_view member,
                          const WriteOptions& write = {}) const;
+
+  // As BoardView::Cohort, in the latest season.
+  Result<std::vector<Standing>> Cohort(std::string_view member) const;
 
   // The latest season. Only a store that cannot write, and so cannot roll over, may find it ended.
   Result<Season> Current() const;

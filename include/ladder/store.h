@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -58,8 +59,14 @@ struct MemberReport {
   };
 
   bool hidden = false;
-  std::vector<Entry> entries;  // Both in byte order of the boards' names.
-  std::vector<Vote> votes;     // Those that it has cast.
+  std::vector<Entry> entries;                   // Both in byte order of the boards' names.
+  std::vector<Vote> votes;                      // Those that it has cast.
+  std::map<std::string, std::string> groups{};  // By grouping.
+  std::string profile{};
+  // The boards that remember it in other ways: in their history, a league's seat, an earlier rank
+  // or a group's points.
+  std::vector<std::string> remembered_by{};
+  uint64_t feed_events = 0;  // That name it.
 };
 
 // Counters for a host's metrics. Totals count from the moment the store was opened.
@@ -86,11 +93,11 @@ struct Metrics {
 // After a write fails on the disk, the store refuses further writes with kUnavailable and goes on
 // answering reads, Scan, Verify and Dump among them. Close and reopen it to recover.
 //
-// A range removal, moderation, SetCap and ChangeSeries can each have a great deal to do. One that
-// is alone in its write, outside a transaction, then runs as a long write: many short commits,
-// between which other writes go on. It is still atomic. Writers of its boards wait, readers see
-// those boards as they were before it, and after a crash the next Open finishes it. One runs at a
-// time.
+// A range removal, moderation, a revert, SetCap and ChangeSeries can each have a great deal to do.
+// One that is alone in its write, outside a transaction, then runs as a long write: many short
+// commits, between which other writes go on. It is still atomic. Writers of its boards wait,
+// readers see those boards as they were before it, and after a crash the next Open finishes it. One
+// runs at a time.
 class Store {
  public:
   // Takes about the same time at any size, plus the rest of an interrupted long write. Fails with
@@ -112,6 +119,16 @@ class Store {
   // Zero means no cap. Removes the worst rows past the new cap, and sets Change::count. Not for
   // seasons or polls.
   Result<Change> SetCap(std::string_view board, uint64_t cap, const WriteOptions& write = {}) const;
+
+  // For good, and synced: no rank of the board moves any more, as in a sealed season. Not for a
+  // season, or a board that time changes.
+  Status SealBoard(std::string_view name) const;
+  // As Series::OpenPayout.
+  Result<Payout> OpenPayout(std::string_view board, const std::vector<Tier>& tiers) const;
+
+  // From now on, rows carry the rank that they have now as Standing::previous_rank. It takes
+  // constant time. Each later write to the board costs up to two more changes.
+  Result<Change> MarkRanks(Target board, const WriteOptions& write = {}) const;
 
   // The same for series, whose names are distinct from those of boards. Opening one with its
   // options also renews the store's copy of the time zone's rules from this machine's.
@@ -159,6 +176,36 @@ class Store {
   // From one state. Writers wait meanwhile.
   Result<MemberReport> Describe(std::string_view member,
                                 std::string_view id_space = kDefaultIdSpace) const;
+
+  // Puts the id in a group of a grouping, such as "NZ" of "country", or with an empty group in
+  // none. It moves in the same commit on every board that is neither closed nor sealed. That costs
+  // a lookup for each board of the id space that is large or has groups.
+  Result<Change> SetGroup(std::string_view member, std::string_view grouping,
+                          std::string_view group, std::string_view id_space = kDefaultIdSpace,
+                          const WriteOptions& write = {}) const;
+  // By grouping.
+  Result<std::map<std::string, std::string>> GroupsOf(
+      std::string_view member, std::string_view id_space = kDefaultIdSpace) const;
+
+  // Up to kMaxProfileBytes, for BoardView::WithProfiles. An empty one is the same as none. The id
+  // space of a group is its grouping.
+  Result<Change> SetProfile(std::string_view member, std::string_view profile,
+                            std::string_view id_space = kDefaultIdSpace,
+                            const WriteOptions& write = {}) const;
+  Result<std::string> ProfileOf(std::string_view member,
+                                std::string_view id_space = kDefaultIdSpace) const;
+
+  // Up to `count` events past the position `after`, from the boards with BoardOptions::feed. It
+  // waits up to `wait` for the first. It syncs the store before it gives an event, so no power cut
+  // takes one back. Writers never wait for it. Fails with kConflict for a position past the end.
+  Result<FeedPage> ReadFeed(uint64_t after, std::size_t count,
+                            std::chrono::milliseconds wait = {}) const;
+  // How many of the newest events the feed keeps, in place of kDefaultFeedLimit.
+  Result<Change> SetFeedLimit(uint64_t events, const WriteOptions& write = {}) const;
+
+  // Does all that time has made due, and waits for it. The store does this by itself: a little
+  // before a read, and the rest in the background, while reads and writes go on.
+  Status CatchUp() const;
 
   // One Change for each operation. If any operation fails, none is applied.
   Result<std::vector<Change>> Write(const Batch& batch, const WriteOptions& write = {}) const;

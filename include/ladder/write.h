@@ -138,6 +138,8 @@ class Batch {
   void Vote(Target poll, std::string_view voter, std::string_view member,
             const VoteOptions& options = {});
   void Retract(Target poll, std::string_view voter, std::string_view member);
+  void Nominate(Target poll, std::string_view member);
+  void Revert(Target board, Time to, std::optional<std::string_view> member = std::nullopt);
 
   // A precondition. At this point in the batch, the member must have exactly this score, or for
   // nullopt must not be on the board. Otherwise the batch fails with kConflict. It yields no
@@ -160,6 +162,13 @@ class Batch {
   void EraseKeepingBan(std::string_view member, std::string_view id_space = kDefaultIdSpace);
   void SetCap(std::string_view board, uint64_t cap);
   void ChangeSeries(std::string_view name, const SeriesChange& change);
+  void SealBoard(std::string_view name);
+  void MarkRanks(Target board);
+  void SetGroup(std::string_view member, std::string_view grouping, std::string_view group,
+                std::string_view id_space = kDefaultIdSpace);
+  void SetProfile(std::string_view member, std::string_view profile,
+                  std::string_view id_space = kDefaultIdSpace);
+  void SetFeedLimit(uint64_t events);
 
   // Neither is for seasons. The new name must be free, and handles stay with the old one.
   void RenameBoard(std::string_view name, std::string_view new_name);
@@ -167,7 +176,7 @@ class Batch {
   // is no such board.
   void ExpireBoard(std::string_view name, std::optional<Time> when);
 
-  // As in Series and Payout.
+  // As in Series and Payout. For the payout of a sealed board, give its name and the season 0.
   void CloseSeason(std::string_view series, uint64_t season);
   void SealSeason(std::string_view series, uint64_t season);
   void StartPayout(std::string_view series, uint64_t season, const std::vector<Tier>& tiers);

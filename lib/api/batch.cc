@@ -8,8 +8,13 @@
 #include "command/remove_rows.h"
 #include "command/set_cap.h"
 #include "features/expiry/expiry.h"
+#include "features/feed/feed.h"
+#include "features/groups/groups.h"
+#include "features/history/revert.h"
+#include "features/marks/marks.h"
 #include "features/moderation/moderator.h"
 #include "features/polls/polls.h"
+#include "features/profiles/profiles.h"
 #include "features/registry.h"
 #include "features/seasons/change_series.h"
 #include "features/seasons/seasons.h"
@@ -49,6 +54,8 @@ void Access::Append(Batch& batch, const Target& target, std::string_view member,
 }
 
 namespace {
+
+uint64_t NewSalt() { return uint64_t{std::random_device()()} << 32 | std::random_device()(); }
 
 // For a command whose fields are few and small.
 template <typename Command, typename... Fields>
@@ -132,6 +139,44 @@ void Batch::Retract(Target poll, std::string_view voter, std::string_view member
   });
 }
 
+void Batch::Nominate(Target poll, std::string_view member) {
+  AddCommand<detail::NominateCommand>(*this, poll, member);
+}
+
+void Batch::Revert(Target board, Time to, std::optional<std::string_view> member) {
+  AddCommand<detail::RevertCommand>(*this, board, member.value_or(""), to, member.has_value());
+}
+
+void Batch::SealBoard(std::string_view name) {
+  Access::Append(*this, name, {}, 0, [](Operation& /*operation*/) {
+    return MakeCommand(detail::SealBoardCommand{NewSalt()});
+  });
+}
+
+void Batch::MarkRanks(Target board) { AddCommand<detail::MarkRanksCommand>(*this, board, {}); }
+
+void Batch::SetGroup(std::string_view member, std::string_view grouping, std::string_view group,
+                     std::string_view id_space) {
+  Access::Append(
+      *this, id_space, member, grouping.size() + group.size(), [&](Operation& /*operation*/) {
+        detail::ValidateName(grouping, "a grouping's name");
+        if (!group.empty()) detail::ValidateName(group, "a group's name");
+        return MakeCommand(detail::SetGroupCommand{std::string(grouping), std::string(group)});
+      });
+}
+
+void Batch::SetProfile(std::string_view member, std::string_view profile,
+                       std::string_view id_space) {
+  Access::Append(*this, id_space, member, profile.size(), [&](Operation& /*operation*/) {
+    detail::ValidateProfile(profile);
+    return MakeCommand(detail::SetProfileCommand{std::string(profile)});
+  });
+}
+
+void Batch::SetFeedLimit(uint64_t events) {
+  AddCommand<detail::SetFeedLimitCommand>(*this, detail::SetFeedLimitCommand::kName, {}, events);
+}
+
 void Batch::CreateBoard(std::string_view name, const BoardOptions& options) {
   AddCommand<detail::CreateBoardCommand>(*this, name, {}, options);
 }
@@ -159,8 +204,7 @@ void Batch::CreateSeries(std::string_view name, const SeriesOptions& options) {
   Access::Append(*this, name, {}, 0, [&](Operation& /*operation*/) {
     detail::ValidateSeries(name, options);
     return MakeCommand(detail::CreateSeriesCommand{detail::SeriesDefinition{
-        options, detail::EncodeZone(detail::LoadZone(options.schedule.zone)),
-        uint64_t{std::random_device()()} << 32 | std::random_device()()}});
+        options, detail::EncodeZone(detail::LoadZone(options.schedule.zone)), NewSalt()}});
   });
 }
 

@@ -8,6 +8,8 @@
 #include "board/catalog.h"
 #include "board/score_text.h"
 #include "command/fetch_ahead.h"
+#include "features/groups/groups.h"
+#include "features/leagues/leagues.h"
 
 namespace ladder {
 
@@ -41,6 +43,17 @@ class Kept<std::vector<Standing>*> {
   mutable std::vector<Standing> rows_;
 };
 
+// The function is one of BoardQuery's, or takes what a BoardQuery is made from.
+template <auto kFunction, typename... Arguments>
+auto RunQuery(View& view, const BoardCell& board, const Reading& reading,
+              const Arguments&... arguments) {
+  if constexpr (std::is_member_function_pointer_v<decltype(kFunction)>) {
+    return (BoardQuery(view, board, reading).*kFunction)(arguments...);
+  } else {
+    return kFunction(view, board, reading, arguments...);
+  }
+}
+
 }  // namespace detail
 
 template <auto kFunction, typename... Arguments>
@@ -48,7 +61,7 @@ auto Access::Query(const BoardView& view, const Arguments&... arguments) {
   return Guard([&] {
     const BoardCell& board = Held(view.cell_);
     const auto query = [&](View& state) {
-      return (BoardQuery(state, board, view.with_metadata_).*kFunction)(arguments...);
+      return RunQuery<kFunction>(state, board, view.reading_, arguments...);
     };
     StoreCore& core = view.store_->core;
     if (view.snapshot_) {
@@ -64,7 +77,11 @@ auto Access::Query(const BoardView& view, const Arguments&... arguments) {
     }
     if (core.timekeeper().HasPassed(board.expiry.load(std::memory_order_relaxed)))
       FailDropped(board);
-    if (!view.nonblocking_) return core.Read(board, query);
+    if (!view.nonblocking_) {
+      if (core.timekeeper().HasPassed(board.alarm.load(std::memory_order_relaxed)))
+        core.timekeeper().RingFor(board);
+      return core.Read(board, query);
+    }
 
     auto answer = core.reader().TryRead([&](View& state) {
       if (core.fence().Around(board.id))
@@ -72,13 +89,11 @@ auto Access::Query(const BoardView& view, const Arguments&... arguments) {
       return query(state);
     });
     if (answer) return std::move(*answer);
-    view.store_->fetcher.Fetch(
-        board.id, [&core, cell = view.cell_, with_metadata = view.with_metadata_,
-                   ... kept = Kept<Arguments>(arguments)] {
-          core.reader().Read([&](View& state) {
-            return (BoardQuery(state, *cell, with_metadata).*kFunction)(kept.get()...);
-          });
-        });
+    view.store_->fetcher.Fetch(board.id, [&core, cell = view.cell_, reading = view.reading_,
+                                          ... kept = Kept<Arguments>(arguments)] {
+      core.reader().Read(
+          [&](View& state) { return RunQuery<kFunction>(state, *cell, reading, kept.get()...); });
+    });
     Fail(Code::kNotInMemory, "this is not in memory yet; it is being fetched");
   });
 }
@@ -95,7 +110,25 @@ const BoardOptions& BoardView::options() const {
 
 BoardView BoardView::WithoutMetadata() const {
   BoardView view = *this;
-  view.with_metadata_ = false;
+  view.reading_.with_metadata = false;
+  return view;
+}
+
+BoardView BoardView::WithProfiles() const {
+  BoardView view = *this;
+  view.reading_.with_profiles = true;
+  return view;
+}
+
+BoardView BoardView::InGroup(std::string_view grouping, std::string_view group) const {
+  BoardView view = *this;
+  view.reading_.lens = detail::GroupLens(grouping, group);
+  return view;
+}
+
+BoardView BoardView::Groups(std::string_view grouping) const {
+  BoardView view = *this;
+  view.reading_.lens = detail::GroupLens(grouping, std::nullopt);
   return view;
 }
 
@@ -115,7 +148,12 @@ Result<BoardSummary> BoardView::Summary() const {
         [&] { store_->core.timekeeper().CatchUpOn([&](StoreTxn& txn) { txn.StateOf(*cell_); }); });
     if (!caught_up.ok()) return caught_up;
   }
-  return Access::Query<&BoardQuery::Summary>(*this);
+  Result<BoardSummary> summary = Access::Query<&BoardQuery::Summary>(*this);
+  if (!summary.ok() || snapshot_) return summary;
+  return Guard([&] {
+    summary->catching_up |= store_->core.timekeeper().HasPassed(cell_->alarm);
+    return std::move(*summary);
+  });
 }
 
 Result<std::optional<Score>> BoardView::ScoreOf(std::string_view member) const {
@@ -132,6 +170,18 @@ Result<std::optional<Standing>> BoardView::Find(std::string_view member) const {
 
 Result<uint64_t> BoardView::RankOfScore(const Score& score) const {
   return Access::Query<&BoardQuery::RankOfScore>(*this, score);
+}
+
+Result<std::optional<double>> BoardView::Percentile(std::string_view member) const {
+  return Access::Query<&BoardQuery::Percentile>(*this, member);
+}
+
+Result<std::optional<Score>> BoardView::ScoreAtPercentile(double percentile) const {
+  return Access::Query<&BoardQuery::ScoreAtPercentile>(*this, percentile);
+}
+
+Result<std::vector<Standing>> BoardView::Cohort(std::string_view member) const {
+  return Access::Query<&detail::CohortOf>(*this, member);
 }
 
 Result<std::vector<Standing>> BoardView::Top(std::size_t count) const { return Page(0, count); }
@@ -236,6 +286,8 @@ Status Board::Scan(const std::function<bool(const Standing&)>& visit) const {
   return Guard([&] {
     const detail::CallbackScope scope(Held(store_));
     if (store_->core.timekeeper().HasPassed(cell_->expiry)) FailDropped(*cell_);
+    if (store_->core.timekeeper().HasPassed(cell_->alarm))
+      store_->core.timekeeper().RingFor(*cell_);
     detail::ScanBoard(store_->core.TakeSnapshot(), *cell_,
                       [&](const Standing& standing) { return detail::CallHost(visit, standing); });
   });

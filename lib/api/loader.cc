@@ -5,6 +5,7 @@
 #include "api/access.h"
 #include "base/scope_exit.h"
 #include "board/bulk_load.h"
+#include "command/apply_load.h"
 
 namespace ladder {
 namespace detail {
@@ -58,7 +59,14 @@ Result<LoadReport> Loader::Finish() {
     state_->over_because = {Code::kInvalidArgument,
                             "Finish has already been called on this loader"};
     state_->store->core.RequireDirectWrites();
-    return load.Finish();
+    return load.Finish([&](const std::string& board, std::optional<Op> op, const auto& prepare) {
+      detail::Operation operation;
+      operation.command = MakeCommand(detail::ApplyLoadCommand{op});
+      operation.target = std::make_shared<detail::NamedTarget>(detail::NamedTarget{board});
+      return CommitWrite(state_->store->core, {operation}, {.sync = true}, {.before = prepare})
+          .at(0)
+          .count;
+    });
   });
 }
 

@@ -54,6 +54,37 @@ bool NeedsRenewing(StoreState& store, std::string_view name, const std::string& 
   return store.core.reader().Read([&](View& view) { return view.Record(key) != rules; });
 }
 
+// Another board may have taken the name.
+detail::WriteChecks IsSameBoard(const detail::BoardCell& board) {
+  return {.before = [&board](detail::StoreTxn& txn) {
+    RequireExists(board, txn.StateOf(board).trees);
+  }};
+}
+
+Payout PayoutOf(const std::shared_ptr<StoreState>& store, const Board& board,
+                std::string_view series, uint64_t season, const std::vector<Tier>& tiers) {
+  detail::ValidateTiers(tiers);
+  const std::shared_ptr<detail::BoardCell>& cell = Access::CellOf(board);
+  if (!store->core.reader().Read([&](View& view) { return IsPayoutStarted(view, *cell, tiers); })) {
+    detail::Check(WriteOne(
+                      store, {}, [&](Batch& batch) { batch.StartPayout(series, season, tiers); },
+                      IsSameBoard(*cell))
+                      .status());
+  }
+  // No row may be delivered that a power cut could still move or give another tier.
+  store->core.engine().Sync();
+  auto payout = std::make_shared<detail::PayoutCell>();
+  payout->board = cell;
+  payout->series = series;
+  payout->season = season;
+  // An empty season is paid as soon as its payout starts, and the retention rule may then drop it.
+  const Result<uint64_t> rows = board.Size();
+  if (rows.status().code() != Code::kNotFound) detail::Check(rows.status());
+  payout->rows = rows.ok() ? *rows : 0;
+  payout->finished = payout->rows == 0;
+  return Access::Make<Payout>(store, std::move(payout));
+}
+
 }  // namespace
 
 Result<Series> Store::OpenSeries(std::string_view name, const SeriesOptions& options) const {
@@ -147,6 +178,11 @@ Result<Change> Series::Retract(std::string_view voter, std::string_view member,
   return WriteOne(store_, write, [&](Batch& batch) { batch.Retract(*this, voter, member); });
 }
 
+Result<std::vector<Standing>> Series::Cohort(std::string_view member) const {
+  const Result<Board> season = OpenSeason();
+  return season.ok() ? season->Cohort(member) : season.status();
+}
+
 Result<Season> Series::Current() const {
   return Guard([&] {
     // Before catching up, so that a season is never found ended where it can be rolled over.
@@ -221,29 +257,22 @@ Status Series::Seal(uint64_t season) const {
 Result<Payout> Series::OpenPayout(uint64_t season, const std::vector<Tier>& tiers) const {
   const Result<Board> board = OpenSeason(season);
   if (!board.ok()) return board.status();
+  return Guard([&] { return PayoutOf(store_, *board, name(), season, tiers); });
+}
+
+Status Store::SealBoard(std::string_view name) const {
+  return WriteOne(state_, {.sync = true}, [&](Batch& batch) { batch.SealBoard(name); }).status();
+}
+
+Result<Payout> Store::OpenPayout(std::string_view board, const std::vector<Tier>& tiers) const {
+  const Result<Board> opened = OpenBoard(board);
+  const Result<BoardSummary> summary = opened.ok() ? opened->Summary() : opened.status();
+  if (!summary.ok()) return summary.status();
   return Guard([&] {
-    detail::ValidateTiers(tiers);
-    const std::shared_ptr<detail::BoardCell>& cell = Access::CellOf(*board);
-    if (!store_->core.reader().Read(
-            [&](View& view) { return IsPayoutStarted(view, *cell, tiers); })) {
-      detail::Check(WriteOne(
-                        store_, {}, [&](Batch& batch) { batch.StartPayout(name(), season, tiers); },
-                        IsSameSeries(cell_))
-                        .status());
-    }
-    // No row may be delivered that a power cut could still move or give another tier.
-    store_->core.engine().Sync();
-    auto payout = std::make_shared<detail::PayoutCell>();
-    payout->board = cell;
-    payout->series = name();
-    payout->season = season;
-    // An empty season is paid as soon as its payout starts, and the retention rule may then drop
-    // it.
-    const Result<uint64_t> rows = board->Size();
-    if (rows.status().code() != Code::kNotFound) detail::Check(rows.status());
-    payout->rows = rows.ok() ? *rows : 0;
-    payout->finished = payout->rows == 0;
-    return Access::Make<Payout>(store_, std::move(payout));
+    if (summary->season)
+      detail::Fail(Code::kInvalidArgument,
+                   detail::Quote(board) + " is a season: pay it through its series");
+    return PayoutOf(state_, *opened, board, 0, tiers);
   });
 }
 
@@ -262,16 +291,12 @@ Status Payout::Acknowledge(uint64_t position, const WriteOptions& write) const {
       if (write.sync) store_->core.engine().Sync();
       return;
     }
-    // Another series may have taken the name.
-    const auto is_same_season = [&](detail::StoreTxn& txn) {
-      RequireExists(*payout.board, txn.StateOf(*payout.board).trees);
-    };
-    detail::Check(WriteOne(store_, write,
-                           [&](Batch& batch) {
-                             batch.AcknowledgePayout(payout.series, payout.season, position);
-                           },
-                           {.before = is_same_season})
-                      .status());
+    detail::Check(
+        WriteOne(
+            store_, write,
+            [&](Batch& batch) { batch.AcknowledgePayout(payout.series, payout.season, position); },
+            IsSameBoard(*payout.board))
+            .status());
     if (position == payout.rows) payout.finished = true;
   });
 }

@@ -135,6 +135,9 @@ Result<std::vector<BoardSummary>> Store::ListBoards(std::string_view after,
 
 Status Store::DropBoard(std::string_view name, const WriteOptions& write) const {
   return Guard([&] {
+    // A league's season may only be waiting for this.
+    const std::shared_ptr<detail::BoardCell> board = FindBoard(Held(state_).core, name);
+    if (board && !board->options.league.divisions.empty()) detail::Check(CatchUp());
     const auto existed = [&](const Change& change) {
       if (change.outcome == Outcome::kSkipped) detail::FailNoSuchBoard(name);
     };

@@ -48,7 +48,7 @@ class DistinctWriter {
 
 }  // namespace
 
-BoardBuilder::BoardBuilder(StoreCore& core, BoardTrees trees)
+BoardBuilder::BoardBuilder(StoreCore& core, const BoardTrees& trees)
     : core_(core),
       trees_(trees),
       reservation_(core.engine().cache()),
@@ -57,16 +57,21 @@ BoardBuilder::BoardBuilder(StoreCore& core, BoardTrees trees)
       by_sort_key_(core.database().folder(), core.tuning().sort_bytes) {}
 
 void BoardBuilder::Add(Entry entry, std::string_view metadata) {
-  const TreeId tree = trees_.entries;
   entry.value.flags &= ~EntryValue::kHasMetadata;
-  if (!metadata.empty()) entry.value.flags |= EntryValue::kHasMetadata;
+  if (!metadata.empty()) {
+    entry.value.flags |= EntryValue::kHasMetadata;
+    metadata_.Add({RecordKey(RecordKind::kMetadata, trees_.entries, entry.id), metadata});
+  }
+  AddAsItIs(entry);
+}
+
+void BoardBuilder::AddAsItIs(const Entry& entry) {
+  const TreeId tree = trees_.entries;
   key_.clear();
   PutTreePrefix(key_, tree);
   value_.clear();
   PutEntryValue(value_, tree, entry.value);
   members_.Add({key_.append(entry.id), value_});
-  if (!metadata.empty())
-    metadata_.Add({RecordKey(RecordKind::kMetadata, tree, entry.id), metadata});
   by_sort_key_.Add(tree, entry);
   reservation_.GrowTo(by_sort_key_.peak_bytes());
 }

@@ -17,10 +17,12 @@ namespace ladder::detail {
 // trees until the caller publishes them, in a synced commit.
 class BoardBuilder {
  public:
-  BoardBuilder(StoreCore& core, BoardTrees trees);
+  BoardBuilder(StoreCore& core, const BoardTrees& trees);
 
   // In ascending order of ids. The entry's flag for metadata follows from the metadata.
   void Add(Entry entry, std::string_view metadata);
+  // The same for a side tree, whose flags may speak of the metadata of another.
+  void AddAsItIs(const Entry& entry);
   uint64_t size() const { return by_sort_key_.size(); }
   void Finish(ProgressMeter& progress);
 

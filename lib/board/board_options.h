@@ -14,6 +14,13 @@ namespace ladder::detail {
 void ValidateName(std::string_view name, const char* what, std::size_t longest = kMaxNameBytes);
 inline void ValidateBoardName(std::string_view name) { ValidateName(name, "a board name"); }
 void ValidateBoardOptions(const BoardOptions& options);
+// For a board that is no season.
+void RequireNoLeague(const BoardOptions& options);
+// A rolling window could not take a score apart again that several ops had made.
+void RequireOwnOp(std::string_view name, const BoardOptions& options, Op op);
+
+// How many members of a full cohort that is.
+uint32_t MembersIn(Quota quota, uint32_t cohort);
 
 // One option in words, so that a difference can be named.
 struct Setting {

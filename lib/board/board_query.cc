@@ -4,6 +4,7 @@
 
 #include "board/catalog.h"
 #include "format/score_codec.h"
+#include "tree/search.h"
 
 namespace ladder::detail {
 namespace {
@@ -13,6 +14,10 @@ void RequireFewRows(uint64_t rows) {
   Fail(Code::kInvalidArgument, "one read covers at most " + std::to_string(kMaxRows) +
                                    " rows, not " + std::to_string(rows) +
                                    "; read it in pages, or scan the whole board");
+}
+
+double PercentileOf(uint64_t no_better, uint64_t size) {
+  return 100 * static_cast<double>(no_better) / static_cast<double>(size);
 }
 
 }  // namespace
@@ -26,40 +31,96 @@ BoardQuery::Span BoardQuery::Span::Part(uint64_t offset, uint64_t count) const {
   return {first, first + std::min(count, end - first)};
 }
 
-BoardQuery::BoardQuery(View& view, const BoardCell& board, bool with_metadata)
-    : view_(view),
+BoardQuery::BoardQuery(View& view, const BoardCell& board, const Reading& reading)
+    : whole_(view),
+      view_(&view),
       board_(board),
-      trees_(RequireExists(board, board.TreesIn(view))),
-      tree_(trees_.entries),
-      with_metadata_(with_metadata) {}
+      trees_(board.TreesIn(view)),
+      tree_(RequireExists(board, trees_).entries),
+      distinct_(trees_.distinct),
+      ties_(board.options.ties),
+      id_space_(board.options.id_space),
+      with_metadata_(reading.with_metadata),
+      with_profiles_(reading.with_profiles) {
+  if (reading.lens) Narrow(reading.lens->FocusOn(view, board, trees_));
+}
+
+BoardQuery::BoardQuery(View& view, const BoardCell& board, const Reading& reading,
+                       const Focus& focus)
+    : BoardQuery(view, board, {nullptr, reading.with_metadata, reading.with_profiles}) {
+  Narrow(focus);
+}
+
+void BoardQuery::Narrow(const Focus& focus) {
+  distinct_ = {};
+  if (focus.partition) {
+    view_ = &partition_.emplace(whole_, focus.tree, *focus.partition);
+    return;
+  }
+  tree_ = focus.tree;
+  ties_ = Ties::kId;
+  id_space_ = focus.id_space;
+}
+
+void BoardQuery::Annotate(std::span<const Entry> entries, std::span<Standing> rows) const {
+  if ((trees_.used_sides == 0 && !with_profiles_) || whole_.missed()) return;
+  const bool is_whole_board = !partition_ && tree_ == trees_.entries;
+  const RowsRead read{whole_,         board_,         trees_,  id_space_,
+                      is_whole_board, with_profiles_, entries, rows};
+  for (const auto& feature : board_.registry->features()) feature->Annotate(read);
+}
 
 std::optional<Score> BoardQuery::ScoreOf(std::string_view member) const {
-  const std::optional<EntryValue> value = view_.Find(tree_, StoredId(board_.options.ties, member));
+  const std::optional<EntryValue> value = view_->Find(tree_, StoredId(ties_, member));
   if (!value || value->anonymous()) return std::nullopt;
   return DecodeScore(board_.options, value->score);
 }
 
 std::optional<uint64_t> BoardQuery::Rank(std::string_view member) const {
-  const auto ranked = RankOf(StoredId(board_.options.ties, member), false);
+  const auto ranked = RankOf(StoredId(ties_, member), false);
   if (!ranked) return std::nullopt;
   return ranked->better + 1;
 }
 
 std::optional<Standing> BoardQuery::Find(std::string_view member) const {
-  const StoredId id(board_.options.ties, member);
+  const StoredId id(ties_, member);
   const std::optional<RankedValue> ranked = RankOf(id, true);
   std::optional<Standing> standing;
   if (!ranked) return standing;
-  Describe({id, ranked->value}, standing.emplace());
+  const Entry entry{id, ranked->value};
+  Describe(entry, standing.emplace());
   standing->rank = ranked->better + 1;
   standing->position = ranked->before + 1;
   standing->dense = DenseRank(ranked->value.score);
   standing->total = Size();
+  Annotate({&entry, 1}, {&*standing, 1});
   return standing;
 }
 
 uint64_t BoardQuery::RankOfScore(const Score& score) const {
   return CountUpTo(EncodeScore(board_.options, score), false) + 1;
+}
+
+std::optional<double> BoardQuery::Percentile(std::string_view member) const {
+  const std::optional<uint64_t> rank = Rank(member);
+  const uint64_t size = Size();
+  if (!rank || *rank > size) return std::nullopt;
+  return PercentileOf(size - *rank + 1, size);
+}
+
+std::optional<Score> BoardQuery::ScoreAtPercentile(double percentile) const {
+  if (!(percentile >= 0 && percentile <= 100)) {
+    Fail(Code::kInvalidArgument, "a percentile is from 0 to 100");
+  }
+  const uint64_t size = Size();
+  if (size == 0) return std::nullopt;
+  // By the same arithmetic as Percentile, so that the two agree to the last bit.
+  const uint64_t short_of_it =
+      CountLeading(size, [&](std::size_t i) { return PercentileOf(i + 1, size) < percentile; });
+  EntryList rows;
+  view_->Rows(tree_, size - 1 - short_of_it, 1, rows);
+  if (rows.empty()) return std::nullopt;
+  return DecodeScore(board_.options, rows[0].value.score);
 }
 
 std::vector<Standing> BoardQuery::Page(uint64_t offset, std::size_t count) const {
@@ -83,9 +144,9 @@ CursorPage BoardQuery::PageBefore(std::string_view cursor, std::size_t count) co
 }
 
 std::vector<Standing> BoardQuery::Around(std::string_view member, Window window) const {
-  const auto ranked = RankOf(StoredId(board_.options.ties, member), true);
+  const auto ranked = RankOf(StoredId(ties_, member), true);
   const uint64_t size = Size();
-  if (!ranked || view_.missed()) return {};
+  if (!ranked || view_->missed()) return {};
   const uint64_t rows = std::min(
       size, std::min<uint64_t>(window.above, size) + std::min<uint64_t>(window.below, size) + 1);
   const uint64_t first = ranked->before - std::min<uint64_t>(window.above, ranked->before);
@@ -133,12 +194,12 @@ std::vector<Standing> BoardQuery::Standings(Span span) const {
 
 // Only the first row's ranks need the tree. The others follow from their neighbours.
 void BoardQuery::ReadRows(Span span, EntryList& entries, std::vector<Standing>& standings) const {
-  if (view_.missed()) return;
+  if (view_->missed()) return;
   const uint64_t offset = span.begin;
   RequireFewRows(span.end - offset);
   entries.reserve(span.end - offset);
-  const std::optional<uint64_t> better = view_.Rows(tree_, offset, span.end - offset, entries);
-  if (view_.missed()) return;
+  const std::optional<uint64_t> better = view_->Rows(tree_, offset, span.end - offset, entries);
+  if (view_->missed()) return;
   standings.resize(entries.size());
   if (entries.empty()) return;
   const uint64_t total = Size();
@@ -156,36 +217,40 @@ void BoardQuery::ReadRows(Span span, EntryList& entries, std::vector<Standing>& 
     standing.dense = dense;
     standing.total = total;
   }
+  Annotate({entries.data(), entries.size()}, standings);
 }
 
 void BoardQuery::Describe(const Entry& entry, Standing& standing) const {
   standing.anonymous = entry.value.anonymous();
-  if (TiesByArrival(board_.options.ties) && !standing.anonymous) {
+  if (TiesByArrival(ties_) && !standing.anonymous) {
     standing.member.assign(entry.id);
   } else {
-    standing.member = MemberOf(board_.options.ties, entry);
+    standing.member = MemberOf(ties_, entry);
   }
   standing.score = DecodeScore(board_.options, entry.value.score);
+  standing.previous_rank.reset();
+  standing.seat.reset();
+  standing.profile.clear();
   standing.metadata.clear();
   if (!entry.value.has_metadata() || !with_metadata_) return;
   const bool found =
-      view_.CopyRecord(RecordKey(RecordKind::kMetadata, tree_, entry.id), standing.metadata);
-  if (!found && !view_.missed()) FailMissingMetadata(standing.member);
+      view_->CopyRecord(RecordKey(RecordKind::kMetadata, tree_, entry.id), standing.metadata);
+  if (!found && !view_->missed()) FailMissingMetadata(standing.member);
 }
 
 std::optional<uint64_t> BoardQuery::DenseRank(const ScoreWords& score) const {
-  if (!trees_.distinct) return std::nullopt;
-  return view_.CountBefore(trees_.distinct, SortKey(trees_.distinct, score)) + 1;
+  if (!distinct_) return std::nullopt;
+  return view_->CountBefore(distinct_, SortKey(distinct_, score)) + 1;
 }
 
 // The members with a better score, and if `inclusive` those with this one.
 uint64_t BoardQuery::CountUpTo(const ScoreWords& score, bool inclusive) const {
   const std::optional<ScoreWords> bound = inclusive ? NextScore(tree_, score) : score;
-  return bound ? view_.CountBefore(tree_, SortKey(tree_, *bound)) : Size();
+  return bound ? view_->CountBefore(tree_, SortKey(tree_, *bound)) : Size();
 }
 
 BoardSummary BoardQuery::Summary() const {
-  const auto record = view_.Record(RecordKey(RecordKind::kBoard, board_.name));
+  const auto record = view_->Record(RecordKey(RecordKind::kBoard, board_.name));
   return record ? Summarize(board_.name, DecodeBoard(*record), Size()) : BoardSummary();
 }
 
@@ -232,7 +297,7 @@ uint64_t BoardQuery::OffsetOf(std::string_view cursor) const {
   if (!key || key->size() < tree_.score_bytes()) {
     Fail(Code::kInvalidArgument, Quote(cursor) + " is not a cursor of board " + Quote(board_.name));
   }
-  return view_.CountBefore(tree_, *key);
+  return view_->CountBefore(tree_, *key);
 }
 
 CursorPage BoardQuery::PageOf(Span span, std::string_view cursor) const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "board/board_registry.h"
+#include "board/partition.h"
 #include "engine/view.h"
 #include "ladder/board.h"
 
@@ -21,6 +22,25 @@ struct PositionRange {
   int64_t last = 0;
 };
 using RowSelection = std::variant<PositionRange, ScoreRange>;
+
+// What a view reads in place of its board's entries.
+struct Focus {
+  TreeId tree;
+  // Without one, the tree ranks things that are not members, and their ids break its ties.
+  std::optional<Partition> partition{};
+  std::string_view id_space{};  // Of such things.
+};
+
+class Lens {
+ public:
+  Lens() = default;
+  Lens(const Lens&) = delete;
+  Lens& operator=(const Lens&) = delete;
+  virtual ~Lens() = default;
+
+  // Fails with kInvalidArgument if the board has no such ranking.
+  virtual Focus FocusOn(View& view, const BoardCell& board, const BoardTrees& trees) const = 0;
+};
 
 class BoardQuery {
  public:
@@ -34,13 +54,17 @@ class BoardQuery {
   };
 
   // Fails with kNotFound if the board was dropped.
-  BoardQuery(View& view, const BoardCell& board, bool with_metadata = true);
+  BoardQuery(View& view, const BoardCell& board, const Reading& reading = {});
+  // Keeps the other choices of `reading`.
+  BoardQuery(View& view, const BoardCell& board, const Reading& reading, const Focus& focus);
 
-  uint64_t Size() const { return view_.Size(tree_); }
+  uint64_t Size() const { return view_->Size(tree_); }
   std::optional<Score> ScoreOf(std::string_view member) const;
   std::optional<uint64_t> Rank(std::string_view member) const;
   std::optional<Standing> Find(std::string_view member) const;
   uint64_t RankOfScore(const Score& score) const;
+  std::optional<double> Percentile(std::string_view member) const;
+  std::optional<Score> ScoreAtPercentile(double percentile) const;
   std::vector<Standing> Page(uint64_t offset, std::size_t count) const;
   // Gives the number of rows.
   std::size_t PageInto(uint64_t offset, std::size_t count, std::vector<Standing>* rows) const;
@@ -58,10 +82,12 @@ class BoardQuery {
  private:
   // An erased row has an id too, which must not be found.
   std::optional<RankedValue> RankOf(std::string_view id, bool with_before) const {
-    std::optional<RankedValue> ranked = view_.Rank(tree_, id, with_before);
+    std::optional<RankedValue> ranked = view_->Rank(tree_, id, with_before);
     if (ranked && ranked->value.anonymous()) ranked.reset();
     return ranked;
   }
+  void Narrow(const Focus& focus);
+  void Annotate(std::span<const Entry> entries, std::span<Standing> rows) const;
   std::vector<Standing> Standings(Span span) const;
   // Overwrites `standings`, whose memory it reuses. `entries` gets the same rows.
   void ReadRows(Span span, EntryList& entries, std::vector<Standing>& standings) const;
@@ -73,11 +99,17 @@ class BoardQuery {
   uint64_t OffsetOf(std::string_view cursor) const;
   CursorPage PageOf(Span span, std::string_view cursor) const;
 
-  View& view_;
+  View& whole_;
+  std::optional<PartitionView> partition_;
+  View* view_;
   const BoardCell& board_;
   const BoardTrees trees_;
-  const TreeId tree_;
+  TreeId tree_;
+  TreeId distinct_;
+  Ties ties_;
+  std::string_view id_space_;
   const bool with_metadata_;
+  const bool with_profiles_;
 };
 
 // For an entry whose flags promise metadata that is not there.

@@ -42,6 +42,7 @@ BoardState BoardCell::StateIn(std::optional<std::string_view> stored) const {
 void BoardCell::Update(const BoardRecord* record) {
   state = StateIn(record);
   expiry = (state.trees.entries ? record->expiry() : std::nullopt).value_or(Time::max());
+  alarm = state.trees.entries && !record->is_behind ? state.alarm : Time::max();
 }
 
 void BoardRegistry::OnRecordChanged(std::string_view name, std::optional<std::string_view> value) {

@@ -43,6 +43,7 @@ struct BoardCell {
   const BoardOptions options;  // As when the cell was made. The cap is in `state`.
   BoardState state;            // As committed. Read it under the cache lock, or within a commit.
   std::atomic<Time> expiry = Time::max();
+  std::atomic<Time> alarm = Time::max();  // Never, once its work has begun.
 };
 
 class BoardRegistry {

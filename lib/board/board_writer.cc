@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "board/board_options.h"
 #include "board/catalog.h"
 #include "board/score_text.h"
 #include "format/score_codec.h"
@@ -66,13 +67,17 @@ Change BoardWriter::SubmitPastCap(std::string_view member, const Score& score,
   if (options.metadata) ValidateMetadata(*options.metadata);
   txn_.Charge(OperationBytes(board, member, options.metadata ? options.metadata->size() : 0));
 
+  const Op op = options.op.value_or(board.op);
+  const bool tells = entries_.state().needs_every_event;
+  if (tells) {
+    RequireOwnOp(board_.name, board, op);
+    entries_.TellListeners([&](Feature& feature) { feature.BeforeSubmit(txn_, board_, member); });
+  }
   entries_.Locate(slot);
   const bool skipped = options.when == (slot.value ? When::kIfNew : When::kIfPresent);
   std::optional<ScoreWords> resulting;
   if (!skipped) {
-    resulting = slot.value
-                    ? Combine(board, options.op.value_or(board.op), slot.value->score, submitted)
-                    : submitted;
+    resulting = slot.value ? Combine(board, op, slot.value->score, submitted) : submitted;
   }
   const std::optional<EntryValue> next =
       resulting ? entries_.Reaching(slot, *resulting) : slot.value;
@@ -81,8 +86,12 @@ Change BoardWriter::SubmitPastCap(std::string_view member, const Score& score,
   const std::optional<uint64_t> old_rank = ranks ? entries_.RankAt(slot.value) : std::nullopt;
   std::optional<std::string_view> metadata;
   if (resulting && options.metadata) metadata = *options.metadata;
-  Change change = entries_.Replace(slot, next, metadata, Mutator::Cause::kWrite);
+  Change change = entries_.Replace(slot, next, metadata, Cause::kWrite);
   if (skipped) change.outcome = Outcome::kSkipped;
+  if (tells && !skipped) {
+    entries_.TellListeners(
+        [&](Feature& feature) { feature.AfterSubmit(txn_, board_, member, submitted); });
+  }
   change.old_rank = old_rank;
   if (ranks) change.new_rank = entries_.RankAt(next);
   return change;
@@ -95,7 +104,7 @@ Change BoardWriter::Remove(std::string_view member, const RemoveOptions& options
   entries_.Locate(slot);
   const std::optional<uint64_t> old_rank =
       options.ranks ? entries_.RankAt(slot.visible()) : std::nullopt;
-  Change change = entries_.Replace(slot, std::nullopt, std::nullopt, Mutator::Cause::kRemoval);
+  Change change = entries_.Replace(slot, std::nullopt, std::nullopt, Cause::kRemoval);
   change.old_rank = old_rank;
   if (slot.value) entries_.DropIfEmpty();
   return change;
@@ -107,7 +116,7 @@ Change BoardWriter::SetMetadata(std::string_view member, std::string_view metada
   ValidateMetadata(metadata);
   txn_.Charge(OperationBytes(board_.options, member, metadata.size()));
   entries_.Locate(slot);
-  return entries_.Replace(slot, slot.value, metadata, Mutator::Cause::kWrite);
+  return entries_.Replace(slot, slot.value, metadata, Cause::kWrite);
 }
 
 bool BoardWriter::Require(std::string_view member, const std::optional<Score>& score) {

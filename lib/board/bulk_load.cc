@@ -9,6 +9,7 @@
 #include "board/board_scan.h"
 #include "board/board_writer.h"
 #include "board/catalog.h"
+#include "board/staged_rows.h"
 #include "format/score_codec.h"
 
 namespace ladder::detail {
@@ -29,7 +30,10 @@ BulkLoad::BulkLoad(StoreCore& core, std::string_view name, BoardOptions board, L
   const std::shared_ptr<BoardCell> existing = FindBoard(core, name);
   if (existing && !core.timekeeper().HasPassed(existing->expiry)) {
     RequireSameOptions(name, existing->options, board_);
+  } else {
+    RequireNoLeague(board_);
   }
+  RequireOwnOp(name, board_, options_.op.value_or(board_.op));
 }
 
 void BulkLoad::Add(const LoadRow& row) {
@@ -82,9 +86,11 @@ void BulkLoad::Reject(const Row& row, std::optional<uint64_t> first_line, const 
   ++report_.skipped;
 }
 
-LoadReport BulkLoad::Finish() {
+LoadReport BulkLoad::Finish(const ApplyStaged& apply_staged) {
   if (FitsOneCommit()) {
     CommitRows();
+  } else if (NeedsEveryEvent()) {
+    StageRows(apply_staged);
   } else {
     RebuildBoard();
   }
@@ -98,11 +104,40 @@ bool BulkLoad::FitsOneCommit() {
   if (rows <= core_.tuning().small_load_rows) return true;
   // A submit to a cold board costs about as much as rebuilding this many members.
   constexpr uint64_t kMembersForOneSubmit = 16;
+  return !NeedsEveryEvent() && rows * kMembersForOneSubmit <= SizeOfBoard();
+}
+
+uint64_t BulkLoad::SizeOfBoard() {
   const std::shared_ptr<BoardCell> board = FindBoard(core_, name_);
-  return board && rows * kMembersForOneSubmit <= core_.reader().Read([&](View& view) {
-    const TreeId tree = board->TreesIn(view).entries;
+  return core_.reader().Read([&](View& view) {
+    const TreeId tree = board ? board->TreesIn(view).entries : TreeId();
     return tree ? view.Size(tree) : 0;
   });
+}
+
+bool BulkLoad::NeedsEveryEvent() {
+  return core_.reader().Read([&](View& view) {
+    const std::optional<std::string_view> stored =
+        view.Record(RecordKey(RecordKind::kBoard, name_));
+    return core_.features()
+        .StateOf(stored ? DecodeBoard(*stored) : BoardRecord{.options = board_})
+        .needs_every_event;
+  });
+}
+
+void BulkLoad::StageRows(const ApplyStaged& apply) {
+  StagedRows staged(core_, board_);
+  progress_.Begin("sorting rows", by_member_.size());
+  while (const std::optional<Row> row = NextRow()) {
+    staged.Add(row->sequence, {MemberOfId(board_.ties, row->id), row->score, row->metadata});
+  }
+  staged.Finish(progress_);
+  report_.skipped += apply(name_, options_.op, [&](StoreTxn& txn) {
+    CreateBoard(txn, name_, board_);
+    RequireLoadable(txn);
+    staged.AttachTo(txn, name_);
+  });
+  report_.members = SizeOfBoard();
 }
 
 void BulkLoad::CommitRows() {
@@ -129,11 +164,12 @@ void BulkLoad::CommitRows() {
       if (rejected.contains(kept.row.sequence)) continue;
       kept.row.id = kept.id;
       const Result<Change> change = Guard([&] {
-        return writer.SubmitPastCap(MemberOfId(board_.ties, kept.id),
-                                    DecodeScore(board_, kept.row.score),
-                                    {.op = options_.op, .metadata = kept.metadata});
+        return txn.Atomically([&] {
+          return writer.SubmitPastCap(MemberOfId(board_.ties, kept.id),
+                                      DecodeScore(board_, kept.row.score),
+                                      {.op = options_.op, .metadata = kept.metadata});
+        });
       });
-      // Submit refuses an overflow before it changes anything.
       if (change.status().code() == Code::kInvalidArgument) {
         Reject(kept.row, std::nullopt, change.status());
         rejected.insert(kept.row.sequence);
@@ -156,6 +192,10 @@ void BulkLoad::RequireLoadable(StoreTxn& txn) const {
 void BulkLoad::RebuildBoard() {
   Rebuild rebuild(core_, name_, board_, Rebuild::Members::kChanged, by_member_.size(),
                   [this](StoreTxn& txn) { RequireLoadable(txn); });
+  if (rebuild.old_trees().used_sides != 0) {
+    Fail(Code::kConflict,
+         "the ranks of board " + Quote(name_) + " were marked during the load; load it again");
+  }
   BoardBuilder builder(core_, rebuild.new_trees());
   const Sink keep = [&](const Entry& entry, std::string_view metadata) {
     builder.Add(entry, metadata);

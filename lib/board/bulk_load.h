@@ -27,8 +27,11 @@ class BulkLoad {
   // Fails with kInvalidArgument, and then nothing has changed. After any other failure the load
   // must be given up.
   void Add(const LoadRow& row);
+  // Runs ApplyLoadCommand with `prepare` in its first commit. Gives the rows that it refused.
+  using ApplyStaged = std::function<uint64_t(const std::string& board, std::optional<Op> op,
+                                             const Rebuild::Step& prepare)>;
   // Once.
-  LoadReport Finish();
+  LoadReport Finish(const ApplyStaged& apply_staged);
 
  private:
   // Its bytes last until the next row is read.
@@ -48,6 +51,9 @@ class BulkLoad {
 
   bool FitsOneCommit();
   void CommitRows();
+  bool NeedsEveryEvent();
+  void StageRows(const ApplyStaged& apply);
+  uint64_t SizeOfBoard();
   void RebuildBoard();
   void RequireLoadable(StoreTxn& txn) const;
   void MergeRows(const Rebuild& rebuild, const Sink& keep);

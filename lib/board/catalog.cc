@@ -45,8 +45,15 @@ std::shared_ptr<BoardCell> FindBoard(StoreTxn& txn, std::string_view name) {
 }
 
 BoardSummary Summarize(std::string_view name, const BoardRecord& board, uint64_t size) {
-  return {std::string(name), board.options, size, board.expiry(),
-          board.season ? std::optional(board.season->state) : std::nullopt};
+  return {std::string(name),
+          board.options,
+          size,
+          board.expiry(),
+          board.season ? std::optional(board.season->state) : std::nullopt,
+          board.state() >= SeasonState::kSealed,
+          board.state() == SeasonState::kPaid,
+          board.is_behind,
+          static_cast<bool>(board.trees[Side::kRanksAtMark])};
 }
 
 BoardSummary SummaryOf(StoreCore& core, View& view, std::string_view name,
@@ -106,13 +113,40 @@ BoardRecord NewBoard(StoreTxn& txn, const BoardOptions& options) {
   return {txn.TakeSerial(), options, NewTrees(txn, options), txn.TakeArrivals(1)};
 }
 
+void Introduce(StoreTxn& txn, std::string_view name, BoardRecord& board, BoardRecord* predecessor) {
+  Announce(txn, {BoardEvent::Kind::kCreate, name, board, {}, predecessor});
+  // A side tree can hold an id that has no entry.
+  if (board.trees.used_sides != 0) Announce(txn, {BoardEvent::Kind::kUnlist, name, board});
+}
+
+void RenewSide(StoreTxn& txn, BoardRecord& board, Side side, std::size_t columns,
+               bool has_tie_word) {
+  DiscardSide(txn, board, side);
+  board.trees.Set(side, TreeId(txn.TakeSerial(), columns, has_tie_word));
+}
+
+void DiscardSide(StoreTxn& txn, BoardRecord& board, Side side) {
+  if (board.trees[side]) txn.SetFlag(RecordKey(RecordKind::kGarbage, board.trees[side]), true);
+  board.trees.Set(side, {});
+}
+
+const char* WhyStillNeeded(StoreTxn& txn, const BoardRecord& board) {
+  for (const auto& feature : txn.features()) {
+    if (const char* reason = feature->StillNeeds(txn, board)) return reason;
+  }
+  return nullptr;
+}
+
 bool CreateBoard(StoreTxn& txn, std::string_view name, const BoardOptions& options) {
   if (const std::optional<BoardRecord> stored = ReadBoard(txn, name)) {
     RequireSameOptions(name, stored->options, options);
     return false;
   }
   RequireFreeName(txn, name);
-  WriteBoard(txn, name, NewBoard(txn, options));
+  RequireNoLeague(options);
+  BoardRecord board = NewBoard(txn, options);
+  Introduce(txn, name, board);
+  WriteBoard(txn, name, board);
   return true;
 }
 
@@ -121,6 +155,7 @@ void DiscardBoard(StoreTxn& txn, std::string_view name, BoardRecord board) {
   const Status announced = Guard([&] { Announce(txn, {BoardEvent::Kind::kDrop, name, board}); });
   if (announced.code() != Code::kDamaged) Check(announced);
   if (board.deadline) txn.SetFlag(DeadlineKey(RecordKind::kDeadline, *board.deadline, name), false);
+  txn.core().timekeeper().alarms().Move(txn, name, board, std::nullopt);
   txn.SetRecord(RecordKey(RecordKind::kBoard, name), std::nullopt);
   SetGarbage(txn, board.trees, true);
   txn.SetFlag(RecordKey(RecordKind::kGarbage, OwnerOf(board.id)), true);
@@ -133,10 +168,8 @@ BoardTrees NewTrees(StoreTxn& txn, const BoardOptions& options) {
   return trees;
 }
 
-void SetGarbage(StoreTxn& txn, BoardTrees trees, bool garbage) {
-  for (const TreeId tree : {trees.entries, trees.distinct}) {
-    if (tree) txn.SetFlag(RecordKey(RecordKind::kGarbage, tree), garbage);
-  }
+void SetGarbage(StoreTxn& txn, const BoardTrees& trees, bool garbage) {
+  for (const TreeId tree : trees.All()) txn.SetFlag(RecordKey(RecordKind::kGarbage, tree), garbage);
 }
 
 }  // namespace ladder::detail

@@ -14,7 +14,7 @@ namespace ladder::detail {
 [[noreturn]] void FailNoSuchBoard(std::string_view name);
 [[noreturn]] void FailDropped(const BoardCell& board);
 
-inline BoardTrees RequireExists(const BoardCell& board, BoardTrees trees) {
+inline const BoardTrees& RequireExists(const BoardCell& board, const BoardTrees& trees) {
   if (!trees.entries) FailDropped(board);
   return trees;
 }
@@ -69,6 +69,16 @@ void Announce(StoreTxn& txn, const BoardEvent& event);
 void RequireFreeName(StoreTxn& txn, std::string_view name);
 // Not written yet.
 BoardRecord NewBoard(StoreTxn& txn, const BoardOptions& options);
+// Lets features set up a new board, which the caller then writes.
+void Introduce(StoreTxn& txn, std::string_view name, BoardRecord& board,
+               BoardRecord* predecessor = nullptr);
+// Gives the board an empty tree in that place, or none, and discards what was there. The caller
+// writes the record.
+void RenewSide(StoreTxn& txn, BoardRecord& board, Side side, std::size_t columns,
+               bool has_tie_word);
+void DiscardSide(StoreTxn& txn, BoardRecord& board, Side side);
+// Why some feature cannot let the board go yet, or null.
+const char* WhyStillNeeded(StoreTxn& txn, const BoardRecord& board);
 // Says whether it was missing. If not, it checks the options.
 bool CreateBoard(StoreTxn& txn, std::string_view name, const BoardOptions& options);
 // Drops it, whatever it is.
@@ -76,6 +86,6 @@ void DiscardBoard(StoreTxn& txn, std::string_view name, BoardRecord board);
 
 BoardTrees NewTrees(StoreTxn& txn, const BoardOptions& options);
 // The garbage collector deletes trees that are marked.
-void SetGarbage(StoreTxn& txn, BoardTrees trees, bool garbage);
+void SetGarbage(StoreTxn& txn, const BoardTrees& trees, bool garbage);
 
 }  // namespace ladder::detail

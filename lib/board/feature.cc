@@ -11,7 +11,8 @@ namespace ladder::detail {
 Features::Features(std::vector<std::unique_ptr<Feature>> all) : all_(std::move(all)) {
   LADDER_ASSERT(all_.size() <= 8 * sizeof(BoardState::listeners));
   record_types_ = {
-      {RecordKind::kDeadline, RecordType::Role::kDerived, "series and deadlines", "a deadline"}};
+      {RecordKind::kDeadline, RecordType::Role::kDerived, "series and deadlines", "a deadline"},
+      {RecordKind::kAlarm, RecordType::Role::kDerived, "series and deadlines", "an alarm"}};
   for (const auto& feature : all_) {
     for (const RecordType& type : feature->RecordTypes()) {
       LADDER_ASSERT(std::ranges::count(record_types_, type.kind, &RecordType::kind) == 0);
@@ -23,7 +24,8 @@ Features::Features(std::vector<std::unique_ptr<Feature>> all) : all_(std::move(a
 
 BoardState Features::StateOf(const BoardRecord& board) const {
   BoardState state{board.trees, board.listed, board.options.cap,
-                   board.deadline.value_or(Time::max())};
+                   board.deadline.value_or(Time::max()), board.alarm.value_or(Time::max())};
+  state.needs_every_event = board.trees.used_sides != 0;
   for (const auto& feature : all_) feature->Configure(board, state);
   for (std::size_t i = 0; i < all_.size(); ++i) {
     if (all_[i]->Listens(state, board.options)) state.listeners |= uint32_t{1} << i;

@@ -51,6 +51,7 @@ struct BoardState {
   bool listed = false;
   uint64_t cap = 0;
   Time deadline = Time::max();
+  Time alarm = Time::max();
   uint32_t listeners = 0;  // A bit for each feature that hears of its entries.
 
   // Features set the rest.
@@ -60,11 +61,21 @@ struct BoardState {
   // If a feature computes its scores, why callers cannot set them.
   const char* computed_scores = nullptr;
   bool takes_alias = false;  // It is the board that Feature::ResolveName now gives for its name.
+  // Some feature must hear of every change of an entry, so even a large load reports each one.
+  bool needs_every_event = false;
+  // A bit for each side tree whose ids are those of the entries. An erased row is renamed there
+  // too.
+  uint16_t mirrors = 0;
+
+  void AddMirror(Side side) { mirrors |= 1U << static_cast<unsigned>(side); }
 };
 
-// One member's entry has changed. A removal is reported even if there was no entry.
+// One member's entry has changed. A removal, an erasure and a revert are reported even if they
+// change nothing.
 struct EntryEvent {
-  enum class Cause : uint8_t { kWrite, kRemoval, kCap, kVisibility, kErasure, kComputation };
+  // As readers see it.
+  std::optional<EntryValue> visible_before() const { return was_hidden ? std::nullopt : before; }
+  std::optional<EntryValue> visible_after() const { return is_hidden ? std::nullopt : after; }
 
   const BoardCell& board;
   std::string_view member;
@@ -73,20 +84,43 @@ struct EntryEvent {
   bool was_hidden;
   bool is_hidden;
   Cause cause;
+  // With BoardState::needs_every_event, if the metadata has changed: what it was.
+  std::optional<std::string_view> old_metadata{};
+  Time reverted_to{};  // For Cause::kRevert.
 };
 
 // A board is about to change as a whole. There are no events for its entries then.
 struct BoardEvent {
-  enum class Kind : uint8_t { kDrop, kRename, kReplaceEntries };
+  enum class Kind : uint8_t {
+    kCreate,  // Features give it side trees now.
+    kDrop,
+    kRename,
+    kUnlist,   // The MemberBoardIndex can no longer follow its ids.
+    kClose,    // A season takes no more submits.
+    kRelease,  // A feature has stopped needing it. It has been written, and may be dropped.
+  };
 
   Kind kind;
   std::string_view name;
   BoardRecord& board;  // The caller writes it afterwards, unless it is dropped.
   std::string_view new_name{};
+  BoardRecord* predecessor = nullptr;  // Of a new season. The caller writes that too.
+};
+
+// The rows that one read has found.
+struct RowsRead {
+  View& view;
+  const BoardCell& board;
+  const BoardTrees& trees;
+  std::string_view id_space;
+  bool is_whole_board;  // They are not ranked within a group or a cohort.
+  bool with_profiles;
+  std::span<const Entry> entries;
+  std::span<Standing> rows;
 };
 
 // What a caller can ask of a whole board.
-enum class BoardRequest : uint8_t { kDrop, kRename, kExpire, kChangeOptions };
+enum class BoardRequest : uint8_t { kDrop, kRename, kExpire, kChangeOptions, kSeal };
 
 // In the keys of the MemberBoardIndex.
 enum class IdRole : char { kMember = 'm', kVoter = 'v' };
@@ -124,6 +158,10 @@ class Feature {
   // These two fail with kConflict to refuse.
   virtual void Permit(BoardRequest /*request*/, std::string_view /*name*/,
                       const BoardRecord& /*board*/) const {}
+  // Why the board cannot be dropped yet, or null. It announces BoardEvent::Kind::kRelease later.
+  virtual const char* StillNeeds(StoreTxn& /*txn*/, const BoardRecord& /*board*/) {
+    return nullptr;
+  }
   virtual void RequireFreeName(StoreTxn& /*txn*/, std::string_view /*name*/) {}
   // The board that a name stands for, if no board has it. With `birth`, it fails with kNotFound
   // unless the name still belongs to what was born then.
@@ -142,12 +180,24 @@ class Feature {
     return false;
   }
 
-  // Events, in the commit of their cause.
+  // Fills in its fields of the rows, on a board with side trees or for a view with profiles.
+  virtual void Annotate(const RowsRead& /*read*/) const {}
+
+  // Events, in the commit of their cause. The first two go around every submit to a board that the
+  // feature listens to and that needs every event, whether or not it changes the score.
+  virtual void BeforeSubmit(StoreTxn& /*txn*/, const BoardCell& /*board*/,
+                            std::string_view /*member*/) {}
+  virtual void AfterSubmit(StoreTxn& /*txn*/, const BoardCell& /*board*/,
+                           std::string_view /*member*/, const ScoreWords& /*submitted*/) {}
   virtual void OnEntryChanged(StoreTxn& /*txn*/, const EntryEvent& /*event*/) {}
   virtual void OnBoardChanging(StoreTxn& /*txn*/, const BoardEvent& /*event*/) {}
   // Says whether the deadline was this feature's. If so, it has moved it or dropped the board.
   virtual bool MeetDeadline(StoreTxn& /*txn*/, std::string_view /*name*/, BoardRecord& /*board*/) {
     return false;
+  }
+  // At the board's alarm: does about `units` of the work that is due. Says when there is more.
+  virtual Time Ring(StoreTxn& /*txn*/, const BoardCell& /*board*/, std::size_t /*units*/) {
+    return Time::max();
   }
   // On a replica, before each entry of the log: does some of what else is due, if there is any.
   virtual bool PassLogTime(StoreTxn& /*txn*/) { return false; }
@@ -169,6 +219,10 @@ class Feature {
   }
   virtual void DescribeId(StoreTxn& /*txn*/, const BoardCell& /*board*/, std::string_view /*space*/,
                           std::string_view /*id*/, MemberReport& /*report*/) {}
+  // The same two for records that belong to no board. They come after all boards.
+  virtual bool ApplyToIdInStore(StoreTxn& /*txn*/, IdWork& /*work*/) { return true; }
+  virtual void DescribeIdInStore(StoreTxn& /*txn*/, std::string_view /*space*/,
+                                 std::string_view /*id*/, MemberReport& /*report*/) {}
 
   // Outside commits. Open follows recovery. The next two are only for a store that takes direct
   // writes: Tend runs about once a second, and Settle finishes put-off work then too, before a
@@ -204,7 +258,7 @@ class Features {
     FailAssertion("the feature is registered", __FILE__, __LINE__);
   }
 
-  // Of all features and of the deadlines.
+  // Of all features, and of deadlines and alarms.
   const std::vector<RecordType>& record_types() const { return record_types_; }
   BoardState StateOf(const BoardRecord& board) const;
   void Permit(BoardRequest request, std::string_view name, const BoardRecord& board) const;

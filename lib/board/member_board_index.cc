@@ -58,6 +58,16 @@ void SetIndexKeys(StoreTxn& txn, std::string_view name, const BoardRecord& board
   for (const std::string& key : IndexKeysOf(txn, name, board)) txn.SetFlag(key, present);
 }
 
+void AddBoardNames(StoreTxn& txn, const std::string& prefix, std::size_t role_bytes,
+                   std::set<std::string>& names) {
+  txn.ScanRecords(PrefixRange(prefix), [&](std::string_view key, std::string_view /*value*/) {
+    ByteReader rest(key, "a key of the index of ids");
+    rest.Bytes(prefix.size() + role_bytes);
+    names.emplace(rest.Rest());
+    return true;
+  });
+}
+
 // The caller writes the changed record.
 void Unlist(StoreTxn& txn, std::string_view name, BoardRecord& board) {
   if (!board.listed) return;
@@ -86,7 +96,8 @@ void MemberBoardIndex::OnEntryChanged(StoreTxn& txn, const EntryEvent& event) {
 }
 
 void MemberBoardIndex::OnBoardChanging(StoreTxn& txn, const BoardEvent& event) {
-  if (event.kind == BoardEvent::Kind::kReplaceEntries) return Unlist(txn, event.name, event.board);
+  if (event.kind == BoardEvent::Kind::kUnlist) return Unlist(txn, event.name, event.board);
+  if (event.kind != BoardEvent::Kind::kDrop && event.kind != BoardEvent::Kind::kRename) return;
   SetIndexKeys(txn, event.name, event.board, false);
   if (event.kind == BoardEvent::Kind::kRename) SetIndexKeys(txn, event.new_name, event.board, true);
 }
@@ -126,19 +137,16 @@ bool UnlistIfLarge(StoreTxn& txn, const BoardCell& board, uint64_t ids) {
   return true;
 }
 
+std::set<std::string> UnlistedBoards(StoreTxn& txn, std::string_view space) {
+  std::set<std::string> names;
+  AddBoardNames(txn, SpaceKey(RecordKind::kUnlisted, space), 0, names);
+  return names;
+}
+
 std::set<std::string> BoardsThatMayKnow(StoreTxn& txn, std::string_view space,
                                         std::string_view id) {
-  std::set<std::string> names;
-  const auto add = [&](const std::string& prefix, std::size_t role_bytes) {
-    txn.ScanRecords(PrefixRange(prefix), [&](std::string_view key, std::string_view /*value*/) {
-      ByteReader rest(key, "a key of the index of ids");
-      rest.Bytes(prefix.size() + role_bytes);
-      names.emplace(rest.Rest());
-      return true;
-    });
-  };
-  add(MemberIndexPrefix(space, id), 1);
-  add(SpaceKey(RecordKind::kUnlisted, space), 0);
+  std::set<std::string> names = UnlistedBoards(txn, space);
+  AddBoardNames(txn, MemberIndexPrefix(space, id), 1, names);
   return names;
 }
 

@@ -34,4 +34,7 @@ bool UnlistIfLarge(StoreTxn& txn, const BoardCell& board, uint64_t ids);
 // Every board that has the id as a member or a voter, and the unlisted ones of its space.
 std::set<std::string> BoardsThatMayKnow(StoreTxn& txn, std::string_view space, std::string_view id);
 
+// The large boards of a space, and those with side trees.
+std::set<std::string> UnlistedBoards(StoreTxn& txn, std::string_view space);
+
 }  // namespace ladder::detail

@@ -38,10 +38,13 @@ bool Mutator::LocateHidden(MemberSlot& slot) {
 }
 
 std::string Mutator::MetadataOf(const MemberSlot& slot) {
-  if (slot.hidden || !slot.value->has_metadata()) return slot.hidden_metadata;
-  std::optional<std::string> metadata =
-      txn_.Record(RecordKey(RecordKind::kMetadata, tree(), slot.id));
-  if (!metadata) FailMissingMetadata(slot.member);
+  return slot.hidden || !slot.value ? slot.hidden_metadata : VisibleMetadata(slot.id, *slot.value);
+}
+
+std::string Mutator::VisibleMetadata(std::string_view id, const EntryValue& value) {
+  if (!value.has_metadata()) return {};
+  std::optional<std::string> metadata = txn_.Record(RecordKey(RecordKind::kMetadata, tree(), id));
+  if (!metadata) FailMissingMetadata(MemberOfId(board_.options.ties, id));
   return std::move(*metadata);
 }
 
@@ -62,7 +65,7 @@ EntryValue Mutator::Reaching(const MemberSlot& slot, const ScoreWords& score) {
 }
 
 Change Mutator::Replace(const MemberSlot& slot, std::optional<EntryValue> next,
-                        std::optional<std::string_view> metadata, Cause cause) {
+                        std::optional<std::string_view> metadata, Cause cause, Time reverted_to) {
   const std::optional<EntryValue>& current = slot.value;
   Change change;
   if (current) change.old_score = DecodeScore(board_.options, current->score);
@@ -73,6 +76,8 @@ Change Mutator::Replace(const MemberSlot& slot, std::optional<EntryValue> next,
   } else {
     metadata = "";
   }
+  std::optional<std::string> old_metadata;
+  if (state_.needs_every_event && metadata) old_metadata = MetadataOf(slot);
   const bool new_metadata = slot.hidden ? ReplaceHidden(slot, next, metadata)
                                         : ReplaceVisible(slot.id, current, next, metadata);
   if (current && next) {
@@ -81,8 +86,11 @@ Change Mutator::Replace(const MemberSlot& slot, std::optional<EntryValue> next,
     change.outcome = next ? Outcome::kInserted : Outcome::kRemoved;
   }
   const bool changed = change.outcome != Outcome::kUnchanged && change.outcome != Outcome::kSkipped;
-  if (state_.listeners != 0 && (changed || cause == Cause::kRemoval || cause == Cause::kErasure)) {
-    Emit({board_, slot.member, current, next, slot.hidden, slot.hidden, cause});
+  if (state_.listeners != 0 && (changed || cause == Cause::kRemoval || cause == Cause::kErasure ||
+                                cause == Cause::kRevert)) {
+    if (!new_metadata) old_metadata.reset();
+    Emit({board_, slot.member, current, next, slot.hidden, slot.hidden, cause, old_metadata,
+          reverted_to});
   }
   return change;
 }
@@ -126,9 +134,7 @@ void Mutator::CountScore(const ScoreWords& score, int64_t delta) {
 }
 
 void Mutator::Emit(const EntryEvent& event) {
-  for (uint32_t left = state_.listeners; left != 0; left &= left - 1) {
-    txn_.features()[std::countr_zero(left)].OnEntryChanged(txn_, event);
-  }
+  TellListeners([&](Feature& feature) { feature.OnEntryChanged(txn_, event); });
 }
 
 bool Mutator::SetHidden(std::string_view member, bool hidden) {
@@ -158,20 +164,34 @@ void Mutator::Anonymize(const Row& row, std::string_view new_id) {
   txn_.SetEntry(tree(), row.id, row.value, std::nullopt);
   txn_.SetEntry(tree(), new_id, std::nullopt,
                 EntryValue{row.value.score, row.value.tie, EntryValue::kAnonymous});
+  for (unsigned left = state_.mirrors; left != 0; left &= left - 1) {
+    const TreeId mirror = state_.trees.sides.at(std::countr_zero(left));
+    const std::optional<EntryValue> value = txn_.Find(mirror, row.id);
+    if (!value) continue;
+    txn_.SetEntry(mirror, row.id, value, std::nullopt);
+    txn_.SetEntry(mirror, new_id, std::nullopt,
+                  EntryValue{value->score, value->tie, EntryValue::kAnonymous});
+  }
   if (row.value.anonymous()) return;
   Emit({board_, MemberOfId(board_.options.ties, row.id), row.value, std::nullopt, false, false,
         Cause::kErasure});
 }
 
 std::vector<Mutator::Row> Mutator::Rows(uint64_t offset, std::size_t count) {
-  return txn_.Read([&](View& view) {
-    EntryList entries;
-    if (count > 0) view.Rows(tree(), offset, count, entries);
-    std::vector<Row> rows;
-    rows.reserve(entries.size());
-    for (const Entry& entry : entries) rows.push_back({std::string(entry.id), entry.value});
-    return rows;
-  });
+  return ReadRows(txn_, tree(), offset, count);
+}
+
+std::vector<Mutator::Row> CopyRows(View& view, TreeId tree, uint64_t offset, std::size_t count) {
+  EntryList entries;
+  if (count > 0) view.Rows(tree, offset, count, entries);
+  std::vector<Mutator::Row> rows;
+  rows.reserve(entries.size());
+  for (const Entry& entry : entries) rows.push_back({std::string(entry.id), entry.value});
+  return rows;
+}
+
+std::vector<Mutator::Row> ReadRows(StoreTxn& txn, TreeId tree, uint64_t offset, std::size_t count) {
+  return txn.Read([&](View& view) { return CopyRows(view, tree, offset, count); });
 }
 
 // An emptied segment gives its range to a neighbour. If that one were read only afterwards, the
@@ -191,10 +211,14 @@ std::vector<Mutator::Row> Mutator::DoomedRows(uint64_t offset, std::size_t count
 
 void Mutator::RemoveRows(const std::vector<Row>& rows, Cause cause) {
   for (const Row& row : rows) {
+    std::optional<std::string> old_metadata;
+    if (state_.needs_every_event && row.value.has_metadata()) {
+      old_metadata = VisibleMetadata(row.id, row.value);
+    }
     ReplaceVisible(row.id, row.value, std::nullopt, "");
     if (state_.listeners == 0) continue;
     Emit({board_, MemberOfId(board_.options.ties, row.id), row.value, std::nullopt, false, false,
-          cause});
+          cause, old_metadata});
   }
 }
 

@@ -2,6 +2,7 @@
 // with them, and tells the features that listen to the board, in the same commit.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -31,8 +32,6 @@ struct MemberSlot {
 // changes in the commit.
 class Mutator {
  public:
-  using Cause = EntryEvent::Cause;
-
   // Fails with kNotFound if the board was dropped.
   Mutator(StoreTxn& txn, const BoardCell& board);
 
@@ -63,12 +62,20 @@ class Mutator {
 
   // Without `metadata`, that stays as it is.
   Change Replace(const MemberSlot& slot, std::optional<EntryValue> next,
-                 std::optional<std::string_view> metadata, Cause cause);
+                 std::optional<std::string_view> metadata, Cause cause, Time reverted_to = {});
   // Says whether there was an entry to move out of the tree, or back into it.
   bool SetHidden(std::string_view member, bool hidden);
   // Gives a row an id that is no member's. The caller chooses one that sorts in the same place.
   void Anonymize(const Row& row, std::string_view new_id);
   void RemoveRows(const std::vector<Row>& rows, Cause cause);
+
+  // Calls `tell(Feature&)` for each feature that listens to the board.
+  template <typename Tell>
+  void TellListeners(const Tell& tell) {
+    for (uint32_t left = state_.listeners; left != 0; left &= left - 1) {
+      tell(txn_.features()[std::countr_zero(left)]);
+    }
+  }
 
   // Call these after entries have come, and after some have gone.
   uint64_t ApplyCap(std::size_t most = SIZE_MAX);  // Gives the number of rows that it removed.
@@ -81,6 +88,7 @@ class Mutator {
                       std::optional<std::string_view> metadata);
   bool ReplaceHidden(const MemberSlot& slot, const std::optional<EntryValue>& next,
                      std::optional<std::string_view> metadata);
+  std::string VisibleMetadata(std::string_view id, const EntryValue& value);
   void CountScore(const ScoreWords& score, int64_t delta);
   void Emit(const EntryEvent& event);
 
@@ -88,5 +96,9 @@ class Mutator {
   const BoardCell& board_;
   const BoardState state_;
 };
+
+// Of any tree.
+std::vector<Mutator::Row> CopyRows(View& view, TreeId tree, uint64_t offset, std::size_t count);
+std::vector<Mutator::Row> ReadRows(StoreTxn& txn, TreeId tree, uint64_t offset, std::size_t count);
 
 }  // namespace ladder::detail

@@ -23,6 +23,11 @@ Rebuild::Rebuild(StoreCore& core, std::string_view name, const BoardOptions& opt
           RequireSameOptions(name, old->options, options);
           board_ = *old;
           old_trees_ = std::exchange(board_.trees, NewTrees(txn, options));
+          old_trees_.Set(Side::kStagedRows, {});
+          for (std::size_t i = 0; i < kSides; ++i) {
+            const TreeId side = old_trees_.sides.at(i);
+            if (side) RenewSide(txn, board_, Side(i), side.columns(), side.has_tie_word());
+          }
         } else {
           RequireFreeName(txn, name);
           board_ = NewBoard(txn, options);
@@ -32,15 +37,36 @@ Rebuild::Rebuild(StoreCore& core, std::string_view name, const BoardOptions& opt
           registration_.emplace(core.loads(), name_, options.id_space);
         first_arrival_ = txn.TakeArrivals(arrivals);
         SetGarbage(txn, board_.trees, true);
-        for (const TreeId tree : {board_.trees.entries, board_.trees.distinct}) {
-          if (tree) exemptions_.emplace_back(core.engine().collector(), tree);
+        for (const TreeId tree : board_.trees.All()) {
+          exemptions_.emplace_back(core.engine().collector(), tree);
         }
       },
       members == Members::kChanged ? core.timekeeper().CatchUp() : Time::min());
   snapshot_.emplace(core.TakeSnapshot());
 }
 
+uint64_t Rebuild::CopySides(ProgressMeter& progress) {
+  uint64_t unreadable = 0;
+  for (std::size_t i = 0; i < kSides; ++i) {
+    const TreeId tree = old_trees_.sides.at(i);
+    if (!tree) continue;
+    BoardBuilder builder(core_, {board_.trees.sides.at(i)});
+    for (PrefixScan scan(snapshot(), Family::kMembers, TreeKey(tree)); scan.Valid(); scan.Next()) {
+      progress.Tick();
+      const Result<EntryValue> value = Guard([&] { return DecodeEntryValue(tree, scan.value()); });
+      if (value.ok() && scan.key().size() <= kMaxIdBytes) {
+        builder.AddAsItIs({scan.key(), *value});
+      } else {
+        ++unreadable;
+      }
+    }
+    builder.Finish(progress);
+  }
+  return unreadable;
+}
+
 void Rebuild::CopyMembers(ProgressMeter& progress) {
+  if (CopySides(progress) > 0) Fail(Code::kDamaged, "board " + Quote(name_) + " needs repair");
   const TreeId tree = old_trees_.entries;
   BoardBuilder builder(core_, board_.trees);
   progress.Begin("writing members", StoredSize(snapshot(), tree));
@@ -84,8 +110,7 @@ void Rebuild::Publish(const Step& also) {
         if (old_trees_.entries && (!old || old->id != board_.id)) FailNoSuchBoard(name_);
         BoardRecord board =
             old ? *PeekBoard(txn, name_) : BoardRecord{board_.id, board_.options, {}, board_.birth};
-        if (members_ == Members::kChanged)
-          Announce(txn, {BoardEvent::Kind::kReplaceEntries, name_, board});
+        if (members_ == Members::kChanged) Announce(txn, {BoardEvent::Kind::kUnlist, name_, board});
         if (old) WriteBoard(txn, name_, board);
         for (const auto& [id, hidden] : hidden_now) {
           if (!old) break;
@@ -95,10 +120,18 @@ void Rebuild::Publish(const Step& also) {
             txn.SetRecord(OwnedKey(board_.id, Owned::kHiddenEntry, id), std::nullopt);
           }
         }
-        board.trees = board_.trees;
+        BoardTrees published = board_.trees;
+        BoardTrees replaced = old_trees_;
+        for (std::size_t i = 0; i < kSides; ++i) {
+          // Staged rows are not copied, and a rollover may have passed a tree to the next season.
+          if (board.trees.sides.at(i) == old_trees_.sides.at(i)) continue;
+          published.Set(Side(i), board.trees.sides.at(i));
+          replaced.Set(Side(i), {});
+        }
+        board.trees = published;
         WriteBoard(txn, name_, board);
-        SetGarbage(txn, board_.trees, false);
-        SetGarbage(txn, old_trees_, true);
+        SetGarbage(txn, published, false);
+        SetGarbage(txn, replaced, true);
         if (also) also(txn);
         const std::shared_ptr<BoardCell> loaded = FindBoard(txn, name_);
         // Hiding comes first, because that makes room under a cap.

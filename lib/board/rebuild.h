@@ -37,13 +37,15 @@ class Rebuild {
   const BoardRecord& board() const { return board_; }
 
   // None if the board is new.
-  BoardTrees old_trees() const { return old_trees_; }
-  BoardTrees new_trees() const { return board_.trees; }
+  const BoardTrees& old_trees() const { return old_trees_; }
+  const BoardTrees& new_trees() const { return board_.trees; }
   // The first of the arrival numbers that were asked for.
   uint64_t first_arrival() const { return first_arrival_; }
 
   // Builds the new trees from the old members.
   void CopyMembers(ProgressMeter& progress);
+  // The same for the side trees. It leaves out entries that cannot be read, and counts them.
+  uint64_t CopySides(ProgressMeter& progress);
   // One synced commit, in which `also` runs once the board has its new trees.
   void Publish(const Step& also = {});
 

@@ -14,6 +14,19 @@ RecordProblem MendableRecord(std::string text, Remedy remedy, std::string key,
           }};
 }
 
+RecordProblem MendableEntry(std::string text, Remedy remedy, TreeId tree, std::string_view id,
+                            const std::optional<EntryValue>& value) {
+  return {std::move(text), remedy, [tree, id = std::string(id), value](StoreTxn& txn) {
+            const std::optional<EntryValue> current = txn.Find(tree, id);
+            if (current != value) txn.SetEntry(tree, id, current, value);
+          }};
+}
+
+bool IsIdKey(std::string_view key) {
+  ByteReader in(key, "a key");
+  return Guard([&] { in.String(); }).ok() && in.remaining() <= kMaxMemberBytes;
+}
+
 RecordAudit::RecordAudit(StoreCore& core, const Snapshot& snapshot, ProgressMeter& progress,
                          const ProblemVisitor& report)
     : core_(core),
@@ -52,6 +65,7 @@ void RecordAudit::CheckBoard(const std::string& name, const BoardRecord& board) 
   const BoardAudit audit{*this, name, board, core_.features().StateOf(board)};
   NoteArrival(board.birth);
   if (board.deadline) Expect(DeadlineKey(RecordKind::kDeadline, *board.deadline, name));
+  if (board.alarm) Expect(DeadlineKey(RecordKind::kAlarm, *board.alarm, name));
   if (board.options.cap > 0 && StoredSize(snapshot_, board.trees.entries) > board.options.cap) {
     audit.Report({"it has more members than its cap"});
   }
@@ -85,19 +99,32 @@ void BoardAudit::Report(RecordProblem problem) const {
   store.Report(std::move(problem));
 }
 
-std::optional<EntryValue> BoardAudit::FindVisible(std::string_view member) const {
-  return SnapshotView(store.snapshot())
-      .Find(board.trees.entries, StoredId(board.options.ties, member));
+std::optional<EntryValue> BoardAudit::Find(TreeId tree, std::string_view id) const {
+  return SnapshotView(store.snapshot()).Find(tree, id);
 }
 
-void BoardAudit::VisitMembers(const std::function<void(std::string_view)>& visit) const {
-  const TreeId tree = board.trees.entries;
+std::optional<EntryValue> BoardAudit::FindVisible(std::string_view member) const {
+  return Find(board.trees.entries, StoredId(board.options.ties, member));
+}
+
+std::optional<EntryValue> BoardAudit::FindAnywhere(std::string_view member) const {
+  if (const std::optional<EntryValue> visible = FindVisible(member)) return visible;
+  const auto hidden = store.Get(OwnedKey(board.id, Owned::kHiddenEntry, member));
+  return hidden ? std::optional(DecodeHidden(board.trees.entries, *hidden).value) : std::nullopt;
+}
+
+void BoardAudit::VisitEntries(TreeId tree, const std::function<void(const Entry&)>& visit) const {
   for (PrefixScan scan(store.snapshot(), Family::kMembers, TreeKey(tree)); scan.Valid();
        scan.Next()) {
     store.progress().Tick();
-    if (!DecodeEntryValue(tree, scan.value()).anonymous())
-      visit(MemberOfId(board.options.ties, scan.key()));
+    visit({scan.key(), DecodeEntryValue(tree, scan.value())});
   }
+}
+
+void BoardAudit::VisitMembers(const std::function<void(std::string_view)>& visit) const {
+  VisitEntries(board.trees.entries, [&](const Entry& entry) {
+    if (!entry.value.anonymous()) visit(MemberOfId(board.options.ties, entry.id));
+  });
 }
 
 }  // namespace ladder::detail

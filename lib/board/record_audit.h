@@ -34,6 +34,13 @@ using ProblemVisitor = std::function<void(RecordProblem)>;
 RecordProblem MendableRecord(std::string text, Remedy remedy, std::string key,
                              std::optional<std::string> value = std::nullopt);
 
+// The same for an entry of a side tree.
+RecordProblem MendableEntry(std::string text, Remedy remedy, TreeId tree, std::string_view id,
+                            const std::optional<EntryValue>& value = std::nullopt);
+
+// Whether that is a SpaceKey of an id, without its first byte.
+bool IsIdKey(std::string_view key);
+
 class RecordAudit {
  public:
   using RecordCheck = std::function<void(const std::string& key, std::string_view value)>;
@@ -83,6 +90,11 @@ struct BoardAudit {
   void Report(RecordProblem problem) const;
   PrefixScan Scan(Owned kind) const { return {store.snapshot(), OwnedKey(board.id, kind)}; }
   std::optional<EntryValue> FindVisible(std::string_view member) const;
+  // Visible or hidden.
+  std::optional<EntryValue> FindAnywhere(std::string_view member) const;
+  std::optional<EntryValue> Find(TreeId tree, std::string_view id) const;
+  // In the order of ids.
+  void VisitEntries(TreeId tree, const std::function<void(const Entry&)>& visit) const;
   void VisitMembers(const std::function<void(std::string_view)>& visit) const;
 };
 

@@ -60,6 +60,10 @@ Snapshot StoreCore::TakeSnapshot() {
 }
 
 void StoreCore::Close() {
+  // For a process that never lives long enough for the background thread to do this.
+  constexpr std::size_t kAlarmsAtClose = 8;
+  if (timekeeper_.is_started() && TakesDirectWrites())
+    (void)Guard([&] { timekeeper_.RingAll(kAlarmsAtClose); });
   timekeeper_.Stop();
   SettleFeatures();
   std::optional<KeyLocks::Lock> no_job;

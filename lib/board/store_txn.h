@@ -25,6 +25,13 @@ class StoreTxn : public WriteTxn {
   bool keeps_version_1_rules() const { return keeps_version_1_rules_; }
   void set_keeps_version_1_rules(bool keeps) { keeps_version_1_rules_ = keeps; }
 
+  // For history and the feed. Replicas number their commits differently, so they give a sequence.
+  uint64_t shared_number() const { return log_sequence_.value_or(last_commit() + 1); }
+  void set_log_sequence(uint64_t sequence) { log_sequence_ = sequence; }
+  // That of the write which is being applied. It must outlive its use.
+  std::string_view request_id() const { return request_id_; }
+  void set_request_id(std::string_view id) { request_id_ = id; }
+
   // With the pending changes, and whether or not its deadline has come.
   BoardState PeekState(const BoardCell& board) const {
     if (!HasPending(RecordKind::kBoard, board.name)) return board.state;
@@ -48,6 +55,8 @@ class StoreTxn : public WriteTxn {
   const Features& features_;
   const Time due_;
   std::optional<Time> now_;
+  std::optional<uint64_t> log_sequence_;
+  std::string_view request_id_;
   bool keeps_version_1_rules_ = false;
 };
 

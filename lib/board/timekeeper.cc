@@ -86,6 +86,27 @@ void Timekeeper::CatchUpOn(const std::function<void(StoreTxn&)>& use_boards) {
   core_.Commit({}, use_boards, due);
 }
 
+void Timekeeper::RingFor(const BoardCell& board) {
+  constexpr std::size_t kStepsForAReader = 8;
+  if (!core_.TakesDirectWrites() || core_.committer().ResolvingHere() != nullptr) return;
+  // A store that cannot do it now still answers the read.
+  const Status rung = Guard([&] {
+    core_.Write({}, [&](StoreTxn& txn) {
+      if (!HasPassed(board.alarm)) return;
+      alarms_.Ring(txn, board.name, kStepsForAReader * txn.tuning().step_units);
+    });
+  });
+  if (!rung.ok()) core_.engine().logger().NoteBackgroundError("ringing an alarm", rung);
+  if (started_ && alarms_.queue().MayHaveDue(Now())) worker_.Post([this] { Tend(); }, 1);
+}
+
+void Timekeeper::RingAll(std::size_t most) {
+  for (bool rung = true; rung && most-- > 0 && !stopping_ && alarms_.queue().MayHaveDue(Now());) {
+    core_.Write({}, [&](StoreTxn& txn) { rung = alarms_.RingNext(txn); });
+    core_.committer().Yield();
+  }
+}
+
 void Timekeeper::Tend() {
   if (!core_.TakesDirectWrites()) return;
   const Time now = ReadClock();
@@ -95,17 +116,22 @@ void Timekeeper::Tend() {
     feature->Tend(core_);
     feature->Settle(core_);
   }
+  RingAll();
 }
 
 std::optional<Time> Timekeeper::NextDeadline() {
   const Time now = Now();
-  if (deadlines_.MayHaveDue(now)) {
-    // Looking moves the queue past those that have been met.
-    core_.Commit({.only_reads = true}, [&](StoreTxn& txn) {
-      deadlines_.TakeDue(txn, now, 1, [](const Deadline& /*due*/) { return false; });
-    });
+  Time next = Time::max();
+  for (DeadlineQueue* queue : {&deadlines_, &alarms_.queue()}) {
+    if (queue->MayHaveDue(now)) {
+      // Looking moves the queue past those that have been met.
+      core_.Commit({.only_reads = true}, [&](StoreTxn& txn) {
+        queue->TakeDue(txn, now, 1, [](const Deadline& /*due*/) { return false; });
+      });
+    }
+    next = std::min(next, queue->earliest());
   }
-  return deadlines_.IsKnownEmpty() ? std::nullopt : std::optional(deadlines_.earliest());
+  return next != Time::max() ? std::optional(next) : std::nullopt;
 }
 
 void MeetDeadline(StoreTxn& txn, std::string_view name, BoardRecord& board) {

@@ -1,4 +1,4 @@
-// A store's clock, and the meeting of its boards' deadlines.
+// A store's clock, and the meeting of its boards' deadlines and alarms.
 #pragma once
 
 #include <atomic>
@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "base/worker.h"
+#include "board/alarms.h"
 #include "board/deadline_queue.h"
 #include "board/store_txn.h"
 
@@ -28,6 +29,7 @@ class Timekeeper {
   // The background thread, unless the tuning turns that off.
   void Start();
   void Stop();
+  bool is_started() const { return started_; }
   // Background work looks at this between its commits.
   bool stopping() const { return stopping_; }
 
@@ -43,7 +45,8 @@ class Timekeeper {
   Time Discount(Time now);
 
   DeadlineQueue& deadlines() { return deadlines_; }
-  // No later than the first that is to come.
+  Alarms& alarms() { return alarms_; }
+  // No later than the first deadline or alarm that is to come.
   std::optional<Time> NextDeadline();
 
   // Before a write or a read: meets a few of the deadlines that are due, if the store can write.
@@ -52,6 +55,10 @@ class Timekeeper {
   // Before a read: also commits the deadlines that `use_boards` meets, or without it all that are
   // due.
   void CatchUpOn(const std::function<void(StoreTxn&)>& use_boards);
+  // Before a read of a board whose alarm has come: does the first of its work, which is often all.
+  void RingFor(const BoardCell& board);
+  // Until no alarm is due, or for that many commits.
+  void RingAll(std::size_t most = SIZE_MAX);
 
  private:
   static constexpr Time kNoLog = Time::min();
@@ -65,6 +72,7 @@ class Timekeeper {
   const std::function<Time()> clock_;
   std::atomic<Time> log_time_ = kNoLog;
   DeadlineQueue deadlines_{RecordKind::kDeadline};
+  Alarms alarms_;
   std::atomic<int> meeting_ = 0;  // Threads that are meeting deadlines in their order.
   std::atomic<bool> started_ = false;
   std::atomic<bool> stopping_ = false;

@@ -7,7 +7,7 @@
 namespace ladder::cli {
 namespace {
 
-// One row for the ban, for each entry and for each vote.
+// One row for the ban, for each entry, for each vote, and so on.
 void PrintDescription(std::ostream& out, Format format, const Datum& report) {
   RowWriter writer(out, format, {"kind", "board", "score", "rank", "for", "metadata"});
   const Datum none;
@@ -22,6 +22,15 @@ void PrintDescription(std::ostream& out, Format format, const Datum& report) {
     writer.Add({vote["counted"].integer != 0 ? "vote" : "uncounted vote", vote["board"],
                 vote["weight"].ToText(), none, service::UnlessEmpty(vote["member"].text), none});
   }
+  for (const Datum& group : report["groups"].items) {
+    writer.Add({"group", none, none, none, group["grouping"], group["group"]});
+  }
+  if (report["profile"].kind != Datum::kAbsent)
+    writer.Add({"profile", none, none, none, none, report["profile"]});
+  for (const Datum& board : report["remembered_by"].items)
+    writer.Add({"remembered", board, none, none, none, none});
+  if (report["feed_events"].kind != Datum::kAbsent)
+    writer.Add({"feed events", none, none, none, none, report["feed_events"].ToText()});
   writer.Finish();
 }
 

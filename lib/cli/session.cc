@@ -12,6 +12,17 @@ namespace ladder::cli {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+bool IsOutOfDate(const Board& board) {
+  const BoardOptions& options = board.options();
+  if ((options.window.length + options.idle_expiry + options.mark_every).count() == 0) return false;
+  const Result<BoardSummary> summary = board.Summary();
+  return summary.ok() && summary->catching_up;
+}
+
+}  // namespace
+
 Session::Session(const Environment& environment, Access access, Format format, Folder folder)
     : environment_(environment), access_(access), format_(format), folder_(std::move(folder)) {}
 
@@ -35,9 +46,25 @@ Store Session::OpenStore() {
 }
 
 Result<BoardView> Session::View(std::string_view name) {
-  const Result<Board> board = service::OpenBoardOrSeason(OpenStore(), name);
+  Result<Board> board = service::OpenBoardOrSeason(OpenStore(), name);
+  if (board.ok() && store_ && access_ == Access::kRead && IsOutOfDate(*board)) {
+    CatchUp();
+    board = service::OpenBoardOrSeason(OpenStore(), name);
+  }
   if (!board.ok()) return board.status();
   return static_cast<const BoardView&>(*board);
+}
+
+// With no server running, nobody else would age the board.
+void Session::CatchUp() {
+  Must(std::exchange(store_, std::nullopt)->Close());
+  StoreOptions options = folder_.options;
+  options.read_only = false;
+  const Result<Store> store = Store::Open(folder_.path, options);
+  Status status = store.ok() ? store->CatchUp() : store.status();
+  if (status.ok()) status = store->Close();
+  if (!status.ok())
+    Note("this is the board as it was last stored, because it cannot be aged: " + status.message());
 }
 
 std::optional<Session::Folder> Session::ClosedStore() {

@@ -50,6 +50,7 @@ class Session final : public service::Context {
   void Note(std::string_view message);
 
  private:
+  void CatchUp();
   void PrepareFolder();
   void UnmakeStore();
   void ClearProgress();

@@ -33,6 +33,9 @@ struct DropBoardCommand {
     const std::optional<BoardRecord> board = ReadBoard(context.txn, name);
     if (!board) return {};
     context.txn.features().Permit(BoardRequest::kDrop, name, *board);
+    if (const char* reason = WhyStillNeeded(context.txn, *board)) {
+      Fail(Code::kConflict, "board " + Quote(name) + " cannot be dropped yet: " + reason);
+    }
     DiscardBoard(context.txn, name, *board);
     return {.outcome = Outcome::kRemoved};
   }
@@ -56,9 +59,13 @@ struct RenameBoardCommand {
     }
     RequireFreeName(txn, new_name);
     const std::optional<Time> deadline = board.deadline;
+    const std::optional<Time> alarm = board.alarm;
+    Alarms& alarms = txn.core().timekeeper().alarms();
+    alarms.Move(txn, name, board, std::nullopt);
     Reschedule(txn, name, board, std::nullopt);
     Announce(txn, {BoardEvent::Kind::kRename, name, board, new_name});
     txn.SetRecord(RecordKey(RecordKind::kBoard, name), std::nullopt);
+    alarms.Move(txn, new_name, board, alarm);
     Reschedule(txn, new_name, board, deadline);
     return {.outcome = Outcome::kUpdated};
   }

@@ -56,6 +56,21 @@ inline Change ChangeIf(bool changed, Outcome outcome) {
   return {.outcome = changed ? outcome : otherwise};
 }
 
+// For a command that sets one record. An empty value deletes it.
+inline Change ReplaceRecord(StoreTxn& txn, std::string_view key, std::string_view value) {
+  const std::string old = txn.Record(key).value_or("");
+  if (old == value) return {.outcome = Outcome::kUnchanged};
+  txn.SetRecord(key, value.empty() ? std::nullopt : std::optional(value));
+  if (value.empty()) return {.outcome = Outcome::kRemoved};
+  return {.outcome = old.empty() ? Outcome::kInserted : Outcome::kUpdated};
+}
+
+// For Feature::ApplyToIdInStore, of a kind of record whose key is a SpaceKey of the id.
+inline void EraseRecordOfId(StoreTxn& txn, RecordKind kind, IdWork& work) {
+  const Change change = ReplaceRecord(txn, SpaceKey(kind, work.space, work.id), {});
+  if (change.outcome == Outcome::kRemoved) ++work.changed;
+}
+
 // Any such struct behind one interface.
 class Command {
  public:

@@ -30,7 +30,7 @@ class RowRemoval final : public Job {
     for (const Mutator::Row& row : rows) {
       if (charged_) txn.Charge(OperationBytes(board_->options, row.id, 0), 0);
     }
-    entries.RemoveRows(rows, Mutator::Cause::kRemoval);
+    entries.RemoveRows(rows, Cause::kRemoval);
     LADDER_ASSERT(!rows.empty());
     change.count += rows.size();
     left_ -= rows.size();

@@ -1,10 +1,12 @@
 #include "command/resolver.h"
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <memory_resource>
 #include <span>
 
+#include "base/scope_exit.h"
 #include "command/fetch_ahead.h"
 #include "command/request_ids.h"
 #include "command/write_codec.h"
@@ -24,7 +26,9 @@ void Warm(CommandContext& context, std::span<const Operation> operations) {
   for (const Operation& operation : operations) {
     if (operation.command->info.subject != CommandInfo::Subject::kEntry) continue;
     const BoardCell* board = context.FindTarget(operation);
-    const TreeId tree = board != nullptr ? context.txn.PeekState(*board).trees.entries : TreeId();
+    if (board == nullptr) continue;
+    const BoardState state = context.txn.PeekState(*board);
+    const TreeId tree = state.trees.entries;
     if (!tree) continue;
     std::string_view id = operation.member;
     if (!tree.has_tie_word()) {
@@ -34,6 +38,9 @@ void Warm(CommandContext& context, std::span<const Operation> operations) {
       id = {kept, bytes.copy(kept, bytes.size())};
     }
     members.push_back({tree, id});
+    for (unsigned left = state.mirrors; left != 0; left &= left - 1) {
+      members.push_back({state.trees.sides.at(std::countr_zero(left)), id});
+    }
   }
   context.txn.Warm(members);
 }
@@ -102,6 +109,8 @@ std::vector<Change> ResolveWrite(CommandContext& context, const std::vector<Oper
   if (has_id) {
     if (auto first = RequestIds::Recall(txn, options, content)) return std::move(*first);
   }
+  txn.set_request_id(options.request_id);
+  const ScopeExit forget_id([&] { txn.set_request_id({}); });
   std::vector<Change> changes;
   if (job == nullptr || !MayBecomeJob(operations)) {
     changes = ApplyEach(context, operations);

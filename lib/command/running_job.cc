@@ -123,6 +123,7 @@ void RunningJob::CommitSlices() {
 bool RunningJob::Slice(StoreTxn& txn, JobRecord& record) {
   txn.IgnoreLocks();
   txn.set_now(record.time);
+  txn.set_request_id(options_.request_id);
   if (!job_) job_ = Plan(txn);
   const auto until = std::chrono::steady_clock::now() + txn.tuning().slice_time;
   while (job_ && !job_->Step(txn, txn.tuning().step_units, record.change)) {

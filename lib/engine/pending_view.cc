@@ -4,6 +4,7 @@
 #include <boost/multi_index/member.hpp>
 #include <boost/multi_index/ranked_index.hpp>
 #include <boost/multi_index_container.hpp>
+#include <deque>
 #include <map>
 #include <string>
 
@@ -37,6 +38,8 @@ struct PendingOrder::OfTree {
       multi_index::indexed_by<multi_index::ranked_unique<
           multi_index::member<PendingArrival, std::string, &PendingArrival::key>, std::less<>>>>
       arrivals;
+  // Indexes of Pending::entry_steps() that these two have yet to take in.
+  std::deque<std::size_t> waiting;
 
   uint64_t Staying(uint64_t committed_before) const {
     return committed_before - departures.lower_bound_rank(committed_before);
@@ -68,31 +71,39 @@ const PendingOrder::OfTree* PendingOrder::Update(CacheView& committed, TreeId tr
     state_->revision = pending_.revision();
   }
   state_->entries.resize(pending_.entries().size());
+  for (; state_->steps_done < steps.size(); ++state_->steps_done) {
+    const TreeId changed = pending_.entries()[steps[state_->steps_done].entry].tree;
+    state_->trees[changed].waiting.push_back(state_->steps_done);
+  }
+  const auto found = state_->trees.find(tree);
+  if (found == state_->trees.end()) return nullptr;
+  OfTree& order = found->second;
   // After a miss it goes on only to gather the other misses.
-  for (std::size_t step = state_->steps_done; step < steps.size(); ++step) {
-    const EntryChange& change = pending_.entries()[steps[step].entry];
-    IndexedEntry& indexed = state_->entries[steps[step].entry];
+  for (std::size_t missed = 0; missed < order.waiting.size();) {
+    const std::size_t entry = steps[order.waiting[missed]].entry;
+    const EntryChange& change = pending_.entries()[entry];
+    IndexedEntry& indexed = state_->entries[entry];
     const auto offset_of = [&](const EntryValue& value) {
-      return committed.CountBefore(change.tree, SortKey(change.tree, change.id, value));
+      return committed.CountBefore(tree, SortKey(tree, change.id, value));
     };
     const bool departs = change.before && !indexed.departed;
     const uint64_t from = departs ? offset_of(*change.before) : 0;
     const uint64_t to = change.after ? offset_of(*change.after) : 0;
-    if (committed.missed()) continue;
-
-    OfTree& order = state_->trees[change.tree];
+    if (committed.missed()) {
+      ++missed;
+      continue;
+    }
     if (departs) order.departures.insert(from);
     indexed.departed = true;
     if (indexed.arrival_key) order.arrivals.erase(*indexed.arrival_key);
     indexed.arrival_key.reset();
     if (change.after) {
-      indexed.arrival_key.emplace(SortKey(change.tree, change.id, *change.after));
-      order.arrivals.insert({*indexed.arrival_key, to, steps[step].entry});
+      indexed.arrival_key.emplace(SortKey(tree, change.id, *change.after));
+      order.arrivals.insert({*indexed.arrival_key, to, entry});
     }
-    state_->steps_done = step + 1;
+    order.waiting.pop_front();
   }
-  const auto found = state_->trees.find(tree);
-  return found != state_->trees.end() && !committed.missed() ? &found->second : nullptr;
+  return committed.missed() ? nullptr : &order;
 }
 
 std::optional<std::string_view> PendingView::Record(std::string_view key) {

@@ -3,16 +3,25 @@
 #include <array>
 
 #include "board/member_board_index.h"
+#include "command/apply_load.h"
 #include "command/board_commands.h"
 #include "command/entry_commands.h"
 #include "command/remove_rows.h"
 #include "command/request_ids.h"
 #include "command/running_job.h"
 #include "command/set_cap.h"
+#include "features/ageing/ageing.h"
 #include "features/expiry/expiry.h"
+#include "features/feed/feed.h"
+#include "features/groups/groups.h"
+#include "features/history/history.h"
+#include "features/history/revert.h"
+#include "features/leagues/leagues.h"
+#include "features/marks/marks.h"
 #include "features/moderation/moderation.h"
 #include "features/moderation/moderator.h"
 #include "features/polls/polls.h"
+#include "features/profiles/profiles.h"
 #include "features/replication/replication.h"
 #include "features/seasons/change_series.h"
 #include "features/seasons/seasons.h"
@@ -41,7 +50,9 @@ CommandTable AllCommands() {
               ExpireBoardCommand, CreateSeriesCommand, DropSeriesCommand, CloseSeasonCommand,
               SealSeasonCommand, StartPayoutCommand, AcknowledgePayoutCommand, HideCommand,
               UnhideCommand, PurgeVotesCommand, EraseCommand, SetCapCommand, ChangeSeriesCommand,
-              EraseKeepingBanCommand, UpgradeReplicasCommand>();
+              EraseKeepingBanCommand, UpgradeReplicasCommand, ApplyLoadCommand, SetProfileCommand,
+              MarkRanksCommand, SetGroupCommand, RevertCommand, SetFeedLimitCommand,
+              SealBoardCommand, NominateCommand>();
   return table;
 }
 
@@ -54,6 +65,13 @@ Features MakeFeatures(const Tuning& tuning) {
   features.push_back(std::make_unique<Seasons>());
   features.push_back(std::make_unique<Expiry>());
   features.push_back(std::make_unique<Polls>());
+  features.push_back(std::make_unique<Marks>());
+  features.push_back(std::make_unique<Ageing>());
+  features.push_back(std::make_unique<Leagues>());
+  features.push_back(std::make_unique<Groups>());
+  features.push_back(std::make_unique<History>());
+  features.push_back(std::make_unique<Feed>());
+  features.push_back(std::make_unique<Profiles>());
   features.push_back(std::make_unique<Moderation>(tuning));
   // Last, because a job may need any of the others open.
   features.push_back(std::make_unique<JobRecovery>(AllCommands()));

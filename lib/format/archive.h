@@ -8,6 +8,7 @@
 // So a new field changes no byte of a record that does not use it.
 #pragma once
 
+#include <array>
 #include <boost/archive/binary_iarchive.hpp>
 #include <boost/archive/binary_oarchive.hpp>
 #include <boost/endian/conversion.hpp>
@@ -35,9 +36,28 @@ inline constexpr unsigned kArchiveFlags = boost::archive::no_header | boost::arc
 // Each tagged field has its own number, for good.
 enum class FieldTag : uint8_t {
   // 1 to 63 are for BoardOptions, and 64 to 127 for SeriesOptions.
+  kFixedBallot = 1,
+  kLeague = 2,
+  kSplitBy = 3,
+  kRollups = 4,
+  kWindowLength = 5,
+  kWindowStep = 6,
+  kIdleExpiry = 7,
+  kMarkEvery = 8,
+  kKeepHistory = 9,
+  kFeed = 10,
+  kOvertaken = 11,
+
   kPayoutKeysByMember = 128,
   kSalvaging = 129,
   kLayout = 130,
+  kSideTrees = 131,
+  kAlarm = 132,
+  kIsBehind = 133,
+  kSealState = 134,
+  kSealSalt = 135,
+  kTierDivision = 136,
+  kTierByPlace = 137,
 };
 
 class ArchiveWriter {
@@ -85,6 +105,17 @@ class ArchiveWriter {
     AddTagged(tag, bytes, value == usual);
   }
   void Tagged(FieldTag tag, const std::string& text) { AddTagged(tag, text, text.empty()); }
+  void Tagged(FieldTag tag, std::chrono::milliseconds duration) {
+    Tagged(tag, static_cast<uint64_t>(duration.count()));
+  }
+  // A value with fields of its own, which `fields(archive, value)` lists, as a frame in the table.
+  template <typename T, typename Fields>
+  void Nested(FieldTag tag, const T& value, const Fields& fields) {
+    if (value == T()) return AddTagged(tag, {}, true);
+    ArchiveWriter inner;
+    fields(inner, value);
+    AddTagged(tag, inner.Frame(FrameKind::kNested), false);
+  }
 
   // For something that version 1 cannot read, though it is no tagged field.
   void NeedVersion2() { version_ = 2; }
@@ -103,7 +134,7 @@ class ArchiveWriter {
 
  private:
   void AddTagged(FieldTag tag, std::string_view bytes, bool is_default) {
-    const uint64_t occurrence = occurrences_[tag]++;
+    const uint64_t occurrence = occurrences_[static_cast<uint8_t>(tag)]++;
     if (is_default) return;
     PutByte(tagged_, static_cast<uint8_t>(tag));
     PutVarint(tagged_, occurrence);
@@ -113,7 +144,7 @@ class ArchiveWriter {
 
   uint32_t version_ = 1;
   std::string tagged_;
-  std::map<FieldTag, uint64_t> occurrences_;  // One frame can hold a field many times.
+  std::array<uint32_t, 256> occurrences_{};  // One frame can hold a field many times.
   std::stringbuf buffer_;
   boost::archive::binary_oarchive archive_{buffer_, kArchiveFlags};
 };
@@ -180,6 +211,20 @@ class ArchiveReader {
     Require(in.done() && static_cast<uint64_t>(value) == number && value != usual);
   }
   void Tagged(FieldTag tag, std::string& text) { text = TakeTagged(tag).value_or(""); }
+  void Tagged(FieldTag tag, std::chrono::milliseconds& duration) {
+    uint64_t count = 0;
+    Tagged(tag, count);
+    duration = std::chrono::milliseconds(count);
+  }
+  template <typename T, typename Fields>
+  void Nested(FieldTag tag, T& value, const Fields& fields) {
+    value = T();
+    const std::optional<std::string_view> frame = TakeTagged(tag);
+    if (!frame) return;
+    ArchiveReader inner(FrameKind::kNested, *frame, what_);
+    fields(inner, value);
+    Require(inner.done() && value != T());
+  }
 
   uint32_t version() const { return version_; }
 

@@ -29,6 +29,14 @@ void BoardFields(Archive& archive, BoardType& board) {
   archive.Number(board.birth);
   archive.Choice(board.listed, true);
   if (archive.Present(board.deadline)) archive.Signed(*board.deadline);
+  archive.Nested(FieldTag::kAlarm, board.alarm, [](auto& inner, auto& alarm) {
+    if (inner.Present(alarm)) inner.Signed(*alarm);
+  });
+  archive.Tagged(FieldTag::kIsBehind, board.is_behind);
+  archive.Tagged(FieldTag::kSealState, board.seal);
+  archive.Tagged(FieldTag::kSealSalt, board.salt);
+  archive.Require(board.seal == SeasonState::kOpen || board.seal == SeasonState::kSealed ||
+                  board.seal == SeasonState::kPaid);
   if (!archive.Present(board.season)) return;
   archive.Number(board.season->number);
   archive.Choice(board.season->state, SeasonState::kPaid);
@@ -45,6 +53,31 @@ TreeId ReadBoardTree(ArchiveReader& archive, const BoardOptions& options, bool h
 }
 
 }  // namespace
+
+void BoardTrees::Set(Side side, TreeId tree) {
+  const auto index = static_cast<std::size_t>(side);
+  sides.at(index) = tree;
+  used_sides = static_cast<uint16_t>((used_sides & ~(1U << index)) | (tree ? 1U << index : 0));
+}
+
+std::vector<TreeId> BoardTrees::All() const {
+  std::vector<TreeId> all = {entries, distinct};
+  if (used_sides != 0) all.insert(all.end(), sides.begin(), sides.end());
+  std::erase(all, TreeId());
+  return all;
+}
+
+std::string SeasonName(std::string_view series, uint64_t number) {
+  return std::string(series) + '@' + std::to_string(number);
+}
+
+std::optional<std::string_view> SeriesOfName(std::string_view board) {
+  const std::size_t at = board.find_last_not_of("0123456789");
+  if (at == std::string_view::npos || at + 1 == board.size() || board[at] != '@') {
+    return std::nullopt;
+  }
+  return board.substr(0, at);
+}
 
 std::string EncodeHead(const Head& head) {
   ArchiveWriter archive;
@@ -79,6 +112,13 @@ std::string EncodeBoard(const BoardRecord& board) {
   BoardFields(archive, board);
   archive.Number(board.trees.entries.bits());
   if (board.options.dense) archive.Number(board.trees.distinct.bits());
+  std::string sides;
+  for (std::size_t side = 0; side < kSides; ++side) {
+    if (!board.trees.sides[side]) continue;
+    PutByte(sides, side);
+    PutVarint(sides, board.trees.sides[side].bits());
+  }
+  archive.Tagged(FieldTag::kSideTrees, sides);
   return archive.Frame(FrameKind::kBoard);
 }
 
@@ -88,7 +128,15 @@ BoardRecord DecodeBoard(std::string_view frame) {
   BoardFields(archive, board);
   board.trees.entries = ReadBoardTree(archive, board.options, TiesByArrival(board.options.ties));
   if (board.options.dense) board.trees.distinct = ReadBoardTree(archive, board.options, true);
-  archive.Require(archive.done());
+  std::string sides;
+  archive.Tagged(FieldTag::kSideTrees, sides);
+  for (ByteReader in(sides, "a board's record"); !in.done();) {
+    const uint8_t side = in.Byte();
+    in.Require(side < kSides && board.trees.used_sides >> side == 0);
+    board.trees.Set(Side{side}, TreeId::FromBits(in.Varint()));
+  }
+  const auto& [length, step] = board.options.window;
+  archive.Require(archive.done() && (length.count() == 0 || step.count() > 0));
   return board;
 }
 

@@ -1,10 +1,12 @@
 // The framed records that describe a store: its head file, its checkpoint mark and its boards.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "format/entry.h"
 #include "format/journal_batch.h"
@@ -12,7 +14,6 @@
 
 namespace ladder::detail {
 
-// Kept outside RocksDB, which cannot tell a shortened log from a short one.
 // How a store keeps its order and its journal.
 enum class Layout : uint8_t {
   kVersion1,    // One RocksDB key for each entry and for each journal record.
@@ -20,6 +21,7 @@ enum class Layout : uint8_t {
   kPaged,
 };
 
+// Kept outside RocksDB, which cannot tell a shortened log from a short one.
 struct Head {
   bool created = false;        // False while the store is first being made.
   uint64_t synced_commit = 0;  // A recovery that ends before this has lost data.
@@ -28,12 +30,27 @@ struct Head {
   Layout layout = Layout::kVersion1;
 };
 
+// A board's place for a tree that a feature keeps beside its entries. Features declare their own,
+// and docs/format.md lists them all.
+enum class Side : uint8_t {
+  kStagedRows = 0,  // It has no entries, only records: the rows of a load that is being applied.
+  kRanksAtMark = 12,
+};
+inline constexpr std::size_t kSides = 16;
+
 // Replaced as a whole when a board is rebuilt.
 struct BoardTrees {
   TreeId entries;
   // On a dense board, one entry for each distinct score: the id is the score's sort key, and the
   // tie word is the number of members who have it.
   TreeId distinct;
+  std::array<TreeId, kSides> sides{};
+  uint16_t used_sides = 0;  // A bit for each.
+
+  TreeId operator[](Side side) const { return sides[static_cast<std::size_t>(side)]; }
+  void Set(Side side, TreeId tree);
+  // Without the empty places.
+  std::vector<TreeId> All() const;
 };
 
 struct SeasonRecord {
@@ -54,9 +71,21 @@ struct BoardRecord {
   // When a season next changes its state, or any other board expires.
   std::optional<Time> deadline{};
   std::optional<SeasonRecord> season{};
+  // When features next have work on it, which may take many commits. See Alarms.
+  std::optional<Time> alarm{};
+  bool is_behind = false;  // They have begun that work.
+  // A board that is no season can be sealed and paid too. The salt is as that of a series.
+  SeasonState seal = SeasonState::kOpen;
+  uint64_t salt = 0;
 
+  SeasonState& state() { return season ? season->state : seal; }
+  SeasonState state() const { return season ? season->state : seal; }
   std::optional<Time> expiry() const { return season ? std::nullopt : deadline; }
 };
+
+std::string SeasonName(std::string_view series, uint64_t number);
+// The series to which a board of this name would belong.
+std::optional<std::string_view> SeriesOfName(std::string_view board);
 
 std::string EncodeHead(const Head& head);
 Head DecodeHead(std::string_view frame);

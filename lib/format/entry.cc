@@ -35,6 +35,16 @@ std::string_view BoundaryBetween(TreeId tree, std::string_view left, std::string
   return right.substr(0, std::max(SharedPrefix(left, right) + 1, tree.score_bytes()));
 }
 
+void PutScoreWords(std::string& out, const ScoreWords& score, std::size_t columns) {
+  for (std::size_t i = 0; i < columns; ++i) PutVarint(out, ZigZag(score[i] ^ kMiddleWord));
+}
+
+ScoreWords ReadScoreWords(ByteReader& in, std::size_t columns) {
+  ScoreWords score{};
+  for (std::size_t i = 0; i < columns; ++i) score[i] = UnZigZag(in.Varint()) ^ kMiddleWord;
+  return score;
+}
+
 void PutEntryValue(std::string& out, TreeId tree, const EntryValue& entry_value) {
   std::array<char, 1 + (kMaxColumns + 1) * kMaxVarintBytes> bytes;
   bytes[0] = static_cast<char>(entry_value.flags);

@@ -120,6 +120,10 @@ std::optional<ScoreWords> NextScore(TreeId tree, ScoreWords score);
 // A short key in (left, right] that holds a whole score. Between two scores it holds nothing else.
 std::string_view BoundaryBetween(TreeId tree, std::string_view left, std::string_view right);
 
+// Each as in an entry's value.
+void PutScoreWords(std::string& out, const ScoreWords& score, std::size_t columns);
+ScoreWords ReadScoreWords(ByteReader& in, std::size_t columns);
+
 // The value of a member key, and a part of journal records.
 void PutEntryValue(std::string& out, TreeId tree, const EntryValue& entry_value);
 EntryValue ReadEntryValue(ByteReader& in, TreeId tree);

@@ -27,6 +27,7 @@ inline constexpr std::string_view kStampKey = "";
 enum class RecordKind : char {
   kBoard = 'b',
   kCountNode = 'c',
+  kAlarm = 'd',
   kGarbage = 'g',
   kMemberIndex = 'i',
   kMark = 'k',

@@ -10,6 +10,35 @@
 
 namespace ladder::detail {
 
+inline constexpr auto kLeagueFields = [](auto& archive, auto& league) {
+  archive.Length(league.divisions, kMaxDivisions);
+  for (auto& division : league.divisions) {
+    archive.Text(division.name, kMaxNameBytes);
+    for (auto* quota : {&division.promote, &division.demote}) {
+      archive.Number(quota->amount);
+      archive.Choice(quota->is_percent, true);
+    }
+  }
+  archive.Number(league.cohort);
+  archive.Number(league.min_cohort);
+  archive.Number(league.idle_drop);
+  archive.Require(league.cohort > 0 && league.cohort <= kMaxCohort);
+};
+
+inline constexpr auto kSplitFields = [](auto& archive, auto& groupings) {
+  archive.Length(groupings, kMaxSplits);
+  for (auto& grouping : groupings) archive.Text(grouping, kMaxNameBytes);
+};
+
+inline constexpr auto kRollupFields = [](auto& archive, auto& rollups) {
+  archive.Length(rollups, kMaxRollups);
+  for (auto& rollup : rollups) {
+    archive.Text(rollup.grouping, kMaxNameBytes);
+    archive.Number(rollup.best);
+    archive.Choice(rollup.points_stay, true);
+  }
+};
+
 template <typename Archive, typename OptionsType>
 void OptionFields(Archive& archive, OptionsType& options) {
   archive.Choice(options.op, Op::kAdd);
@@ -27,6 +56,18 @@ void OptionFields(Archive& archive, OptionsType& options) {
   archive.Text(options.id_space, kMaxNameBytes);
   archive.Text(options.voter_space, kMaxNameBytes);
   archive.Choice(options.drop_when_empty, true);
+
+  archive.Tagged(FieldTag::kFixedBallot, options.fixed_ballot);
+  archive.Nested(FieldTag::kLeague, options.league, kLeagueFields);
+  archive.Nested(FieldTag::kSplitBy, options.split_by, kSplitFields);
+  archive.Nested(FieldTag::kRollups, options.rollups, kRollupFields);
+  archive.Tagged(FieldTag::kWindowLength, options.window.length);
+  archive.Tagged(FieldTag::kWindowStep, options.window.step);
+  archive.Tagged(FieldTag::kIdleExpiry, options.idle_expiry);
+  archive.Tagged(FieldTag::kMarkEvery, options.mark_every);
+  archive.Tagged(FieldTag::kKeepHistory, options.keep_history);
+  archive.Tagged(FieldTag::kFeed, options.feed);
+  archive.Tagged(FieldTag::kOvertaken, options.overtaken);
 }
 
 template <typename Archive, typename OptionsType>

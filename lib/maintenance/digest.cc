@@ -39,12 +39,16 @@ class ContentHasher {
 
  private:
   void AddBoard(std::string_view name, BoardRecord board) {
-    const TreeId tree = std::exchange(board.trees, {}).entries;
+    const BoardTrees trees = std::exchange(board.trees, {});
+    const TreeId tree = trees.entries;
     const TreeId owner = OwnerOf(std::exchange(board.id, 0));
     Add(name, EncodeBoard(board));
     AddRange(Family::kMembers, TreeKey(tree));
     AddRange(Family::kRecords, RecordKey(RecordKind::kMetadata, tree));
     AddRange(Family::kRecords, RecordKey(RecordKind::kOwned, owner));
+    for (const TreeId side : trees.sides) {
+      if (side) AddRange(Family::kMembers, TreeKey(side));
+    }
   }
 
   void AddRange(Family family, const std::string& prefix) {

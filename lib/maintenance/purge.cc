@@ -1,5 +1,6 @@
 #include "maintenance/purge.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -35,8 +36,9 @@ std::vector<std::pair<std::string, BoardOptions>> BoardsToRebuild(StoreCore& cor
        scan.Valid(); scan.Next()) {
     progress.Step();
     const BoardRecord board = DecodeBoard(scan.value());
-    const TreeId tree = board.trees.entries;
-    if (!tree.has_tie_word() && NamesFormerMember(snapshot, tree, progress)) {
+    if (std::ranges::any_of(board.trees.All(), [&](TreeId tree) {
+          return !tree.has_tie_word() && NamesFormerMember(snapshot, tree, progress);
+        })) {
       boards.emplace_back(scan.key().substr(1), board.options);
     }
   }

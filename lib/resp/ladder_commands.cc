@@ -116,10 +116,12 @@ Form FormOf(const Request& request, bool is_short) {
 
 std::map<std::string, Form, std::less<>> MakeForms() {
   std::map<std::string, Form, std::less<>> forms;
-  // A short form takes no parameter that its request gains later: that would shift its words.
+  // A parameter that its request gains later follows its name, so as not to shift the other words.
   const auto add_short = [&](const std::string& name, std::string_view request, std::size_t count,
                              void (*write_missing)(Replies&) = nullptr) -> Form& {
     Form& form = forms["ladder." + name] = FormOf(*service::FindRequest(request), true);
+    form.options.assign(form.positional.begin() + static_cast<std::ptrdiff_t>(count),
+                        form.positional.end());
     form.positional.resize(count);
     form.write_missing = write_missing;
     return form;
@@ -130,7 +132,9 @@ std::map<std::string, Form, std::less<>> MakeForms() {
   add_short("find", "rank", 2, [](Replies& replies) { replies.NullArray(); });
   add_short("top", "top", 3, empty);
   add_short("around", "around", 4, empty);
-  add_short("among", "among", 2, empty);
+  // Any word could be a member there, so the options come under another name.
+  add_short("among", "among", 2, empty).options.clear();
+  forms["ladder.friends"] = FormOf(*service::FindRequest("among"), false);
   add_short("season", "season current", 1, null).write = WriteBoardAlone;
   add_short("purgevotes", "vote purge", 2);
   for (const char* name : {"hide", "unhide", "erase", "describe"}) add_short(name, name, 2);

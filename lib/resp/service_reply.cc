@@ -51,7 +51,9 @@ void WriteStanding(const service::Standings& standings, const Standing& row, con
     replies.Bulk(name);
     replies.Integer(static_cast<int64_t>(number));
   };
-  replies.Map(5 + (row.dense ? 1 : 0) + CountPresent(extra) + (row.metadata.empty() ? 0 : 1));
+  const Row live = service::LiveFields(standings.board.options(), row);
+  replies.Map(5 + (row.dense ? 1 : 0) + CountPresent(extra) + CountPresent(live) +
+              (row.metadata.empty() ? 0 : 1));
   replies.Bulk("member");
   row.anonymous ? replies.Null() : replies.Bulk(row.member);
   replies.Bulks({"score", standings.board.FormatScore(row.score)});
@@ -60,6 +62,7 @@ void WriteStanding(const service::Standings& standings, const Standing& row, con
   write_number("total", row.total);
   if (row.dense) write_number("dense", *row.dense);
   WriteFields(standings.extra_names, extra, replies);
+  WriteFields(service::LiveFieldNames(), live, replies);
   if (!row.metadata.empty()) replies.Bulks({"metadata", row.metadata});
   replies.RequireRoom();
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "service/errors.h"
+#include "service/live_flags.h"
 #include "service/schedule_flags.h"
 #include "service/text.h"
 
@@ -109,7 +110,7 @@ std::vector<Parameter> WithNewBoardFlags(std::vector<Parameter> parameters) {
         "Make it a poll, in which a voter has one vote per-member, or one-choice", "KIND"},
        IdSpaceParameter(),
        {"--voter-space", {}, "The same for a poll's voters (default: players)", "NAME"}});
-  return parameters;
+  return WithLiveFlags(std::move(parameters));
 }
 
 std::string ReadIdSpace(const Arguments& arguments) {
@@ -131,6 +132,7 @@ BoardOptions ReadNewBoard(const Arguments& arguments) {
   options.votes = arguments.Get<Votes>("--votes").value_or(Votes::kNone);
   options.id_space = ReadIdSpace(arguments);
   if (arguments.Has("--voter-space")) options.voter_space = arguments.Text("--voter-space");
+  ReadLiveFlags(arguments, options);
   return options;
 }
 
@@ -191,9 +193,11 @@ std::string RareOptionsText(const BoardSummary& board) {
   if (options.id_space != kDefaultIdSpace) parts.push_back("--id-space " + options.id_space);
   if (options.voter_space != kDefaultIdSpace)
     parts.push_back("--voter-space " + options.voter_space);
+  std::ranges::move(LiveFlagsText(options), std::back_inserter(parts));
   if (options.drop_when_empty) parts.emplace_back("(dropped when empty)");
   if (board.expires) parts.push_back("(expires " + TimeText(board.expires) + ')');
   if (board.season) parts.push_back("(season, " + StateWord(*board.season) + ')');
+  if (!board.season && board.sealed) parts.emplace_back(board.paid ? "(paid)" : "(sealed)");
   return Join(parts, " ");
 }
 

@@ -1,6 +1,7 @@
 #include "service/reply.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "service/text.h"
@@ -48,6 +49,26 @@ Datum ScoreDatum(const std::vector<Column>& columns, const Score& score) {
     datum.text.append(i > 0 ? "," : "").append(datum.items.back().text);
   }
   return datum;
+}
+
+const std::vector<std::string>& LiveFieldNames() {
+  // Never destroyed, because a server may still run while the process exits.
+  static const auto* const kNames = new std::vector<std::string>{
+      "division", "cohort", "place", "zone", "previous_rank", "profile"};
+  return *kNames;
+}
+
+Row LiveFields(const BoardOptions& board, const Standing& row) {
+  if (!row.seat && !row.previous_rank && row.profile.empty()) return {};
+  constexpr std::array kZones = {"stay", "promote", "demote"};
+  Row fields(4);
+  if (const std::optional<Seat>& seat = row.seat) {
+    fields = {board.league.divisions.at(seat->division).name, seat->cohort, seat->place,
+              kZones.at(static_cast<std::size_t>(seat->zone))};
+  }
+  fields.push_back(row.previous_rank ? *row.previous_rank : Datum());
+  fields.push_back(UnlessEmpty(row.profile));
+  return fields;
 }
 
 Table TableOf(std::vector<std::string> headings, std::vector<Row> rows) {

@@ -82,7 +82,15 @@ struct Standings {
   // How many of those a format with fixed columns shows, so that its readers get no new column.
   std::size_t extra_columns = SIZE_MAX;
   bool single = false;  // It is one standing, and not a list.
+  // For a format with fixed columns, which of the LiveFields its rows can have.
+  enum class Of : uint8_t { kScan, kBoard, kCohort, kGroup } of = Of::kScan;
+  bool with_profiles = false;
 };
+
+// What only some boards' rows have. Each is absent where a row lacks it, and there are none at all
+// for a row that lacks every one.
+const std::vector<std::string>& LiveFieldNames();
+Row LiveFields(const BoardOptions& board, const Standing& row);
 
 Table TableOf(std::vector<std::string> headings, std::vector<Row> rows);
 

@@ -11,8 +11,9 @@ const std::vector<Request>& AllRequests() {
   static const auto* const kAll = [] {
     auto* all = new std::vector<Request>();
     for (const auto& group :
-         {BoardRequests(), WriteRequests(), ReadRequests(), SeasonRequests(), VoteRequests(),
-          ModerationRequests(), OperationRequests(), CheckRequests(), CopyRequests()}) {
+         {BoardRequests(), WriteRequests(), ReadRequests(), SeasonRequests(), PayoutRequests(),
+          PlayerRequests(), ChangeRequests(), VoteRequests(), ModerationRequests(),
+          OperationRequests(), CheckRequests(), CopyRequests()}) {
       all->insert(all->end(), group.begin(), group.end());
     }
     return all;

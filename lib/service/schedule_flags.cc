@@ -100,6 +100,47 @@ std::string TimeText(std::optional<Time> time) {
   return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &fields)};
 }
 
+std::string ExactTimeText(Time time) {
+  std::string text = TimeText(time);
+  const auto fraction = time - chrono::floor<chrono::seconds>(time);
+  return text.insert(text.size() - 1, '.' + std::to_string(1000 + fraction.count()).substr(1));
+}
+
+Time ParseTime(const std::string& flag, std::string_view text, Time now) {
+  std::string rest = FoldName(text);
+  if (rest.ends_with("ago")) rest.resize(rest.size() - 3);
+  if (const auto span = SplitCount(rest); span && span->second.size() == 1) {
+    Arguments read;
+    read.Add({flag, {Type::kDuration}, ""}, rest);
+    return now - *read.Get<chrono::milliseconds>(flag);
+  }
+  rest = Trim(text);
+  for (char& letter : rest)
+    letter = letter == 'T' || letter == 't' ? ' ' : letter == 'z' ? 'Z' : letter;
+  std::tm fields{};
+  const char* at = strptime(rest.c_str(), "%Y-%m-%d %H:%M", &fields);
+  if (at != nullptr && *at == ':') at = strptime(at, ":%S", &fields);
+  chrono::milliseconds fraction{0};
+  if (at != nullptr && *at == '.') {
+    for (int unit = 100; *++at >= '0' && *at <= '9'; unit /= 10)
+      fraction += chrono::milliseconds((*at - '0') * unit);
+  }
+  if (at == rest.c_str() + rest.size()) {
+    FailInvalid(flag + " " + Quote(text) +
+                " does not say its time zone: add Z for UTC, or an offset such as +02:00");
+  }
+  const chrono::year_month_day date =
+      chrono::year(1900 + fields.tm_year) / (fields.tm_mon + 1) / fields.tm_mday;
+  if (at == nullptr || strptime(at, " %z", &fields) != rest.c_str() + rest.size() || !date.ok()) {
+    FailInvalid(
+        flag +
+        " must be a time such as 2026-03-08T17:30:00Z, or a span before now such as 90m, not " +
+        Quote(text));
+  }
+  return chrono::sys_days(date) + chrono::hours(fields.tm_hour) + chrono::minutes(fields.tm_min) +
+         chrono::seconds(fields.tm_sec - fields.tm_gmtoff) + fraction;
+}
+
 std::string StateWord(SeasonState state) {
   constexpr std::array<const char*, 5> kWords = {"open", "grace", "closed", "sealed", "paid"};
   return kWords.at(static_cast<std::size_t>(state));

@@ -16,6 +16,10 @@ SeriesOptions ReadScheduleFlags(const Arguments& arguments);
 
 // In UTC, as in 2026-03-08T05:00:00Z. Empty for nullopt.
 std::string TimeText(std::optional<Time> time);
+// The same with milliseconds.
+std::string ExactTimeText(Time time);
+// Either of those, a time with an offset such as +02:00, or a span before `now` such as 90m.
+Time ParseTime(const std::string& flag, std::string_view text, Time now);
 std::string StateWord(SeasonState state);
 
 }  // namespace ladder::service

@@ -4,6 +4,7 @@
 #include "api/access.h"
 #include "crash/life.h"
 #include "crash/oracle.h"
+#include "support/environment.h"
 #include "support/version_1.h"
 
 namespace ladder::test {
@@ -69,14 +70,14 @@ TEST(Conversion, GoesOnBesideWrites) {
 }
 
 TEST(Conversion, SurvivesAPowerCutAtAnyMoment) {
-  const uint64_t seed = Setting("LADDER_CRASH_SEED", 1);
+  const uint64_t seed = NumberFromEnvironment("LADDER_CRASH_SEED", 1);
   Life life(StoreOfVersion1(seed), InSmallSteps(seed));
   Must(life.Open());
   ASSERT_GT(CountVersion1Keys(EngineOf(life).database()), 20U);
   ConvertBesideWrites(life, seed);
   Must(life.Close());
   Dice dice(seed);
-  const uint64_t stride = Setting("LADDER_CONVERSION_STRIDE", 3);
+  const uint64_t stride = NumberFromEnvironment("LADDER_CONVERSION_STRIDE", 3);
   for (std::size_t moment = 0; moment < life.moments(); moment += stride) {
     SCOPED_TRACE("power cut at moment " + std::to_string(moment));
     Life next(life.KilledAt(moment).AfterPowerCut(dice), TuningFor(dice()));

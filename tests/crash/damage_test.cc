@@ -7,6 +7,7 @@
 #include "api/access.h"
 #include "crash/life.h"
 #include "crash/oracle.h"
+#include "support/environment.h"
 
 namespace ladder::test {
 namespace {
@@ -41,7 +42,7 @@ class DamageSweep {
 
   void Run() {
     ASSERT_TRUE(Examine(remains_, whole_, true).ok());
-    const uint64_t samples = Setting("LADDER_DAMAGE_SAMPLES", 12);
+    const uint64_t samples = NumberFromEnvironment("LADDER_DAMAGE_SAMPLES", 12);
     for (const auto& [name, bytes] : whole_) {
       Try(name, "deleted", std::nullopt);
       if (bytes.empty() || name.starts_with("OPTIONS")) continue;
@@ -133,7 +134,7 @@ void RunAndSync(Life& life, uint64_t seed) {
 }
 
 TEST(Damage, ToAClosedStore) {
-  const uint64_t seed = Setting("LADDER_CRASH_SEED", 1);
+  const uint64_t seed = NumberFromEnvironment("LADDER_CRASH_SEED", 1);
   Life life({}, TuningFor(seed));
   RunAndSync(life, seed);
   Must(life.Close());
@@ -141,7 +142,7 @@ TEST(Damage, ToAClosedStore) {
 }
 
 TEST(Damage, ToAKilledStore) {
-  const uint64_t seed = Setting("LADDER_CRASH_SEED", 1);
+  const uint64_t seed = NumberFromEnvironment("LADDER_CRASH_SEED", 1);
   Life life({}, TuningFor(seed));
   RunAndSync(life, seed);
   const Remains killed = life.KilledNow();

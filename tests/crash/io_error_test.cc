@@ -8,6 +8,7 @@
 
 #include "crash/life.h"
 #include "crash/oracle.h"
+#include "support/environment.h"
 
 namespace ladder::test {
 namespace {
@@ -64,7 +65,7 @@ void RunOnFailingDisk(Life& life, const std::vector<Step>& steps) {
 class FailingDisk : public testing::TestWithParam<Fault> {
  protected:
   static void Sweep(const Remains& start, const std::vector<Step>& steps) {
-    for (uint64_t call = Setting("LADDER_CRASH_CALL", 0);; ++call) {
+    for (uint64_t call = NumberFromEnvironment("LADDER_CRASH_CALL", 0);; ++call) {
       const std::string replay = "replay with LADDER_CRASH_CALL=" + std::to_string(call);
       const ReplayNote note(replay);
       Life life(start, SteadyTuning(60));

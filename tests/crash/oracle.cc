@@ -97,9 +97,4 @@ ReplayNote::~ReplayNote() {
   replay_size = 0;
 }
 
-uint64_t Setting(const char* name, uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : otherwise;
-}
-
 }  // namespace ladder::test

@@ -36,7 +36,4 @@ class ReplayNote {
   ReplayNote& operator=(const ReplayNote&) = delete;
 };
 
-// A number from the environment.
-uint64_t Setting(const char* name, uint64_t otherwise);
-
 }  // namespace ladder::test

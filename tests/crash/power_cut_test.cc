@@ -11,6 +11,7 @@
 #include "crash/life.h"
 #include "crash/oracle.h"
 #include "storage/rocks.h"
+#include "support/environment.h"
 
 namespace ladder::test {
 namespace {
@@ -111,9 +112,9 @@ TEST(PowerCut, ThatLeavesAHoleInTheLog) {
 // One store for each seed, which crashes again and again. `tools/dev soak` runs this at length.
 TEST(PowerCut, AtSeededMoments) {
   constexpr uint64_t kCrashesForOneSeed = 25;
-  const uint64_t points = Setting("LADDER_CRASH_POINTS", 1000);
+  const uint64_t points = NumberFromEnvironment("LADDER_CRASH_POINTS", 1000);
   uint64_t done = 0;
-  for (uint64_t seed = Setting("LADDER_CRASH_SEED", 1); done < points; ++seed) {
+  for (uint64_t seed = NumberFromEnvironment("LADDER_CRASH_SEED", 1); done < points; ++seed) {
     const std::string replay = "replay with: tools/dev soak " + std::to_string(kCrashesForOneSeed) +
                                " " + std::to_string(seed);
     const ReplayNote note(replay);

@@ -18,6 +18,7 @@
 
 #include "crash/oracle.h"
 #include "crash/victim.h"
+#include "support/environment.h"
 #include "support/stores.h"
 
 namespace ladder::test {
@@ -193,11 +194,11 @@ class KillSeries {
 
 TEST(KilledProcess, LosesNoAcknowledgedWrite) {
   constexpr uint64_t kKillsForOneSeed = 20;
-  const uint64_t kills = Setting("LADDER_CRASH_KILLS", 60);
+  const uint64_t kills = NumberFromEnvironment("LADDER_CRASH_KILLS", 60);
   uint64_t done = 0;
   Hits hits;
-  for (uint64_t seed = Setting("LADDER_CRASH_SEED", 1); done < kills || !hits.cover_every_aim();
-       ++seed) {
+  for (uint64_t seed = NumberFromEnvironment("LADDER_CRASH_SEED", 1);
+       done < kills || !hits.cover_every_aim(); ++seed) {
     ASSERT_LT(done, kills + 2000) << "some kind of step is never hit";
     const std::string replay = "replay with LADDER_CRASH_SEED=" + std::to_string(seed);
     const ReplayNote note(replay);

@@ -10,6 +10,7 @@
 #include "features/registry.h"
 #include "format/stored_node.h"
 #include "maintenance/check/repair.h"
+#include "support/environment.h"
 #include "support/version_1.h"
 
 namespace ladder::test {
@@ -121,8 +122,8 @@ class CrashedRepair : public testing::Test {
       ASSERT_FALSE(report.problems.empty());
       DemandMended(SimulatedDisk(disk.state().OnlySynced(), {}), report, model);
     }
-    const uint64_t stride = Setting("LADDER_REPAIR_STRIDE", 17);
-    Dice dice(Setting("LADDER_CRASH_SEED", 1));
+    const uint64_t stride = NumberFromEnvironment("LADDER_REPAIR_STRIDE", 17);
+    Dice dice(NumberFromEnvironment("LADDER_CRASH_SEED", 1));
     uint64_t crashes = 0;
     for (std::size_t moment = 0; moment < moments.size(); moment += stride, ++crashes) {
       const std::string where = "crash at moment " + std::to_string(moment);

@@ -10,7 +10,8 @@ cd "$scratch"
 for run in first second; do
   "$demo" game.db | tee "$run"
   for line in "Top of 1000 players" "Around player-42" "Among friends" "SIGKILL" \
-    "Nothing acknowledged was lost"; do
+    "Nothing acknowledged was lost" "silver, promoted" " was " "New Zealand" "and overtook" \
+    "Guilds, after the ban" "their places back"; do
     grep -qF "$line" "$run"
   done
 done

@@ -1,10 +1,4 @@
-# Every C++ block of the page, one after another.
-set(page ${PROJECT_SOURCE_DIR}/docs/live-games.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
-file(READ ${page} recipes)
-string(REGEX REPLACE "```cpp\n([^`]*)```" "*/\n\\1/*" recipes "/*${recipes}*/\n")
-file(CONFIGURE OUTPUT recipes.inc CONTENT "${recipes}" @ONLY)
-
+ladder_extract_recipes(live-games)
 ladder_add_test(live_test
   SOURCES game_model.cc game_test.cc deadlines_test.cc jobs_test.cc moderation_test.cc
           operations_test.cc payouts_test.cc purge_test.cc recipes_test.cc repair_test.cc

@@ -19,7 +19,7 @@ inline Time At(int year, unsigned month, unsigned day, std::chrono::minutes time
 }
 
 // As in "ana=12 bo=3 ?=1", best first. An anonymous row is "?".
-inline std::string Rows(const Board& board) {
+inline std::string Rows(const BoardView& board) {
   std::string text;
   for (const Standing& row : Must(board.Top(kMaxRows))) {
     text += (text.empty() ? "" : " ") + (row.anonymous ? "?" + row.member : row.member) + "=" +

@@ -6,6 +6,7 @@
 #include "crash/simulated_disk.h"
 #include "features/fixture.h"
 #include "features/game_model.h"
+#include "support/environment.h"
 
 namespace ladder::test {
 namespace {
@@ -119,8 +120,9 @@ TEST_P(Game, SurvivesPowerCuts) {
   EXPECT_GE(game.compared(), kCuts / 4);
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeded, Game,
-                         testing::Range(0, static_cast<int>(Setting("LADDER_GAME_SEEDS", 4))));
+INSTANTIATE_TEST_SUITE_P(
+    Seeded, Game,
+    testing::Range(0, static_cast<int>(NumberFromEnvironment("LADDER_GAME_SEEDS", 4))));
 
 }  // namespace
 }  // namespace ladder::test

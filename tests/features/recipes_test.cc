@@ -1,11 +1,11 @@
-// Runs the code of docs/live-games.md, which the build copies into recipes.inc.
+// Runs the code of docs/live-games.md, which the build copies into live-games.inc.
 #include <functional>
 #include <map>
 
 #include "features/fixture.h"
 
 namespace recipes {
-#include "recipes.inc"
+#include "live-games.inc"
 }
 
 namespace ladder::test {

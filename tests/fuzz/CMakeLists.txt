@@ -2,7 +2,7 @@ find_package(Boost CONFIG REQUIRED COMPONENTS serialization)
 
 set(resp_readers glob.cc numbers.cc request_parser.cc)
 list(TRANSFORM resp_readers PREPEND ${PROJECT_SOURCE_DIR}/lib/resp/)
-set(targets resp_target.cc targets.cc zone_target.cc ${resp_readers})
+set(targets live_targets.cc resp_target.cc targets.cc zone_target.cc ${resp_readers})
 
 ladder_add_test(fuzz_test SOURCES seeded_test.cc ${targets} LIBRARIES Boost::headers)
 if(LADDER_BUILD_TOOLS)

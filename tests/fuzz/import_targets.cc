@@ -12,6 +12,8 @@
 #include "fuzz/targets.h"
 #include "service/arguments.h"
 #include "service/errors.h"
+#include "service/live_flags.h"
+#include "service/schedule_flags.h"
 #include "service/text.h"
 
 namespace ladder::fuzz {
@@ -76,6 +78,39 @@ void FuzzNumber(std::string_view input) {
          "it is said to fit a double and does not");
 }
 
+template <typename Read>
+void ReadOrRefuse(const Read& read) {
+  try {
+    read();
+  } catch (const service::Failure& failure) {
+    Expect(service::IsPrintable(failure.status.message()), "its error is not safe to print");
+    detail::Fail(failure.status.code(), failure.status.message());
+  }
+}
+
+void FuzzTime(std::string_view input) {
+  ReadOrRefuse([&] { static_cast<void>(service::ParseTime("--to", input, Time())); });
+}
+
+// Each line is the value of one flag, which its first byte chooses.
+void FuzzLiveFlags(std::string_view input) {
+  static const std::vector<service::Parameter> flags =
+      service::WithLeagueFlags(service::WithLiveFlags({}));
+  ReadOrRefuse([&] {
+    service::Arguments arguments;
+    std::istringstream lines{std::string(input)};
+    for (std::string line; std::getline(lines, line) && !line.empty();) {
+      arguments.Add(flags[static_cast<unsigned char>(line[0] - 'a') % flags.size()],
+                    line.substr(1));
+    }
+    BoardOptions options;
+    service::ReadLiveFlags(arguments, options);
+    options.league = service::ReadLeagueFlags(arguments);
+    const bool is_usual = options == BoardOptions();
+    Expect(is_usual || !service::LiveFlagsText(options).empty(), "its options are not shown");
+  });
+}
+
 // The first byte chooses the type.
 void FuzzArgument(std::string_view input) {
   using service::Type;
@@ -86,12 +121,7 @@ void FuzzArgument(std::string_view input) {
                                    {Type::kChoice, 0, 1, {"set", "best"}}};
   const Type& type = types[static_cast<unsigned char>(input[0]) % types.size()];
   service::Arguments arguments;
-  try {
-    arguments.Add({"N", type, ""}, std::string(input.substr(1)));
-  } catch (const service::Failure& failure) {
-    Expect(service::IsPrintable(failure.status.message()), "its error is not safe to print");
-    detail::Fail(failure.status.code(), failure.status.message());
-  }
+  ReadOrRefuse([&] { arguments.Add({"N", type, ""}, std::string(input.substr(1))); });
   const int64_t number = *arguments.Get<int64_t>("N");
   Expect(number >= type.min && std::cmp_less_equal(number, type.max), "it is past its limits");
 }
@@ -100,6 +130,10 @@ void FuzzArgument(std::string_view input) {
 
 std::vector<Target> ImportTargets() {
   return {{"argument", FuzzArgument, {"065535", "1 -9", "11.5e3", "290 s", "3BEST"}},
+          {"time", FuzzTime, {"90m ago", "2026-03-01T10:00:00.250Z", "2026-03-01 10:00 +02:00"}},
+          {"live-flags",
+           FuzzLiveFlags,
+           {"bcountry, guild\ncguild:best5:stay\nd7d", "kbronze,gold\nl30\nm5,20%\nngold=3"}},
           {"csv",
            FuzzCsv,
            {"0\xef\xbb\xbfname,points\r\n\"a \"\"b\"\"\nc\", 3\r\nAl \"Ace\" Lee,4",

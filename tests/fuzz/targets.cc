@@ -50,10 +50,22 @@ void FuzzMark(std::string_view input) {
   Insist(EncodeMark(DecodeMark(frame)) == frame);
 }
 
+// The first byte chooses the frame's version, and so whether a table of tagged fields ends it.
+std::string VersionedFrame(FrameKind kind, std::string_view input) {
+  ByteReader in(input, "the input");
+  const uint32_t version = 1 + in.Byte() % kFormatVersion;
+  return EncodeFrame(kind, in.Rest(), version);
+}
+
+std::string VersionedSeed(std::string_view frame) {
+  return static_cast<char>(VersionOfFrame(frame) - 1) +
+         std::string(frame.substr(kFrameHeaderBytes,
+                                  frame.size() - kFrameHeaderBytes - kFrameChecksumBytes));
+}
+
 void FuzzBoard(std::string_view input) {
-  const std::string frame = EncodeFrame(FrameKind::kBoard, input);
-  const BoardRecord board = DecodeBoard(frame);
-  Insist(EncodeBoard(board) == frame);
+  const BoardRecord board = DecodeBoard(VersionedFrame(FrameKind::kBoard, input));
+  Insist(EncodeBoard(DecodeBoard(EncodeBoard(board))) == EncodeBoard(board));
   // Any words can be shown as a score of any board that decodes.
   ScoreWords words;
   words.fill(board.id);
@@ -76,19 +88,6 @@ void FuzzSeries(std::string_view input) {
   Insist(period.start <= now && period.end.value_or(Time::max()) > now);
 }
 
-// The first byte chooses the frame's version, and so whether a table of tagged fields ends it.
-std::string VersionedFrame(FrameKind kind, std::string_view input) {
-  ByteReader in(input, "the input");
-  const uint32_t version = 1 + in.Byte() % kFormatVersion;
-  return EncodeFrame(kind, in.Rest(), version);
-}
-
-std::string VersionedSeed(std::string_view frame) {
-  return static_cast<char>(VersionOfFrame(frame) - 1) +
-         std::string(frame.substr(kFrameHeaderBytes,
-                                  frame.size() - kFrameHeaderBytes - kFrameChecksumBytes));
-}
-
 void FuzzTiers(std::string_view input) {
   const std::string once = EncodePayout(DecodePayout(VersionedFrame(FrameKind::kTiers, input)));
   Insist(EncodePayout(DecodePayout(once)) == once);
@@ -108,12 +107,26 @@ void FuzzWrite(std::string_view input) {
   Insist(recode(once) == once);
 }
 
+std::string BoardWithSides() {
+  BoardRecord board{.id = 1,
+                    .options = BoardOptions{.split_by = {"country"},
+                                            .keep_history = std::chrono::hours(1),
+                                            .feed = true},
+                    .trees = {TreeId(2, 1, true)},
+                    .alarm = Time()};
+  board.trees.Set(Side{1}, TreeId(3, 2, true));
+  return EncodeBoard(board);
+}
+
 std::string WriteSeed() {
   Batch batch;
   batch.Submit("arena", "ana", 7, {.metadata = "red"});
   batch.RemoveInRange("arena", {.best = 3});
   batch.Vote("poll", "bo", "ana");
   batch.SetCap("arena", 3);
+  batch.SetGroup("ana", "guild", "owls");
+  batch.SetProfile("ana", "Ana");
+  batch.Revert("arena", Time(), "ana");
   batch.ChangeSeries("cup", {.keep = 2});
   batch.StartPayout("cup", 1, {Tier::Rank("gold", 1)});
   return VersionedSeed(*ladder::EncodeWrite(batch, {.request_id = "r1"}));
@@ -339,7 +352,7 @@ std::vector<fuzz::Target> MakeTargets() {
       {"frame", FuzzFrame, {head, seeds.board}},
       {"head", FuzzHead, {PayloadOf(head)}},
       {"mark", FuzzMark, {PayloadOf(EncodeMark(seeds.counters))}},
-      {"board", FuzzBoard, {PayloadOf(seeds.board)}},
+      {"board", FuzzBoard, {VersionedSeed(seeds.board), VersionedSeed(BoardWithSides())}},
       {"log", FuzzLog, {PayloadOf(EncodeLog({{"name", 7, true, Time()}, 1, 2, 3, 4, 5}))}},
       {"log-writer", FuzzLogWriter, {EncodeWriter({3, 7})}},
       {"log-entry", FuzzLogEntry, {PayloadOf(EncodeLogEntry({{1, 2, 3}, {"first", "second"}}))}},
@@ -396,6 +409,7 @@ namespace ladder::fuzz {
 const std::vector<Target>& Targets() {
   static const std::vector<Target> targets = [] {
     std::vector<Target> all = detail::MakeTargets();
+    for (Target& target : LiveTargets()) all.push_back(std::move(target));
     all.push_back(ZoneFileTarget());
 #ifdef LADDER_FUZZ_IMPORT
     for (Target& target : ImportTargets()) all.push_back(std::move(target));

@@ -19,6 +19,7 @@ const std::vector<Target>& Targets();
 // Those of the command, which are among the above if it is built.
 std::vector<Target> ImportTargets();
 
+std::vector<Target> LiveTargets();
 Target ZoneFileTarget();
 
 void FuzzRespRequests(std::string_view input);

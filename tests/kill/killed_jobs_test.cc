@@ -11,6 +11,7 @@
 #include "kill/model.h"
 #include "kill/run_victim.h"
 #include "kill/scenarios.h"
+#include "support/environment.h"
 
 namespace ladder::test {
 namespace {

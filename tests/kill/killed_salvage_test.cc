@@ -12,6 +12,7 @@
 #include "harness/scratch_folder.h"
 #include "kill/run_victim.h"
 #include "kill/scenarios.h"
+#include "support/environment.h"
 
 namespace ladder::test {
 namespace {
@@ -49,11 +50,12 @@ Status CompareCountsWithMembers(const Store& store, const std::set<std::string>&
 
 class KilledSalvage : public testing::Test {
  protected:
-  // Leaves a killed store with one flipped bit in its largest log.
+  // Leaves a killed store with one flipped bit near the start of its largest log. The journal makes
+  // up for a later loss.
   void MakeDamagedStore(uint64_t seed) {
     const Scenario& scenario = FindScenario("Checkpoints");
     dice_.seed(seed);
-    const uint64_t steps = scenario.phases * (10 + dice_() % 8);
+    const uint64_t steps = 10 + dice_() % 60;
     remove_all(damaged_);
     // An even seed takes the small budget, whose memtables fill soon.
     RunVictim("play", damaged_, scenario.name, 2 * seed, 0, steps, 0);
@@ -67,7 +69,7 @@ class KilledSalvage : public testing::Test {
     }
     ASSERT_FALSE(logs.empty());
     const auto& [size, path] = *logs.rbegin();
-    const auto offset = static_cast<std::streamoff>(dice_() % size);
+    const auto offset = static_cast<std::streamoff>(dice_() % std::min<uintmax_t>(size, 4000));
     std::fstream log(path, std::ios::in | std::ios::out | std::ios::binary);
     const int byte = log.seekg(offset).get();
     ASSERT_TRUE(log.seekp(offset).put(static_cast<char>(byte ^ 1)).flush());

@@ -1,4 +1,4 @@
-// Running victim.cc, and the settings that `tools/dev soak` changes.
+// Running victim.cc.
 #pragma once
 
 #include <csignal>
@@ -13,11 +13,6 @@
 #include "victim_path.h"
 
 namespace ladder::test {
-
-inline uint64_t NumberFromEnvironment(const char* name, uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text == nullptr ? otherwise : std::stoull(text);
-}
 
 // Gives the lines that it printed. Throws unless SIGKILL ended it.
 template <typename... Arguments>

@@ -103,7 +103,7 @@ GameStep Checkpoints(uint64_t cycle, uint64_t phase, Dice& dice) {
   }
   if (phase % 2 == 1) return {.kind = Kind::kCheckpoint};
   GameStep step{.edits = {{kArena, Named("m", Roll(dice, 50'000)), Roll(dice, 1000)}}};
-  for (int i = 0; i < 60; ++i) step.edits.push_back({kSideBoard, Named("m", i), Roll(dice, 9)});
+  for (int i = 0; i < 200; ++i) step.edits.push_back({kSideBoard, Named("m", i), Roll(dice, 9)});
   return step;
 }
 
@@ -114,7 +114,7 @@ constexpr auto kScenarios = std::to_array<Scenario>({
     {"BansOfABusyVoter", 6, BansOfABusyVoter},
     {"WideRemovals", 3, WideRemovals},
     {"Splits", 4, Splits},
-    {"Checkpoints", 10, Checkpoints},
+    {"Checkpoints", 2, Checkpoints},
 });
 
 }  // namespace

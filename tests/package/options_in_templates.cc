@@ -20,6 +20,10 @@ void PassOptions(const Store& store, T dependent) {
   Pass<BoardOptions>({.columns = {{.order = Order::kLowFirst}}});
   Pass<BrokerOptions>({.user = "x"});
   Pass<Column>({.decimals = 1});
+  Pass<Division>({.name = "x"});
+  Pass<LeagueOptions>({.cohort = 2});
+  Pass<Rollup>({.grouping = "x"});
+  Pass<RollingWindow>({.length = std::chrono::days(1)});
   Pass<LoadOptions>({.unique_members = true});
   Pass<LoadRow>({.line = 1});
   Pass<RemoveOptions>({.ranks = true});

@@ -6,14 +6,10 @@
 
 #include "resp/fixture.h"
 #include "resp/stream.h"
+#include "support/environment.h"
 
 namespace ladder::test {
 namespace {
-
-uint64_t FromEnvironment(const char* name, uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : otherwise;
-}
 
 std::optional<double> NumberIn(const Reply& reply) {
   char* end = nullptr;
@@ -91,11 +87,11 @@ class Differential : public RespTest, public testing::WithParamInterface<int> {
     options.withscore = redis("INFO server").find("redis_version:7.0") == std::string::npos;
     const Request hello = {"HELLO", std::to_string(GetParam())};
     ASSERT_EQ(ladder.Ask(hello).text, redis.Ask(hello).text);
-    const uint64_t seed = FromEnvironment("LADDER_RESP_SEED", 1);
+    const uint64_t seed = NumberFromEnvironment("LADDER_RESP_SEED", 1);
     Stream stream(seed * 4 + GetParam(), options);
     uint64_t commands = 0;
     uint64_t errors = 0;
-    for (uint64_t round = 0; round < FromEnvironment("LADDER_RESP_ROUNDS", rounds); ++round) {
+    for (uint64_t round = 0; round < NumberFromEnvironment("LADDER_RESP_ROUNDS", rounds); ++round) {
       const std::vector<Request> requests = stream.Next();
       std::vector<Reply> ours;
       std::vector<Reply> theirs;

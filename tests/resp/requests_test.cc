@@ -27,6 +27,29 @@ TEST_F(Requests, AllAreOfferedExceptThoseThatUseTheCallersFiles) {
   EXPECT_EQ(left_out, "detach dump restore backup ");
 }
 
+TEST_F(Requests, ReachTheFeaturesOfALiveGame) {
+  Wire wire = Serve();
+  wire("HELLO 3");
+  wire("LADDER.CREATE b OP add SPLIT-BY country ROLLUP guild KEEP-HISTORY 1d FEED");
+  wire("LADDER.GROUP ana country NZ");
+  wire("LADDER.GROUP ana guild owls");
+  wire("LADDER.PROFILE.SET ana Anastasia");
+  wire("LADDER.SUBMIT b bo 9");
+  wire("ZINCRBY b 5 ana");
+  wire("LADDER.MARK-RANKS b");
+  EXPECT_EQ(wire("LADDER.TOP b GROUP country=NZ PROFILES"), "[{member ana score 5 rank 1 position 1 total 1 profile Anastasia}]");
+  EXPECT_EQ(wire("LADDER.RANK b owls GROUPS guild"), "1");
+  EXPECT_EQ(wire("LADDER.FIND b ana"), "{member ana score 5 rank 2 position 2 total 2 previous_rank 2}");
+  EXPECT_EQ(wire("LADDER.AMONG b profiles"), "[]");
+  EXPECT_TRUE(Has(wire("LADDER.FRIENDS b ana PROFILES"), "Anastasia"));
+  EXPECT_TRUE(Has(wire("LADDER.HISTORY b ana"), "cause write new_score 5"));
+  EXPECT_TRUE(Has(wire("LADDER.FEED AFTER 2"), "member ana cause write new_score 5 new_rank 2"));
+  EXPECT_TRUE(Has(wire("LADDER.REVERT b TO 1h"), "reverted 2"));
+  wire("LADDER.SEASON.CREATE cup DIVISIONS bronze,gold PROMOTE 1");
+  wire("LADDER.SUBMIT cup ana 1");
+  EXPECT_TRUE(Has(wire("LADDER.LEAGUE cup ana"), "division bronze cohort 1 place 1 zone promote"));
+}
+
 TEST_F(Requests, OptionsFollowThePositionalArgumentsByName) {
   Wire wire = Serve();
   wire("HELLO 3");

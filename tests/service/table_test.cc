@@ -48,9 +48,11 @@ TEST(Table, RolesBelowAdminGetOnlyTheirOwnWork) {
     if (request.run) names[request.role] += request.name + ',';
   }
   EXPECT_EQ(names[Role::kReader],
-            "boards,top,rank,around,among,season list,season current,health,");
-  EXPECT_EQ(names[Role::kWriter], "submit,vote cast,vote retract,");
-  EXPECT_EQ(names[Role::kModerator], "remove,vote purge,hide,unhide,hidden,describe,erase,");
+            "boards,top,rank,around,among,league,percentile,score-at,season list,season current,"
+            "groups,profile get,feed,watch,health,");
+  EXPECT_EQ(names[Role::kWriter], "submit,group,profile set,vote cast,vote retract,");
+  EXPECT_EQ(names[Role::kModerator],
+            "remove,history,vote voters,vote purge,hide,unhide,hidden,describe,erase,");
 }
 
 TEST(Table, ValuesAreCheckedAgainstTheirTypeAndLimits) {

@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-add_executable(ladder-demo game_server.cc main.cc)
+add_executable(ladder-demo game_server.cc live_game.cc main.cc)
 target_link_libraries(ladder-demo PRIVATE ladder::ladder Threads::Threads)
 
 if(LADDER_BUILD_REPLICA AND LADDER_BUILD_TOOLS)

@@ -7,14 +7,16 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstdlib>
 #include <iostream>
 #include <latch>
 #include <map>
 #include <random>
 #include <thread>
+#include <cstdlib>
 
 #include "game_server.h"
+#include "check.h"
+#include "live_game.h"
 
 namespace demo {
 namespace {
@@ -32,22 +34,6 @@ struct Message {
 };
 
 using MatchCounts = std::array<int64_t, kArenas>;
-
-[[noreturn]] void Fail(const std::string& reason) {
-  std::cout.flush();
-  std::cerr << "ladder-demo: " << reason << '\n';
-  std::_Exit(EXIT_FAILURE);
-}
-
-void Check(const ladder::Status& status) {
-  if (!status.ok()) Fail(status.ToString());
-}
-
-template <typename T>
-T Checked(ladder::Result<T> result) {
-  Check(result.status());
-  return *std::move(result);
-}
 
 std::string ArenaName(int arena) { return "arena-" + std::to_string(arena); }
 
@@ -165,6 +151,12 @@ void Run(const std::filesystem::path& folder) {
   std::cout << "\n== The season ends, is sealed, and is paid out\n";
   PayPrizes(server);
   Check(server.Close());
+
+  std::cout << "\n== Ten days of a live game, in a scratch store\n";
+  std::string live = std::filesystem::temp_directory_path() / "ladder-demo-XXXXXX";
+  if (mkdtemp(live.data()) == nullptr) Fail("cannot make a folder like " + live);
+  PlayLiveGame(live, std::cout);
+  std::filesystem::remove_all(live);
 }
 
 }  // namespace

@@ -76,12 +76,7 @@ void Moderation::Settle(StoreCore& core) {
 
 void Moderation::VerifyRecords(RecordAudit& audit) const {
   audit.CheckEach(kBanRecord, [&](const std::string& ban, std::string_view /*value*/) {
-    const Status formed = Guard([&] {
-      ByteReader key(ban, "a ban");
-      key.String();
-      key.Require(key.remaining() <= kMaxMemberBytes);
-    });
-    if (formed.ok()) return;
+    if (IsIdKey(ban)) return;
     audit.Report(MendableRecord("the ban " + Quote(ban) + " is malformed", Remedy::kSalvage,
                                 RecordKey(kBanRecord, ban)));
   });

@@ -58,8 +58,9 @@ class IdJob final : public Job {
     work_.units = units;
     while (!boards_.empty() && work_.units > 0 && StepOnBoard(txn, boards_.front()))
       boards_.pop_front();
+    const bool finished = boards_.empty() && StepInStore(txn);
     change.count += std::exchange(work_.changed, 0);
-    if (!boards_.empty() || SetsBan()) return boards_.empty();
+    if (!finished || SetsBan()) return finished;
     // Last, because the ban is what leads to hidden entries.
     const bool lifts_ban =
         work_.action == Action::kErase && !keep_ban_ && txn.Hides(work_.space, work_.id);
@@ -138,6 +139,13 @@ class IdJob final : public Job {
     return true;
   }
 
+  bool StepInStore(StoreTxn& txn) {
+    for (; store_feature_ < txn.features().size(); ++store_feature_) {
+      if (!txn.features()[store_feature_].ApplyToIdInStore(txn, work_)) return false;
+    }
+    return true;
+  }
+
   bool ChangeEntry(StoreTxn& txn, const BoardCell& board) const {
     Mutator entries(txn, board);
     if (!IsMemberWork(board, entries)) return false;
@@ -148,7 +156,7 @@ class IdJob final : public Job {
     if (slot.visible() && entries.is_frozen()) {
       if (Anonymize(txn, board, slot)) txn.features().Get<Moderation>().NoteUnsettledRows();
     } else if (known) {
-      entries.Replace(slot, std::nullopt, std::nullopt, Mutator::Cause::kErasure);
+      entries.Replace(slot, std::nullopt, std::nullopt, Cause::kErasure);
       if (slot.value) entries.DropIfEmpty();
     }
     return known;
@@ -160,6 +168,7 @@ class IdJob final : public Job {
   bool has_effect_ = false;
   std::deque<std::string> boards_;
   std::optional<std::size_t> feature_;  // The next on the first board, once its entry is done.
+  std::size_t store_feature_ = 0;
 };
 
 }  // namespace
@@ -189,7 +198,13 @@ MemberReport DescribeId(StoreTxn& txn, std::string_view space, std::string_view 
                                 entries.MetadataOf(slot), entries.RankAt(slot.visible())});
     }
     for (const auto& feature : txn.features()) feature->DescribeId(txn, *board, space, id, report);
+    const bool is_remembered = board->options.id_space == space &&
+                               std::ranges::any_of(txn.features(), [&](const auto& feature) {
+                                 return feature->KnowsMember(txn, *board, id);
+                               });
+    if (is_remembered && board->options.votes == Votes::kNone) report.remembered_by.push_back(name);
   }
+  for (const auto& feature : txn.features()) feature->DescribeIdInStore(txn, space, id, report);
   return report;
 }
 

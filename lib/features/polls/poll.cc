@@ -5,10 +5,13 @@
 
 namespace ladder::detail {
 
+void RequirePoll(const BoardCell& board) {
+  if (board.options.votes != Votes::kNone) return;
+  Fail(Code::kInvalidArgument, "board " + Quote(board.name) + " is not a poll");
+}
+
 Poll::Poll(StoreTxn& txn, const BoardCell& board) : txn_(txn), board_(board), entries_(txn, board) {
-  if (board.options.votes == Votes::kNone) {
-    Fail(Code::kInvalidArgument, "board " + Quote(board.name) + " is not a poll");
-  }
+  RequirePoll(board);
 }
 
 void Poll::BeginVote(std::string_view voter, std::string_view member) {
@@ -22,6 +25,9 @@ void Poll::BeginVote(std::string_view voter, std::string_view member) {
 Change Poll::Cast(std::string_view voter, std::string_view member, int32_t weight) {
   BeginVote(voter, member);
   uint64_t alias = DecodeNumber(txn_.Record(OwnedKey(board_.id, kAliasOfMember, member)));
+  if (alias == 0 && board_.options.fixed_ballot) {
+    Fail(Code::kInvalidArgument, Quote(member) + " is not on the ballot of " + Quote(board_.name));
+  }
   if (alias == 0) alias = NewAlias(member);
   const std::string key = VoteKey(board_.id, board_.options.votes, voter, alias);
   const std::optional<StoredVote> old = VoteAt(key);
@@ -56,6 +62,12 @@ Change Poll::Retract(std::string_view voter, std::string_view member) {
     NoteRecords(IdRole::kVoter, voter, -1);
   }
   return change;
+}
+
+Change Poll::Nominate(std::string_view member) {
+  BeginVote({}, member);
+  if (!txn_.HasRecord(OwnedKey(board_.id, kAliasOfMember, member))) NewAlias(member);
+  return AddToTally(member, 0);
 }
 
 bool Poll::ApplyToVoter(IdWork& work) {
@@ -129,11 +141,10 @@ uint64_t Poll::NewAlias(std::string_view member) {
 Change Poll::AddToTally(std::string_view member, std::optional<int64_t> delta) {
   MemberSlot slot(board_.options.ties, member);
   entries_.Locate(slot);
-  if (!delta) return entries_.Replace(slot, slot.value, std::nullopt, Mutator::Cause::kComputation);
+  if (!delta) return entries_.Replace(slot, slot.value, std::nullopt, Cause::kVote);
   ScoreWords tally = EncodeScore(board_.options, *delta);
   if (slot.value) tally = AddScores(board_.options, slot.value->score, tally);
-  return entries_.Replace(slot, entries_.Reaching(slot, tally), std::nullopt,
-                          Mutator::Cause::kComputation);
+  return entries_.Replace(slot, entries_.Reaching(slot, tally), std::nullopt, Cause::kVote);
 }
 
 void Poll::Count(const StoredVote& vote, int64_t sign) {

@@ -17,6 +17,9 @@
 
 namespace ladder::detail {
 
+// Fails with kInvalidArgument.
+void RequirePoll(const BoardCell& board);
+
 class Poll {
  public:
   // Fails with kInvalidArgument for a board that is no poll.
@@ -24,6 +27,7 @@ class Poll {
 
   Change Cast(std::string_view voter, std::string_view member, int32_t weight);
   Change Retract(std::string_view voter, std::string_view member);
+  Change Nominate(std::string_view member);
 
   // Counts, stops counting or deletes some of a voter's votes, and says whether those were the
   // last. Deleting votes of a frozen poll keeps the tallies.

@@ -13,6 +13,7 @@ class Polls final : public Feature {
   void Configure(const BoardRecord& board, BoardState& state) const override;
   bool Listens(const BoardState& state, const BoardOptions& options) const override;
   void OnEntryChanged(StoreTxn& txn, const EntryEvent& event) override;
+  void OnBoardChanging(StoreTxn& txn, const BoardEvent& event) override;
   void ListIds(StoreTxn& txn, const BoardRecord& board, const IdVisitor& visit) override;
   bool KnowsMember(StoreTxn& txn, const BoardCell& board, std::string_view member) override;
   bool HoldsRecordsOf(StoreTxn& txn, const BoardCell& board, const IdWork& work) override;
@@ -21,6 +22,11 @@ class Polls final : public Feature {
                   std::string_view id, MemberReport& report) override;
   void VerifyBoard(const BoardAudit& audit) const override;
 };
+
+// As Board::VotesOf and Board::Voters.
+std::vector<CastVote> VotesOf(StoreCore& core, const BoardCell& poll, std::string_view voter);
+std::vector<CastVote> Voters(StoreCore& core, const BoardCell& poll,
+                             std::optional<std::string_view> after, std::size_t count);
 
 struct VoteCommand {
   static constexpr CommandInfo kInfo{5, CommandInfo::Subject::kEntries};
@@ -48,6 +54,14 @@ struct RetractCommand {
   }
 
   std::string voter;
+};
+
+struct NominateCommand {
+  static constexpr CommandInfo kInfo{32, CommandInfo::Subject::kEntry};
+
+  static Change Apply(CommandContext& context, const Operation& operation) {
+    return Poll(context.txn, context.Target(operation)).Nominate(operation.member);
+  }
 };
 
 }  // namespace ladder::detail

@@ -133,7 +133,7 @@ class Recounter {
                     MemberSlot slot(board->options.ties, member);
                     entries.Locate(slot);
                     entries.Replace(slot, entries.Reaching(slot, tally), std::nullopt,
-                                    Mutator::Cause::kComputation);
+                                    Cause::kVote);
                   }});
   }
 

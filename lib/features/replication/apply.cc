@@ -30,7 +30,8 @@ bool IsFull(const StoreTxn& txn) {
 bool PassTime(StoreTxn& txn) {
   const auto passes = [&](const auto& feature) { return feature->PassLogTime(txn); };
   while (!IsFull(txn)) {
-    if (!MeetDeadlines(txn) && std::ranges::none_of(txn.features(), passes)) return true;
+    if (MeetDeadlines(txn) || std::ranges::any_of(txn.features(), passes)) continue;
+    if (!txn.core().timekeeper().alarms().RingNext(txn)) return true;
   }
   return false;
 }
@@ -59,8 +60,8 @@ std::vector<WriteResult> Advance(StoreTxn& txn, CommandTable commands, LogRecord
   txn.set_keeps_version_1_rules(!txn.HasRecord(RecordKey(kUpgradedRecord)));
   ignored = MayBeRetry(txn, log, entry.id);
   const std::size_t writes = ignored ? 0 : entry.writes.size();
-  // Writes leave nothing due, so an entry that is resumed among them finds nothing to do here.
-  const bool caught_up = PassTime(txn);
+  // Replicas break off among an entry's writes at different places, so time passes only before.
+  const bool caught_up = (log.position.partial && log.next_writes > 0) || PassTime(txn);
   CommandContext context(txn);
   std::vector<WriteResult> results;
   while (caught_up && log.next_writes < writes && !IsFull(txn)) {
@@ -117,6 +118,7 @@ AppliedEntry ApplyEntry(StoreCore& core, CommandTable commands, uint64_t sequenc
     const uint64_t number = core.Commit({}, [&](StoreTxn& txn) {
       reached = *log;
       txn.set_now(reached.position.time);
+      txn.set_log_sequence(sequence);
       results = Advance(txn, commands, reached, entry, applied.ignored);
     });
     log = std::move(reached);

@@ -9,8 +9,10 @@
 #include "board/board_options.h"
 #include "board/board_query.h"
 #include "board/catalog.h"
+#include "board/record_audit.h"
 #include "features/seasons/series.h"
 #include "format/score_codec.h"
+#include "storage/segment_store.h"
 
 namespace ladder::detail {
 namespace {
@@ -25,15 +27,54 @@ uint64_t ShareOf(uint64_t members, double percent) {
 std::vector<RankedTier> RankTiers(View& view, const BoardCell& season,
                                   const std::vector<Tier>& tiers) {
   const BoardQuery query(view, season);
+  const LeagueOptions& league = season.options.league;
   std::vector<RankedTier> ranked;
   for (const Tier& tier : tiers) {
+    if (!tier.division.empty() &&
+        std::ranges::count(league.divisions, tier.division, &Division::name) == 0) {
+      Fail(Code::kInvalidArgument, "tier " + Quote(tier.name) + " is for the division " +
+                                       Quote(tier.division) + ", which " + Quote(season.name) +
+                                       " does not have");
+    }
+    const bool by_place = !league.divisions.empty() && tier.by != Tier::By::kScore;
     uint64_t rank = tier.limit[0].AsInt();
-    if (tier.by == Tier::By::kPercent) rank = ShareOf(query.Size(), tier.limit[0].AsDouble());
+    if (tier.by == Tier::By::kPercent)
+      rank = ShareOf(by_place ? league.cohort : query.Size(), tier.limit[0].AsDouble());
     if (tier.by == Tier::By::kScore) rank = query.CountInRange({.worst = tier.limit});
-    ranked.push_back({tier.name, rank});
+    // A cohort with guests has more places than its size.
+    if (by_place && tier.by == Tier::By::kPercent && rank == league.cohort) rank = UINT64_MAX;
+    ranked.push_back({tier.name, rank, by_place, tier.division});
   }
   return ranked;
 }
+
+bool Qualifies(const Standing& row, const RankedTier& tier, const LeagueOptions& league) {
+  if (!row.seat) return row.rank <= tier.worst_rank;
+  return (tier.by_place ? row.seat->place : row.rank) <= tier.worst_rank &&
+         (tier.division.empty() || tier.division == league.divisions[row.seat->division].name);
+}
+
+// What is paid: a season, or for the number 0 a board that is none.
+struct Paid {
+  Paid(StoreTxn& txn, std::string_view owner, uint64_t number) : series(owner), name(owner) {
+    std::optional<BoardRecord> plain = number == 0 ? ReadBoard(txn, owner) : std::nullopt;
+    const bool is_plain = plain && !plain->season;
+    if (number == 0 && !plain && !ReadSeries(txn, owner)) FailNoSuchBoard(owner);
+    board = is_plain ? std::move(*plain) : RequireSeason(txn, owner, number);
+    if (!is_plain) name = SeasonName(owner, number);
+  }
+
+  std::string Title() const { return (board.season ? "season " : "board ") + Quote(name); }
+  void Finish(StoreTxn& txn) {
+    board.state() = SeasonState::kPaid;
+    WriteBoard(txn, name, board);
+    if (board.season) ApplyRetention(txn, series, board.season->number);
+  }
+
+  std::string_view series;
+  std::string name;
+  BoardRecord board;
+};
 
 // It does not give away an id that is later erased, and no position has so many digits.
 std::string HashOfMember(std::string_view member, uint64_t salt) {
@@ -52,6 +93,7 @@ void ValidateTiers(const std::vector<Tier>& tiers) {
   }
   for (const Tier& tier : tiers) {
     ValidateName(tier.name, "a tier's name");
+    if (!tier.division.empty()) ValidateName(tier.division, "a division's name");
     const auto require = [&](bool holds, const char* what) {
       if (!holds) Fail(Code::kInvalidArgument, "tier " + Quote(tier.name) + " needs " + what);
     };
@@ -84,16 +126,15 @@ bool IsPayoutStarted(View& view, const BoardCell& season, const std::vector<Tier
 bool StartPayout(StoreTxn& txn, std::string_view series, uint64_t number,
                  const std::vector<Tier>& tiers) {
   ValidateTiers(tiers);
-  BoardRecord record = RequireSeason(txn, series, number);
-  const std::shared_ptr<BoardCell> season = FindBoard(txn, SeasonName(series, number));
-  if (record.season->state < SeasonState::kSealed) {
-    Fail(Code::kConflict,
-         "season " + Quote(season->name) + " has to be sealed before it is paid out");
+  Paid paid(txn, series, number);
+  const std::shared_ptr<BoardCell> season = FindBoard(txn, paid.name);
+  if (paid.board.state() < SeasonState::kSealed) {
+    Fail(Code::kConflict, paid.Title() + " has to be sealed before it is paid out");
   }
   if (txn.Read([&](View& view) { return IsPayoutStarted(view, *season, tiers); })) return false;
   if (tiers.empty()) {
     Fail(Code::kInvalidArgument,
-         "the payout of season " + Quote(season->name) + " needs at least one tier to start");
+         "the payout of " + paid.Title() + " needs at least one tier to start");
   }
   const std::string key = OwnedKey(season->id, kPayoutRecord);
   const std::optional<std::string> begun = txn.Record(key);
@@ -103,33 +144,25 @@ bool StartPayout(StoreTxn& txn, std::string_view series, uint64_t number,
   txn.SetRecord(key,
                 EncodePayout({txn.Read([&](View& view) { return RankTiers(view, *season, tiers); }),
                               keys_by_member}));
-  if (txn.Size(record.trees.entries) == 0) {
-    record.season->state = SeasonState::kPaid;
-    WriteBoard(txn, season->name, record);
-    ApplyRetention(txn, series, number);
-  }
+  if (txn.Size(paid.board.trees.entries) == 0) paid.Finish(txn);
   return true;
 }
 
 bool AcknowledgePayout(StoreTxn& txn, std::string_view series, uint64_t number, uint64_t position) {
-  BoardRecord season = RequireSeason(txn, series, number);
-  const std::string name = SeasonName(series, number);
+  Paid paid(txn, series, number);
+  const BoardRecord& season = paid.board;
   if (!txn.HasRecord(OwnedKey(season.id, kPayoutRecord))) {
-    Fail(Code::kConflict, "the payout of season " + Quote(name) + " has not been started");
+    Fail(Code::kConflict, "the payout of " + paid.Title() + " has not been started");
   }
   const uint64_t size = txn.Size(season.trees.entries);
   if (position > size) {
-    Fail(Code::kInvalidArgument, "season " + Quote(name) + " has " + std::to_string(size) +
+    Fail(Code::kInvalidArgument, paid.Title() + " has " + std::to_string(size) +
                                      " rows, and no position " + std::to_string(position));
   }
   const std::string key = OwnedKey(season.id, kAcknowledgedRecord);
   if (position <= DecodeNumber(txn.Record(key))) return false;
   txn.SetRecord(key, EncodeNumber(position));
-  if (position == size) {
-    season.season->state = SeasonState::kPaid;
-    WriteBoard(txn, name, season);
-    ApplyRetention(txn, series, number);
-  }
+  if (position == size) paid.Finish(txn);
   return true;
 }
 
@@ -137,8 +170,13 @@ std::vector<PayoutRow> UnacknowledgedRows(View& view, const BoardCell& season, s
   const BoardQuery query(view, season);
   const std::optional<std::string_view> stored = view.Record(OwnedKey(season.id, kPayoutRecord));
   const uint64_t paid = DecodeNumber(view.Record(OwnedKey(season.id, kAcknowledgedRecord)));
+  const std::optional<std::string_view> record =
+      view.Record(RecordKey(RecordKind::kBoard, season.name));
+  if (view.missed()) return {};
+  const BoardRecord board = DecodeBoard(record.value_or(""));
   const std::optional<SeriesRecord> series =
-      ReadSeries(view, SeriesOfName(season.name).value_or(""));
+      board.season ? ReadSeries(view, SeriesOfName(season.name).value_or(""))
+                   : SeriesRecord{.options = {}, .salt = board.salt};
   if (view.missed()) return {};
   if (!series) Fail(Code::kDamaged, "the series of season " + Quote(season.name) + " is missing");
   std::string salt;
@@ -146,9 +184,10 @@ std::vector<PayoutRow> UnacknowledgedRows(View& view, const BoardCell& season, s
   const auto [tiers, keys_by_member] = DecodePayout(stored.value_or(""));
   const std::string key_prefix = season.name + '/' + ToHex(salt) + '/';
   std::vector<PayoutRow> rows;
-  auto tier = tiers.begin();
   for (Standing& standing : query.Page(paid, count)) {
-    while (tier != tiers.end() && tier->worst_rank < standing.rank) ++tier;
+    const auto tier = std::ranges::find_if(tiers, [&](const RankedTier& each) {
+      return Qualifies(standing, each, season.options.league);
+    });
     const bool has_member = !standing.anonymous;
     std::string key =
         key_prefix + (keys_by_member && has_member ? HashOfMember(standing.member, series->salt)
@@ -159,6 +198,18 @@ std::vector<PayoutRow> UnacknowledgedRows(View& view, const BoardCell& season, s
         {std::move(standing), tier != tiers.end() ? tier->name : "", std::move(key), hidden});
   }
   return rows;
+}
+
+void VerifyPayout(const BoardAudit& audit) {
+  const BoardRecord& board = audit.board;
+  const std::optional<std::string> tiers = audit.store.Get(OwnedKey(board.id, kPayoutRecord));
+  if (tiers) DecodePayout(*tiers);
+  const uint64_t paid = DecodeNumber(audit.store.Get(OwnedKey(board.id, kAcknowledgedRecord)));
+  const uint64_t size = StoredSize(audit.store.snapshot(), board.trees.entries);
+  if ((tiers ? board.state() < SeasonState::kSealed : paid > 0) || paid > size ||
+      (board.state() == SeasonState::kPaid) != (tiers && paid == size)) {
+    audit.Report({"its payout does not fit its state"});
+  }
 }
 
 }  // namespace ladder::detail

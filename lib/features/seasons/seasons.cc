@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "board/record_audit.h"
-#include "storage/segment_store.h"
 
 namespace ladder::detail {
 
@@ -18,16 +17,20 @@ std::vector<RecordType> Seasons::RecordTypes() const {
 }
 
 void Seasons::Configure(const BoardRecord& board, BoardState& state) const {
-  if (!board.season) return;
-  state.noun = "season";
-  state.takes_alias = board.season->state == SeasonState::kOpen;
-  if (board.season->state < SeasonState::kClosed) return;
-  const bool sealed = board.season->state >= SeasonState::kSealed;
+  if (board.season) {
+    state.noun = "season";
+    state.takes_alias = board.season->state == SeasonState::kOpen;
+  }
+  if (board.state() < SeasonState::kClosed) return;
+  const bool sealed = board.state() >= SeasonState::kSealed;
   state.writable = sealed ? BoardState::Writable::kNot : BoardState::Writable::kOnlyRemovals;
   state.condition = sealed ? "is sealed" : "is closed";
 }
 
 void Seasons::Permit(BoardRequest request, std::string_view name, const BoardRecord& board) const {
+  if (board.seal >= SeasonState::kSealed && request != BoardRequest::kDrop) {
+    Fail(Code::kConflict, "board " + Quote(name) + " is sealed");
+  }
   if (!board.season) return;
   const auto refuse = [&](const char* action) {
     Fail(Code::kConflict, "season " + Quote(name) + " cannot " + action);
@@ -42,6 +45,8 @@ void Seasons::Permit(BoardRequest request, std::string_view name, const BoardRec
       return refuse("expire, except by its series' retention rule");
     case BoardRequest::kChangeOptions:
       return refuse("have other options than its series");
+    case BoardRequest::kSeal:
+      return refuse("be sealed as a board; seal it through its series");
   }
 }
 
@@ -64,6 +69,11 @@ std::shared_ptr<BoardCell> Seasons::ResolveName(StoreTxn& txn, std::string_view 
   std::shared_ptr<BoardCell> season = FindBoard(txn, SeasonName(name, series->open_season));
   if (!season) Fail(Code::kDamaged, "the open season of series " + Quote(name) + " is missing");
   return season;
+}
+
+void Seasons::OnBoardChanging(StoreTxn& txn, const BoardEvent& event) {
+  if (event.kind != BoardEvent::Kind::kRelease || !event.board.season) return;
+  ApplyRetention(txn, SeriesOfName(event.name).value_or(""), event.board.season->number);
 }
 
 bool Seasons::MeetDeadline(StoreTxn& txn, std::string_view name, BoardRecord& board) {
@@ -113,6 +123,7 @@ std::optional<SeriesRecord> CatchUpOnSeries(StoreCore& core, std::string_view na
 void Seasons::VerifyBoard(const BoardAudit& audit) const {
   const BoardRecord& board = audit.board;
   const std::string& name = audit.name;
+  if (board.season || board.seal != SeasonState::kOpen) VerifyPayout(audit);
   if (!board.season) return;
   const SeasonRecord& season = *board.season;
   const std::string_view series_name = SeriesOfName(name).value_or("");
@@ -123,14 +134,6 @@ void Seasons::VerifyBoard(const BoardAudit& audit) const {
       (season.state == SeasonState::kOpen) != (season.number == series.open_season) ||
       board.options != series.options.board) {
     audit.Report({"it does not fit its series"});
-  }
-  const std::optional<std::string> tiers = audit.store.Get(OwnedKey(board.id, kPayoutRecord));
-  if (tiers) DecodePayout(*tiers);
-  const uint64_t paid = DecodeNumber(audit.store.Get(OwnedKey(board.id, kAcknowledgedRecord)));
-  const uint64_t size = StoredSize(audit.store.snapshot(), board.trees.entries);
-  if ((tiers ? season.state < SeasonState::kSealed : paid > 0) || paid > size ||
-      (season.state == SeasonState::kPaid) != (tiers && paid == size)) {
-    audit.Report({"its payout does not fit its state"});
   }
 }
 

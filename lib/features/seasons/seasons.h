@@ -23,6 +23,7 @@ class Seasons final : public Feature {
   void RequireFreeName(StoreTxn& txn, std::string_view name) override;
   std::shared_ptr<BoardCell> ResolveName(StoreTxn& txn, std::string_view name,
                                          std::optional<uint64_t> birth) override;
+  void OnBoardChanging(StoreTxn& txn, const BoardEvent& event) override;
   bool MeetDeadline(StoreTxn& txn, std::string_view name, BoardRecord& board) override;
   void Tend(StoreCore& core) override;
   void VerifyRecords(RecordAudit& audit) const override;
@@ -76,6 +77,17 @@ struct SeasonStepCommand {
 using CloseSeasonCommand = SeasonStepCommand<13, CloseSeason>;
 using SealSeasonCommand = SeasonStepCommand<14, SealSeason>;
 
+struct SealBoardCommand {
+  static constexpr CommandInfo kInfo{31, CommandInfo::Subject::kName};
+
+  static void LocalFields(auto& archive, auto& command) { archive.Number(command.salt); }
+  Change Apply(CommandContext& context, const Operation& operation) const {
+    return ChangeIf(SealBoard(context.txn, operation.name(), salt), Outcome::kUpdated);
+  }
+
+  uint64_t salt = 0;
+};
+
 struct StartPayoutCommand {
   static constexpr CommandInfo kInfo{15, CommandInfo::Subject::kName};
 
@@ -86,6 +98,7 @@ struct StartPayoutCommand {
       archive.Text(tier.name, kMaxNameBytes);
       archive.Choice(tier.by, Tier::By::kScore);
       ScoreFields(archive, tier.limit);
+      archive.Tagged(FieldTag::kTierDivision, tier.division);
     }
   }
   Change Apply(CommandContext& context, const Operation& operation) const {

@@ -38,12 +38,14 @@ SeriesRecord SeriesOfSeason(StoreTxn& txn, std::string_view series) {
   return std::move(*record);
 }
 
-void OpenNextSeason(StoreTxn& txn, std::string_view name, SeriesRecord& series, Time not_before) {
+void OpenNextSeason(StoreTxn& txn, std::string_view name, SeriesRecord& series, Time not_before,
+                    BoardRecord* ended) {
   const ZoneRules zone = DecodeZone(txn.Record(RecordKey(kZoneRecord, name)).value_or(""));
   const Period period = PeriodAt(series.options.schedule, zone, txn.now());
   BoardRecord season = NewBoard(txn, series.options.board);
   season.season = {++series.open_season, SeasonState::kOpen, std::max(period.start, not_before),
                    period.end};
+  Introduce(txn, SeasonName(name, series.open_season), season, ended);
   Reschedule(txn, SeasonName(name, series.open_season), season, period.end);
   txn.SetRecord(RecordKey(kSeriesRecord, name), EncodeSeries(series));
 }
@@ -55,9 +57,10 @@ void EndSeason(StoreTxn& txn, std::string_view name, BoardRecord& season, Time e
   const bool in_grace = closing > txn.now();
   season.season->state = in_grace ? SeasonState::kGrace : SeasonState::kClosed;
   season.season->end = std::max(end, season.season->start);
+  if (!in_grace) Announce(txn, {BoardEvent::Kind::kClose, SeasonName(name, number), season});
+  OpenNextSeason(txn, name, series, end, &season);
   Reschedule(txn, SeasonName(name, number), season,
              in_grace ? std::optional(closing) : std::nullopt);
-  OpenNextSeason(txn, name, series, end);
   // Earlier ones have had their turn. Any that stayed then go once they are closed and paid.
   const std::optional<uint32_t> keep = series.options.keep;
   if (keep && number > *keep) ApplyRetention(txn, name, number - *keep);
@@ -91,6 +94,10 @@ void ValidateSeries(std::string_view name, const SeriesOptions& options) {
   ValidateSchedule(options.schedule);
   if (options.board.drop_when_empty) {
     Fail(Code::kInvalidArgument, "a season cannot be dropped when it is empty");
+  }
+  if (options.board.window.length.count() > 0 || options.board.idle_expiry.count() > 0) {
+    Fail(Code::kInvalidArgument,
+         "a season starts afresh, so it has no rolling window or idle expiry");
   }
   if (options.grace.count() < 0 || options.grace > kLongestWait) {
     Fail(Code::kInvalidArgument, "a grace period lasts from 0 to 100 years, not " +
@@ -180,7 +187,7 @@ bool CreateSeries(StoreTxn& txn, std::string_view name, const SeriesDefinition& 
   }
   txn.SetRecord(zone_key, definition.zone_rules);
   SeriesRecord series{txn.TakeArrivals(1), definition.options, 0, definition.salt};
-  OpenNextSeason(txn, name, series, Time());
+  OpenNextSeason(txn, name, series, Time(), nullptr);
   return true;
 }
 
@@ -222,12 +229,25 @@ bool SealSeason(StoreTxn& txn, std::string_view series, uint64_t number) {
   return true;
 }
 
+bool SealBoard(StoreTxn& txn, std::string_view name, uint64_t salt) {
+  BoardRecord board = RequireBoard(txn, name);
+  if (!board.season && board.seal >= SeasonState::kSealed) return false;
+  txn.features().Permit(BoardRequest::kSeal, name, board);
+  if (board.deadline)
+    Fail(Code::kConflict, "board " + Quote(name) + " is to expire, so it cannot be sealed");
+  board.seal = SeasonState::kSealed;
+  board.salt = salt;
+  WriteBoard(txn, name, board);
+  return true;
+}
+
 void AdvanceSeason(StoreTxn& txn, std::string_view name, BoardRecord& season) {
   const std::string_view series = SeriesOfName(name).value_or(name);
   if (season.season->state == SeasonState::kOpen) {
     return EndSeason(txn, series, season, *season.deadline);
   }
   season.season->state = std::max(season.season->state, SeasonState::kClosed);
+  Announce(txn, {BoardEvent::Kind::kClose, name, season});
   Reschedule(txn, name, season, std::nullopt);
   ApplyRetention(txn, series, season.season->number);
 }
@@ -239,6 +259,7 @@ void ApplyRetention(StoreTxn& txn, std::string_view series, uint64_t number) {
   const std::string name = SeasonName(series, number);
   const std::optional<BoardRecord> season = PeekBoard(txn, name);
   if (!season || !season->season || season->season->state < SeasonState::kClosed) return;
+  if (WhyStillNeeded(txn, *season) != nullptr) return;
   const auto has_members = [&] {
     return txn.Size(season->trees.entries) > 0 ||
            (!txn.keeps_version_1_rules() &&

@@ -61,6 +61,8 @@ bool CreateSeries(StoreTxn& txn, std::string_view name, const SeriesDefinition& 
 bool DropSeries(StoreTxn& txn, std::string_view name);
 bool CloseSeason(StoreTxn& txn, std::string_view series, uint64_t number);
 bool SealSeason(StoreTxn& txn, std::string_view series, uint64_t number);
+// For a board that is no season.
+bool SealBoard(StoreTxn& txn, std::string_view name, uint64_t salt);
 
 // At the season's deadline.
 void AdvanceSeason(StoreTxn& txn, std::string_view name, BoardRecord& season);

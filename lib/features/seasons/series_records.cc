@@ -22,6 +22,8 @@ void PayoutFields(Archive& archive, Payout& payout) {
   for (auto& tier : payout.tiers) {
     archive.Text(tier.name, kMaxNameBytes);
     archive.Number(tier.worst_rank);
+    archive.Tagged(FieldTag::kTierByPlace, tier.by_place);
+    archive.Tagged(FieldTag::kTierDivision, tier.division);
   }
   archive.Tagged(FieldTag::kPayoutKeysByMember, payout.keys_by_member);
 }
@@ -40,18 +42,6 @@ SeriesRecord DecodeSeries(std::string_view frame) {
   SeriesRecordFields(archive, series);
   archive.Require(archive.done() && series.options.schedule.every > 0);
   return series;
-}
-
-std::string SeasonName(std::string_view series, uint64_t number) {
-  return std::string(series) + '@' + std::to_string(number);
-}
-
-std::optional<std::string_view> SeriesOfName(std::string_view board) {
-  const std::size_t at = board.find_last_not_of("0123456789");
-  if (at == std::string_view::npos || at + 1 == board.size() || board[at] != '@') {
-    return std::nullopt;
-  }
-  return board.substr(0, at);
 }
 
 std::string EncodeZone(const ZoneRules& rules) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "format/catalog.h"
 #include "format/keys.h"
 #include "ladder/seasons.h"
 
@@ -28,10 +29,6 @@ struct SeriesRecord {
 std::string EncodeSeries(const SeriesRecord& series);
 SeriesRecord DecodeSeries(std::string_view frame);
 
-std::string SeasonName(std::string_view series, uint64_t number);
-// The series to which a board of this name would belong.
-std::optional<std::string_view> SeriesOfName(std::string_view board);
-
 // From `since` on, local time is this far ahead of UTC. Both are in seconds.
 struct ZoneOffset {
   int64_t since = 0;
@@ -47,6 +44,8 @@ ZoneRules DecodeZone(std::string_view value);
 struct RankedTier {
   std::string name;
   uint64_t worst_rank = 0;
+  bool by_place = false;  // That is a place in a cohort.
+  std::string division{};
 
   friend bool operator==(const RankedTier&, const RankedTier&) = default;
 };

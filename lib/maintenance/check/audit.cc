@@ -75,7 +75,7 @@ class Auditor {
 
   void NoteBoard(const BoardRecord& board) {
     NoteTree(OwnerOf(board.id));
-    const std::vector<TreeId> trees = TreesOfBoard(board);
+    const std::vector<TreeId> trees = board.trees.All();
     for (const TreeId tree : trees) NoteTree(tree);
     for (const TreeId tree : trees) expected_steps_ += 2 * StoredSize(snapshot_, tree);
   }
@@ -93,7 +93,7 @@ class Auditor {
                                                    [&] { board = DecodeBoard(record); });
     if (readable) {
       verdict = CheckBoard(snapshot_, board, core_.tuning().sort_bytes / 4, progress_);
-      for (const TreeId tree : TreesOfBoard(board)) CheckSoleOwner(tree, verdict.findings);
+      for (const TreeId tree : board.trees.All()) CheckSoleOwner(tree, verdict.findings);
     }
     ++audit_.boards;
     audit_.members += verdict.members;

@@ -25,13 +25,16 @@ class BoardCheck {
       return verdict_;
     }
     findings().Attempt(Remedy::kRebuild, "the order", [&] {
-      if (IsVoided(board_.trees.entries) || IsVoided(board_.trees.distinct)) {
+      if (std::ranges::any_of(board_.trees.All(), [this](TreeId tree) { return IsVoided(tree); })) {
         return findings().Add(Remedy::kRebuild, "a repair has set its order and counts aside");
       }
       verdict_.order_agrees = CheckOrder(entries_, members_);
     });
     if (board_.trees.distinct && verdict_.order_agrees) {
       findings().Attempt(Remedy::kRebuild, "the distinct scores", [&] { CheckDistinct(); });
+    }
+    for (const TreeId side : board_.trees.sides) {
+      if (side && !IsVoided(side)) CheckSide(side);
     }
     return verdict_;
   }
@@ -40,7 +43,7 @@ class BoardCheck {
   Findings& findings() { return verdict_.findings; }
 
   bool IsVoided(TreeId tree) const {
-    return tree && entries_.snapshot().Record(NodeKey(tree, kRootNodeId)) == kVoidedRoot;
+    return entries_.snapshot().Record(NodeKey(tree, kRootNodeId)) == kVoidedRoot;
   }
 
   void ReadMembers() {
@@ -86,12 +89,30 @@ class BoardCheck {
   bool CheckOrder(const StoredTree& tree, const EntrySum& members) {
     const EntrySum order = CheckCounts(tree, progress_, findings());
     if (order == members) return true;
-    findings().Add(Remedy::kRebuild,
-                   "the order, of " + Counted(order.count, "key") + ", differs from the " +
-                       Counted(members.count, tree.holds_members() ? "member" : "distinct score"));
+    findings().Add(Remedy::kRebuild, "the order, of " + Counted(order.count, "key") +
+                                         ", differs from the " +
+                                         Counted(members.count, tree.noun()));
     NameOrderDifferences(tree, std::max(order.count, members.count), memory_bytes_, progress_,
                          findings());
     return false;
+  }
+
+  // Whether its entries are the right ones is for its feature to say.
+  void CheckSide(TreeId id) {
+    const StoredTree side(entries_.snapshot(), board_, id);
+    EntrySum listed;
+    const bool readable = findings().Attempt(Remedy::kRestore, "a side tree", [&] {
+      for (PrefixScan scan = side.Members(); scan.Valid(); scan.Next()) {
+        progress_.Step();
+        if (const std::optional<Entry> entry = side.MemberAt(scan)) {
+          listed.Add(*entry);
+        } else {
+          findings().Add(Remedy::kSalvage, side.Name(scan.key()) + " is malformed");
+        }
+      }
+    });
+    if (!readable) return;
+    findings().Attempt(Remedy::kRebuild, "a side tree's order", [&] { CheckOrder(side, listed); });
   }
 
   void CheckDistinct() {

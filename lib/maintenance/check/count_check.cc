@@ -33,7 +33,9 @@ class CountWalk {
 
   std::string NodeName(uint64_t id) const {
     return "count node " + std::to_string(id) +
-           (tree_.holds_members() ? "" : " of the distinct scores");
+           (tree_.holds_members()  ? ""
+            : tree_.holds_scores() ? " of the distinct scores"
+                                   : " of a side tree");
   }
 
   void Report(uint64_t id, const std::string& problem) {

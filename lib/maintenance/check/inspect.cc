@@ -79,12 +79,10 @@ class BoardSurvey {
             {Family::kRecords, PrefixRange(RecordKey(RecordKind::kOwned, OwnerOf(board_.id)))},
             progress_, owned, OnlyMeasure);
     if (owned.keys > 0) sizes.push_back(owned);
-    if (board_.trees.distinct) {
-      sizes.push_back({"distinct scores"});
-      for (const FamilyRange& keys : RangesOfTree(board_.trees.distinct)) {
-        Measure(snapshot_, keys, progress_, sizes.back(), OnlyMeasure);
-      }
-    }
+    if (board_.trees.distinct) sizes.push_back({"distinct scores"});
+    MeasureTree(board_.trees.distinct, sizes.back());
+    if (board_.trees.used_sides != 0) sizes.push_back({"side trees"});
+    for (const TreeId side : board_.trees.sides) MeasureTree(side, sizes.back());
     report_.histogram = histogram_.bars();
     uint64_t children = 0;
     for (const uint64_t level : children_by_level_) children += level;
@@ -95,6 +93,12 @@ class BoardSurvey {
  private:
   static double Share(uint64_t part, uint64_t whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+  }
+
+  void MeasureTree(TreeId tree, KeyRangeSize& size) {
+    if (!tree) return;
+    for (const FamilyRange& keys : RangesOfTree(tree))
+      Measure(snapshot_, keys, progress_, size, OnlyMeasure);
   }
 
   void NoteNode(const Scanner& scan) {

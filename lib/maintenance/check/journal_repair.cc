@@ -130,14 +130,15 @@ void ForEachBoardTree(Database& database, const BoardTreeVisitor& visit) {
     BoardRecord board;
     if (!Findings().Attempt(Remedy::kNone, "", [&] { board = DecodeBoard(scan.value()); }))
       continue;
-    for (const TreeId tree : TreesOfBoard(board)) visit(scan.key().substr(1), board, tree);
+    for (const TreeId tree : board.trees.All()) visit(scan.key().substr(1), board, tree);
   }
 }
 
 Image VoidedRoots(Database& database) {
   std::set<TreeId> trees;  // Damaged boards may share one.
-  ForEachBoardTree(database, [&](std::string_view /*name*/, const BoardRecord& /*board*/,
-                                 TreeId tree) { trees.insert(tree); });
+  ForEachBoardTree(database, [&](std::string_view /*name*/, const BoardRecord& board, TreeId tree) {
+    if (tree != board.trees[Side::kStagedRows]) trees.insert(tree);
+  });
   Image image;
   for (const TreeId tree : trees)
     image[Family::kRecords].Add(NodeKey(tree, kRootNodeId), kVoidedRoot);

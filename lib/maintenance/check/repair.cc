@@ -94,6 +94,7 @@ class Repairer {
         if (!mended) return;
         for (const RecordProblem& problem : mendable) problem.mend(txn);
         core_.timekeeper().deadlines().ForgetEarliest();
+        core_.timekeeper().alarms().queue().ForgetEarliest();
         for (const auto& feature : core_.features()) feature->ForgetCachedRecords();
       });
       if (!mended) ++overtaken;
@@ -167,6 +168,10 @@ class Repairer {
     BoardRecord old = rebuild.board();
     old.trees = rebuild.old_trees();
 
+    if (const uint64_t unreadable = rebuild.CopySides(progress_)) {
+      notes_.dropped.Add(std::to_string(unreadable) + " of the side entries of board " +
+                         Quote(board.name));
+    }
     const StoredTree tree(rebuild.snapshot(), old, old.trees.entries);
     const Cache::BudgetReservation reservation(core_.engine().cache(),
                                                2 * core_.tuning().sort_bytes);

@@ -32,11 +32,11 @@ void StoredTree::RequirePossible(const Entry& entry) const {
   const BoardOptions& options = board_.options;
   const EntryValue& value = entry.value;
   const ByteReader check({}, "an entry");
-  if (!holds_members()) {
+  if (!holds_members() && !holds_scores()) return check.Require(entry.id.size() <= kMaxIdBytes);
+  if (holds_scores()) {
     check.Require(entry.id == SortKey(id_, value.score) && value.tie > 0 && value.flags == 0);
   } else if (value.anonymous()) {
-    check.Require(board_.season && board_.season->state >= SeasonState::kSealed &&
-                  entry.id.size() <= kMaxIdBytes);
+    check.Require(board_.state() >= SeasonState::kSealed && entry.id.size() <= kMaxIdBytes);
   } else if (!TiesByArrival(options.ties)) {
     check.Require(MemberOfId(options.ties, entry.id).size() <= kMaxMemberBytes);
   } else {
@@ -49,12 +49,14 @@ void StoredTree::RequirePossible(const Entry& entry) const {
 }
 
 std::string StoredTree::Name(std::string_view id) const {
-  if (!holds_members()) return "distinct score " + ScoreText(ScoreOfKey(id_, id));
+  if (holds_scores()) return "distinct score " + ScoreText(ScoreOfKey(id_, id));
+  if (!holds_members()) return "side entry " + Quote(id);
   const Result<std::string> member = Guard([&] { return MemberOfId(board_.options.ties, id); });
   return "member " + Quote(member.ok() ? *member : id);
 }
 
 std::string StoredTree::ScoreText(const ScoreWords& score) const {
+  if (!holds_members() && !holds_scores()) return ToHex(SortKey(id_, score));
   return FormatScore(board_.options, DecodeScore(board_.options, score));
 }
 

@@ -17,11 +17,6 @@ namespace ladder::detail {
 // No node is encoded as this. As a root it makes every use of the tree fail until it is rebuilt.
 inline constexpr std::string_view kVoidedRoot = "void";
 
-inline std::vector<TreeId> TreesOfBoard(const BoardRecord& board) {
-  if (!board.trees.distinct) return {board.trees.entries};
-  return {board.trees.entries, board.trees.distinct};
-}
-
 class StoredTree {
  public:
   // The arguments must outlive it. `id` is one of the board's trees.
@@ -30,6 +25,12 @@ class StoredTree {
   const Snapshot& snapshot() const { return snapshot_; }
   TreeId id() const { return id_; }
   bool holds_members() const { return id_ == board_.trees.entries; }
+  bool holds_scores() const { return id_ == board_.trees.distinct; }
+  // What one of its entries is.
+  const char* noun() const {
+    if (holds_members()) return "member";
+    return holds_scores() ? "distinct score" : "side entry";
+  }
 
   PrefixScan Members() const { return {snapshot_, Family::kMembers, TreeKey(id_)}; }
   SegmentStore::Scan Order() const { return {snapshot_, id_}; }

@@ -42,8 +42,8 @@ void DumpRules::Admit(const StoredPair& pair) {
     DecodeEntryValue(tree, pair.value);
   } else if (IsRecordOf(RecordKind::kBoard, pair.key)) {
     const BoardRecord board = DecodeBoard(pair.value);
-    RequireIssued(
-        std::max({board.id, board.trees.entries.serial(), board.trees.distinct.serial()}));
+    RequireIssued(board.id);
+    for (const TreeId tree : board.trees.All()) RequireIssued(tree.serial());
   }
   family_ = pair.family;
   key_ = pair.key;

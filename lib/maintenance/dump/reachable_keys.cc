@@ -57,6 +57,11 @@ void ReachableKeys::VisitRecords(const Visitor& visit) {
         expected_.entries += child.count;
       }
     }
+    if (IsRecordOf(RecordKind::kBoard, record.key)) {
+      // A backup copies even a board that cannot be read.
+      const Result<BoardRecord> board = Guard([&] { return DecodeBoard(record.value); });
+      if (board.ok()) side_trees_.insert(board->trees.sides.begin(), board->trees.sides.end());
+    }
     if (IsRecordOf(RecordKind::kMetadata, record.key)) ++expected_.with_metadata;
     visit(record);
   });
@@ -71,8 +76,11 @@ void ReachableKeys::VisitMembers(const Visitor& visit) {
   progress_.Begin("copying members", expected_.entries);
   Census found;
   Visit(Family::kMembers, [&](const StoredPair& member) {
+    ByteReader key(member.key, "a member key");
     // A member's value begins with its flags.
-    found.Count(member.value.empty() ? 0 : static_cast<uint8_t>(member.value[0]));
+    found.Count(member.value.empty() || side_trees_.contains(ReadTreePrefix(key))
+                    ? 0
+                    : static_cast<uint8_t>(member.value[0]));
     visit(member);
   });
   RequireWhole(found, " members");
@@ -83,7 +91,7 @@ void ReachableKeys::VisitOrder(const std::function<void(TreeId, const Entry&)>& 
   Census found;
   for (const TreeId tree : live_trees_) {
     for (SegmentStore::Scan scan(snapshot_, tree); scan.Valid(); scan.Next()) {
-      found.Count(scan.entry().value.flags);
+      found.Count(side_trees_.contains(tree) ? 0 : scan.entry().value.flags);
       visit(tree, scan.entry());
       progress_.Step();
     }

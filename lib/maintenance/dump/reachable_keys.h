@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <vector>
 
 #include "board/progress_meter.h"
@@ -44,6 +45,7 @@ class ReachableKeys {
   ProgressMeter& progress_;
   Counters counters_;
   std::vector<TreeId> dead_trees_;  // Ascending.
+  std::set<TreeId> side_trees_;     // Their flags speak of the metadata of another tree.
   std::vector<TreeId> live_trees_;  // The same.
   Census expected_;
 };

@@ -1,4 +1,5 @@
 // create, boards and drop.
+#include "service/live_flags.h"
 #include "service/requests/groups.h"
 
 namespace ladder::service {
@@ -19,7 +20,15 @@ Reply BoardTable(const std::vector<BoardSummary>& boards) {
 }
 
 Reply RunCreate(const Arguments& arguments, Context& context) {
-  const BoardOptions options = ReadNewBoard(arguments);
+  BoardOptions options = ReadNewBoard(arguments);
+  if (arguments.Has("--ballot")) {
+    options.fixed_ballot = true;
+    Batch batch;
+    batch.CreateBoard(arguments.Text("BOARD"), options);
+    for (const std::string& member : ListedItems(arguments, "--ballot"))
+      batch.Nominate(arguments.Text("BOARD"), member);
+    context.Write(batch, {});
+  }
   const Board board = Must(context.OpenStore().OpenBoard(arguments.Text("BOARD"), options));
   return BoardTable({{board.name(), options, Must(board.Size())}});
 }
@@ -55,7 +64,13 @@ std::vector<Request> BoardRequests() {
        {"ladder create scores.db arena",
         "ladder create scores.db monza --score lap:low:time --op best",
         "ladder create scores.db chart --votes per-member --id-space songs"},
-       WithNewBoardFlags({BoardParameter()}),
+       WithNewBoardFlags({BoardParameter(),
+                          {"--ballot",
+                           {Type::kText},
+                           "The only members that a poll takes votes for",
+                           "A,B,C",
+                           0,
+                           kAnyNumber}}),
        RunCreate},
       {"boards",
        Role::kReader,

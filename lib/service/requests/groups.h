@@ -14,6 +14,9 @@ std::vector<Request> BoardRequests();
 std::vector<Request> WriteRequests();
 std::vector<Request> ReadRequests();
 std::vector<Request> SeasonRequests();
+std::vector<Request> PayoutRequests();
+std::vector<Request> PlayerRequests();
+std::vector<Request> ChangeRequests();
 std::vector<Request> VoteRequests();
 std::vector<Request> ModerationRequests();
 std::vector<Request> OperationRequests();
@@ -27,6 +30,14 @@ Reply StandingOf(const BoardView& board, const std::string& member);
 std::string NotRanked(const std::string& member, const std::string& board);
 
 inline Parameter MemberParameter() { return Required("MEMBER", {}, "The member's id"); }
+
+inline Parameter ProfilesParameter() { return Flag("--profiles", "Add each row's profile"); }
+std::string OutcomeWord(Outcome outcome);
+
+// Those of `season payout`, after the ones that say what is paid, and its reply.
+std::vector<Parameter> WithPayoutFlags(std::vector<Parameter> parameters);
+std::vector<Tier> ReadTiers(const Arguments& arguments, const BoardView& board);
+Reply NextRowsToPay(const Payout& payout, const BoardView& board, const Arguments& arguments);
 
 // Adds the options for a request id to `parameters`.
 std::vector<Parameter> WithRequestId(std::vector<Parameter> parameters);

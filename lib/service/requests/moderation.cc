@@ -80,11 +80,21 @@ Reply RunDescribe(const Arguments& arguments, Context& context) {
                    {"weight", vote.weight},
                    {"counted", vote.counted}});
   };
-  const bool known = report.hidden || !report.entries.empty() || !report.votes.empty();
+  const bool known = report.hidden || !report.entries.empty() || !report.votes.empty() ||
+                     !report.groups.empty() || !report.profile.empty() ||
+                     !report.remembered_by.empty() || report.feed_events > 0;
+  Datum groups(report.groups.empty() ? Datum::kAbsent : Datum::kList);
+  for (const auto& [grouping, group] : report.groups)
+    groups.items.push_back(Record({{"grouping", grouping}, {"group", group}}));
   Reply reply = known ? Reply() : No(Quote(member) + IsUnknown(arguments));
-  reply.value = Record({{"hidden", report.hidden},
-                        {"entries", List(report.entries, entry_record)},
-                        {"votes", List(report.votes, vote_record)}});
+  reply.value = Record(
+      {{"hidden", report.hidden},
+       {"entries", List(report.entries, entry_record)},
+       {"votes", List(report.votes, vote_record)},
+       {"groups", groups},
+       {"profile", UnlessEmpty(report.profile)},
+       {"remembered_by", report.remembered_by.empty() ? Datum() : List(report.remembered_by)},
+       {"feed_events", report.feed_events > 0 ? report.feed_events : Datum()}});
   return reply;
 }
 

@@ -34,13 +34,16 @@ Reply RunOperation(const OperationInfo& operation, const Arguments& arguments, C
   Batch batch;
   batch.Add(operation.name, values);
   const Change change = WriteOne(batch, arguments, context);
-  constexpr std::array kOutcomes = {"inserted", "updated", "unchanged", "removed", "skipped"};
-  return NoteDuplicate(change,
-                       {Record({{"outcome", kOutcomes.at(static_cast<std::size_t>(change.outcome))},
-                                {"affected", change.count}})});
+  return NoteDuplicate(
+      change, {Record({{"outcome", OutcomeWord(change.outcome)}, {"affected", change.count}})});
 }
 
 }  // namespace
+
+std::string OutcomeWord(Outcome outcome) {
+  constexpr std::array kOutcomes = {"inserted", "updated", "unchanged", "removed", "skipped"};
+  return kOutcomes.at(static_cast<std::size_t>(outcome));
+}
 
 std::vector<Request> OperationRequests() {
   std::vector<Request> requests;

@@ -1,4 +1,4 @@
-// top, rank, around and among.
+// top, rank, around, among, league, percentile and score-at.
 #include <algorithm>
 
 #include "service/requests/groups.h"
@@ -12,10 +12,56 @@ Standings StandingsOf(const BoardView& board, std::vector<Standing> rows) {
           }};
 }
 
-Reply RunTop(const Arguments& arguments, Context& context) {
+std::vector<Parameter> WithGroupFlags(std::vector<Parameter> parameters) {
+  parameters.push_back(
+      {"--group", {Type::kText}, "Only one group, such as country=NZ", "GROUPING=GROUP"});
+  parameters.push_back(
+      {"--groups", {}, "The groups of a rollup, in place of the members", "GROUPING"});
+  return parameters;
+}
+
+std::vector<Parameter> WithViewFlags(std::vector<Parameter> parameters) {
+  parameters = WithGroupFlags(std::move(parameters));
+  parameters.push_back(ProfilesParameter());
+  return parameters;
+}
+
+BoardView ChosenView(const Arguments& arguments, Context& context) {
+  const std::string group = arguments.Text("--group");
+  const std::size_t equals = group.find('=');
+  if (arguments.Has("--group") && arguments.Has("--groups"))
+    FailInvalid("give --group or --groups, and not both");
+  if (arguments.Has("--group") && equals == std::string::npos) {
+    FailInvalid("--group must be GROUPING=GROUP, such as country=NZ, not " + Quote(group));
+  }
+  BoardView board = Must(context.View(arguments.Text("BOARD")));
+  if (arguments.Has("--profiles")) board = board.WithProfiles();
+  if (arguments.Has("--groups")) board = board.Groups(arguments.Text("--groups"));
+  if (arguments.Has("--group")) {
+    board = board.InGroup(Unescape(Trim(group.substr(0, equals))),
+                          Unescape(Trim(group.substr(equals + 1))));
+  }
+  // So that a grouping which the board lacks is refused before any heading is printed.
+  if (arguments.Has("--group") || arguments.Has("--groups")) Must(board.Size());
+  return board;
+}
+
+// Runs a read on the view that the flags choose, and says what its rows are.
+template <Reply (*kRead)(const BoardView&, const Arguments&, Context&)>
+Reply RunRead(const Arguments& arguments, Context& context) {
+  Reply reply = kRead(ChosenView(arguments, context), arguments, context);
+  if (auto* standings = std::get_if<Standings>(&reply.value)) {
+    if (standings->of == Standings::Of::kScan) standings->of = Standings::Of::kBoard;
+    if (arguments.Has("--group") || arguments.Has("--groups"))
+      standings->of = Standings::Of::kGroup;
+    standings->with_profiles = arguments.Has("--profiles");
+  }
+  return reply;
+}
+
+Reply ReadTop(const BoardView& board, const Arguments& arguments, Context& context) {
   const uint64_t count = arguments.Get<uint64_t>("N").value_or(10);
   const uint64_t offset = arguments.Get<uint64_t>("--offset").value_or(0);
-  const BoardView board = Must(context.View(arguments.Text("BOARD")));
   return {Standings{board, [=, step = context.RowsPerRead(count)](const auto& visit) {
                       for (uint64_t done = 0; done < count; done += step) {
                         const auto rows =
@@ -28,26 +74,51 @@ Reply RunTop(const Arguments& arguments, Context& context) {
                     }}};
 }
 
-Reply RunRank(const Arguments& arguments, Context& context) {
-  return StandingOf(Must(context.View(arguments.Text("BOARD"))), arguments.Text("MEMBER"));
+Reply ReadRank(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
+  return StandingOf(board, arguments.Text("MEMBER"));
 }
 
-Reply RunAround(const Arguments& arguments, Context& context) {
+Reply ReadAround(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
   const Window window = {arguments.Get<uint64_t>("--above").value_or(Window().above),
                          arguments.Get<uint64_t>("--below").value_or(Window().below)};
-  const BoardView board = Must(context.View(arguments.Text("BOARD")));
   std::vector<Standing> rows = Must(board.Around(arguments.Text("MEMBER"), window));
   if (rows.empty()) return No(NotRanked(arguments.Text("MEMBER"), board.name()));
   return {StandingsOf(board, std::move(rows))};
 }
 
-Reply RunAmong(const Arguments& arguments, Context& context) {
-  const BoardView board = Must(context.View(arguments.Text("BOARD")));
+Reply ReadAmong(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
   return {Standings{board,
                     [rows = Must(board.Among(arguments.All("MEMBER")))](const auto& visit) {
                       for (const FriendStanding& row : rows) visit(row, {row.local_rank});
                     },
                     {"local_rank"}}};
+}
+
+Reply ReadLeague(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
+  std::vector<Standing> rows = Must(board.Cohort(arguments.Text("MEMBER")));
+  if (rows.empty()) return No(NotRanked(arguments.Text("MEMBER"), board.name()));
+  Standings standings = StandingsOf(board, std::move(rows));
+  standings.of = Standings::Of::kCohort;
+  return {std::move(standings)};
+}
+
+Reply ReadPercentile(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
+  const std::string member = arguments.Text("MEMBER");
+  const std::optional<double> percentile = Must(board.Percentile(member));
+  if (!percentile) return No(NotRanked(member, board.name()));
+  const std::string text = FormatValue({.type = ColumnType::kDouble}, *percentile);
+  return {Record({{"member", member}, {"percentile", Datum(Datum::kNumber, text)}}), text};
+}
+
+Reply ReadScoreAt(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
+  std::string text(Trim(arguments.Text("PERCENTILE")));
+  if (text.ends_with('%')) text.pop_back();
+  const Result<Value> percentile = ParseValue({.type = ColumnType::kDouble}, Trim(text));
+  if (!percentile.ok()) FailInvalid("PERCENTILE: " + percentile.status().message());
+  const std::optional<Score> score = Must(board.ScoreAtPercentile(percentile->AsDouble()));
+  if (!score) return No(Quote(board.name()) + " has no members");
+  return {Record({{"score", ScoreDatum(board.options().columns, *score)}}),
+          board.FormatScore(*score)};
 }
 
 }  // namespace
@@ -71,38 +142,61 @@ std::vector<Request> ReadRequests() {
        Access::kRead,
        "Print the best members, or any page of a board",
        {"ladder top scores.db arena", "ladder top scores.db arena 20 --offset 500"},
-       {BoardParameter(),
-        {"N", {Type::kCount}, "How many rows (default: 10)"},
-        {"--offset", {Type::kCount}, "Rows to skip first", "K"}},
-       RunTop},
+       WithViewFlags({BoardParameter(),
+                      {"N", {Type::kCount}, "How many rows (default: 10)"},
+                      {"--offset", {Type::kCount}, "Rows to skip first", "K"}}),
+       RunRead<ReadTop>},
       {"rank",
        Role::kReader,
        Access::kRead,
        "Print one member's standing",
        {"ladder rank scores.db arena ana --format json"},
-       {BoardParameter(), MemberParameter()},
-       RunRank},
+       WithViewFlags({BoardParameter(), MemberParameter()}),
+       RunRead<ReadRank>},
       {"around",
        Role::kReader,
        Access::kRead,
        "Print a member and its neighbours",
        {"ladder around scores.db arena ana --above 2 --below 2"},
-       {BoardParameter(),
-        MemberParameter(),
-        {"--above", {Type::kCount}, "Rows above the member (default: 5)", "N"},
-        {"--below",
-         {Type::kCount},
-         "Rows below it (default: 5); at an edge the other side grows",
-         "N"}},
-       RunAround},
+       WithViewFlags({BoardParameter(),
+                      MemberParameter(),
+                      {"--above", {Type::kCount}, "Rows above the member (default: 5)", "N"},
+                      {"--below",
+                       {Type::kCount},
+                       "Rows below it (default: 5); at an edge the other side grows",
+                       "N"}}),
+       RunRead<ReadAround>},
       {"among",
        Role::kReader,
        Access::kRead,
        "Rank a list of friends among themselves",
        {"ladder among scores.db arena ana bo cy"},
-       {BoardParameter(),
-        Required("MEMBER", {}, "The members' ids; unknown ones are left out", kAnyNumber)},
-       RunAmong},
+       WithViewFlags(
+           {BoardParameter(),
+            Required("MEMBER", {}, "The members' ids; unknown ones are left out", kAnyNumber)}),
+       RunRead<ReadAmong>},
+      {"league",
+       Role::kReader,
+       Access::kRead,
+       "Print a member's cohort in a league, with the zones",
+       {"ladder league scores.db cup ana"},
+       {Required("BOARD", {}, "The league's name, or that of one of its seasons"),
+        MemberParameter(), ProfilesParameter()},
+       RunRead<ReadLeague>},
+      {"percentile",
+       Role::kReader,
+       Access::kRead,
+       "Print the percentage of members that are no better than one",
+       {"ladder percentile scores.db arena ana"},
+       WithGroupFlags({BoardParameter(), MemberParameter()}),
+       RunRead<ReadPercentile>},
+      {"score-at",
+       Role::kReader,
+       Access::kRead,
+       "Print the score that it takes to reach a percentile",
+       {"ladder score-at scores.db arena 99"},
+       WithGroupFlags({BoardParameter(), Required("PERCENTILE", {Type::kText}, "From 0 to 100")}),
+       RunRead<ReadScoreAt>},
   };
 }
 

@@ -1,4 +1,5 @@
 // season create, list, current, close, seal, payout, ack and drop.
+#include "service/live_flags.h"
 #include "service/requests/groups.h"
 #include "service/schedule_flags.h"
 
@@ -40,6 +41,7 @@ Reply ChangedSeasons(const Series& series, const Arguments& arguments) {
 Reply RunSeasonCreate(const Arguments& arguments, Context& context) {
   SeriesOptions options = ReadScheduleFlags(arguments);
   options.board = ReadNewBoard(arguments);
+  options.board.league = ReadLeagueFlags(arguments);
   const Series series = Must(context.OpenStore().OpenSeries(arguments.Text("SERIES"), options));
   return SeasonTable({Must(series.Current())});
 }
@@ -80,50 +82,12 @@ Reply RunSeasonAck(const Arguments& arguments, Context& context) {
   return ChangedSeasons(series, arguments);
 }
 
-Tier ParseTier(std::string_view text, const Board& season) {
-  const std::string malformed =
-      "--tier must be NAME=rank:N, NAME=top:P% or NAME=score:S, not " + Quote(text);
-  const std::size_t equals = text.rfind('=');
-  const std::size_t colon = text.find(':', equals);
-  if (colon == std::string_view::npos) FailInvalid(malformed);
-  const std::string name = Unescape(Trim(text.substr(0, equals)));
-  const std::string by = FoldName(text.substr(equals + 1, colon - equals - 1));
-  const std::string_view limit = Trim(text.substr(colon + 1));
-  if (by == "score") {
-    const Result<Score> score = season.ParseScore(limit);
-    if (!score.ok()) FailInvalid("--tier " + Quote(text) + ": " + score.status().message());
-    return Tier::Reaching(name, *score);
-  }
-  // Without its sign, "top:10" could as well mean ten members.
-  const bool percent = by == "top" && limit.ends_with('%');
-  const Result<Value> value =
-      ParseValue({.type = percent ? ColumnType::kDouble : ColumnType::kInt64},
-                 Trim(limit.substr(0, limit.size() - (percent ? 1 : 0))));
-  if (!value.ok() || (!percent && by != "rank")) FailInvalid(malformed);
-  return {name, percent ? Tier::By::kPercent : Tier::By::kRank, *value};
-}
-
 Reply RunSeasonPayout(const Arguments& arguments, Context& context) {
   const Series series = NamedSeries(arguments, context);
   const Board season = Must(series.OpenSeason(SeasonNumber(arguments)));
-  std::vector<Tier> tiers;
-  for (const std::string& text : arguments.All("--tier")) tiers.push_back(ParseTier(text, season));
-  const Payout payout = Must(series.OpenPayout(SeasonNumber(arguments), tiers));
-  std::vector<PayoutRow> rows =
-      Must(payout.Next(arguments.Get<uint64_t>("--count").value_or(1000)));
-  Reply reply;
-  for (const PayoutRow& row : rows) {
-    if (row.hidden) reply.notes.push_back(Quote(row.member) + " has been hidden since the seal");
-  }
-  const bool show_hidden = arguments.Has("--show-hidden");
-  const auto for_each = [show_hidden, rows = std::move(rows)](const auto& visit) {
-    for (const PayoutRow& row : rows) {
-      visit(row,
-            {row.key, UnlessEmpty(row.tier), row.hidden || show_hidden ? row.hidden : Datum()});
-    }
-  };
-  reply.value = Standings{season, for_each, {"key", "tier", "hidden"}, show_hidden ? 3U : 2U};
-  return reply;
+  return NextRowsToPay(
+      Must(series.OpenPayout(SeasonNumber(arguments), ReadTiers(arguments, season))), season,
+      arguments);
 }
 
 Reply RunSeasonDrop(const Arguments& arguments, Context& context) {
@@ -148,8 +112,9 @@ std::vector<Request> SeasonRequests() {
        Access::kCreate,
        "Make a series, and the store if it is missing",
        {"ladder season create scores.db daily --every day --zone America/New_York --op add",
-        "ladder season create scores.db league --every 21d --from 2026-01-05 --keep 4"},
-       WithNewBoardFlags(WithScheduleFlags({series})),
+        "ladder season create scores.db league --every 21d --from 2026-01-05 --keep 4",
+        "ladder season create scores.db cup --divisions bronze,silver,gold --promote 5 --demote 5"},
+       WithNewBoardFlags(WithLeagueFlags(WithScheduleFlags({series}))),
        RunSeasonCreate},
       {"season list",
        Role::kReader,
@@ -184,17 +149,7 @@ std::vector<Request> SeasonRequests() {
        Access::kWrite,
        "Print the next rows to pay of a sealed season, with their tiers and keys",
        {"ladder season payout scores.db daily 1 --tier gold=rank:1 --tier silver=top:10%"},
-       {series,
-        season,
-        {"--tier",
-         {Type::kText},
-         "NAME=rank:N, NAME=top:P% or NAME=score:S; repeat it, best first.\nLeave it out to go on "
-         "with the same ones",
-         "TIER",
-         0,
-         kMaxTiers},
-        {"--count", {Type::kCount}, "How many rows (default: 1000)", "N"},
-        Flag("--show-hidden", "Add a column that marks members who were hidden after the seal")},
+       WithPayoutFlags({series, season}),
        RunSeasonPayout},
       {"season ack",
        Role::kAdmin,

@@ -1,4 +1,6 @@
-// vote cast, retract and purge.
+// vote cast, retract, nominate, voters and purge.
+#include <algorithm>
+
 #include "service/requests/groups.h"
 
 namespace ladder::service {
@@ -35,6 +37,31 @@ Reply RunVoteRetract(const Arguments& arguments, Context& context) {
   Batch batch;
   batch.Retract(arguments.Text("BOARD"), arguments.Text("VOTER"), arguments.Text("MEMBER"));
   return WriteVote(batch, arguments, context);
+}
+
+Reply RunVoteNominate(const Arguments& arguments, Context& context) {
+  Batch batch;
+  for (const std::string& member : arguments.All("MEMBER"))
+    batch.Nominate(arguments.Text("BOARD"), member);
+  const auto added =
+      std::ranges::count(context.Write(batch, {}), Outcome::kInserted, &Change::outcome);
+  return {Record({{"nominated", added}}),
+          "Put " + Counted(added, "new member") + " on the ballot."};
+}
+
+Reply RunVoteVoters(const Arguments& arguments, Context& context) {
+  const Board poll = Must(OpenBoardOrSeason(context.OpenStore(), arguments.Text("BOARD")));
+  const std::string after = arguments.Text("--after");
+  const std::vector<CastVote> votes =
+      Must(arguments.Has("--voter")
+               ? poll.VotesOf(arguments.Text("--voter"))
+               : poll.Voters(arguments.Has("--after") ? std::optional<std::string_view>(after)
+                                                      : std::nullopt,
+                             arguments.Get<uint64_t>("--count").value_or(1000)));
+  std::vector<Row> rows;
+  rows.reserve(votes.size());
+  for (const CastVote& vote : votes) rows.push_back({vote.voter, vote.member, vote.weight});
+  return {TableOf({"voter", "member", "weight"}, std::move(rows))};
 }
 
 void AddVotePurge(const Arguments& arguments, Batch& batch) {
@@ -82,6 +109,23 @@ std::vector<Request> VoteRequests() {
        {"ladder vote retract scores.db chart ana song-7"},
        WithRequestId({BoardParameter(), voter, member}),
        RunVoteRetract},
+      {"vote nominate",
+       Role::kAdmin,
+       Access::kBatch,
+       "Put members on a poll's ballot, with no votes",
+       {"ladder vote nominate scores.db chart song-7 song-8"},
+       {BoardParameter(), Required("MEMBER", {}, "Their ids", kAnyNumber)},
+       RunVoteNominate},
+      {"vote voters",
+       Role::kModerator,
+       Access::kRead,
+       "List a poll's voters with their votes, or one voter's",
+       {"ladder vote voters scores.db chart", "ladder vote voters scores.db chart --voter ana"},
+       {BoardParameter(),
+        {"--voter", {}, "Only this voter", "VOTER"},
+        {"--after", {}, "The last voter of the page before", "VOTER"},
+        {"--count", {Type::kCount, 1, kMaxRows}, "How many voters (default: 1000)", "N"}},
+       RunVoteVoters},
       {"vote purge",
        Role::kModerator,
        Access::kBatch,

@@ -11,6 +11,7 @@ foreach(option LADDER_BUILD_RESP LADDER_BUILD_REPLICA LADDER_MERGE_SOURCES)
 endforeach()
 add_subdirectory(${RELEASE_SOURCE} ladder)
 
+add_compile_definitions(LADDER_IS_RELEASE_1)
 foreach(folder tools/harness tests/release bench/common bench/stalls)
   add_subdirectory(../../../${folder} ${folder})
 endforeach()
