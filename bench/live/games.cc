@@ -38,14 +38,16 @@ class LadderGame final : public Game {
   uint64_t GroupAnswer(uint64_t player) override {
     const std::string id = PlayerId(player);
     // Tied guilds come in another order in a sorted set, so this is their shared rank.
-    return OfPositions(Must(points_.Find(id))->position, Must(points_.InGroup("country", CountryOf(player)).Find(id))->position,
+    return OfPositions(Must(points_.Find(id))->position,
+                       Must(points_.InGroup("country", CountryOf(player)).Find(id))->position,
                        *Must(points_.Groups("guild").Rank(GuildOf(player))));
   }
   uint64_t PlayLeague(std::span<const Play> plays) override {
     Submit(cup_, plays);
     uint64_t hash = 0;
     for (const Play& play : plays) {
-      for (const Standing& row : Must(season_.Cohort(PlayerId(play.player)))) hash = WithRow(hash, row.member, row.score[0].AsInt());
+      for (const Standing& row : Must(season_.Cohort(PlayerId(play.player))))
+        hash = WithRow(hash, row.member, row.score[0].AsInt());
     }
     return hash;
   }
@@ -65,7 +67,9 @@ class LadderGame final : public Game {
 
   Store store_;
   // With the order of ties that a sorted set has.
-  Board points_ = Must(store_.OpenBoard("points", {.op = Op::kAdd, .ties = Ties::kIdDesc, .split_by = {"country"}, .rollups = {{"guild"}}}));
+  Board points_ = Must(store_.OpenBoard(
+      "points",
+      {.op = Op::kAdd, .ties = Ties::kIdDesc, .split_by = {"country"}, .rollups = {{"guild"}}}));
   Series cup_ = Must(store_.OpenSeries("cup", CupOptions()));
   Board season_ = Must(cup_.OpenSeason());
   Batch batch_;
@@ -89,28 +93,40 @@ constexpr std::string_view kCohortScript = R"(
 class ValkeyGame final : public Game {
  public:
   ValkeyGame(const std::string& program, const std::filesystem::path& folder)
-      : server_(RedisCommandLine(program, folder, folder / "socket"), folder / "log"), connection_(Connect(folder / "socket")) {}
+      : server_(RedisCommandLine(program, folder, folder / "socket"), folder / "log"),
+        connection_(Connect(folder / "socket")) {}
 
   void Register(std::span<const Play> players) override {
     for (const Play& play : players) {
-      connection_.Send({"HSET", PlayerId(play.player), "country", CountryOf(play.player), "guild", GuildOf(play.player)});
+      connection_.Send({"HSET", PlayerId(play.player), "country", CountryOf(play.player), "guild",
+                        GuildOf(play.player)});
     }
     Drain(players.size());
   }
   void SubmitToGroups(std::span<const Play> plays) override {
-    for (const Play& play : plays) connection_.Send({"EVALSHA", groups_, "0", PlayerId(play.player), std::to_string(play.points)});
+    for (const Play& play : plays)
+      connection_.Send(
+          {"EVALSHA", groups_, "0", PlayerId(play.player), std::to_string(play.points)});
     Drain(plays.size());
   }
   uint64_t GroupAnswer(uint64_t player) override {
     const std::string id = PlayerId(player);
-    const std::string above = '(' + std::string(TextOf(*connection_.Ask({"ZSCORE", "guilds", GuildOf(player)})));
-    const auto place = [&](std::initializer_list<std::string_view> words) { return 1 + connection_.Ask(words)->integer; };
-    return OfPositions(place({"ZREVRANK", "points", id}), place({"ZREVRANK", "country:" + CountryOf(player), id}), place({"ZCOUNT", "guilds", above, "+inf"}));
+    const std::string above =
+        '(' + std::string(TextOf(*connection_.Ask({"ZSCORE", "guilds", GuildOf(player)})));
+    const auto place = [&](std::initializer_list<std::string_view> words) {
+      return 1 + connection_.Ask(words)->integer;
+    };
+    return OfPositions(place({"ZREVRANK", "points", id}),
+                       place({"ZREVRANK", "country:" + CountryOf(player), id}),
+                       place({"ZCOUNT", "guilds", above, "+inf"}));
   }
   uint64_t PlayLeague(std::span<const Play> plays) override {
     const std::string size = std::to_string(kCohortSize);
-    for (const Play& play : plays) connection_.Send({"EVALSHA", league_, "0", PlayerId(play.player), std::to_string(play.points), size});
-    for (const Play& play : plays) connection_.Send({"EVALSHA", cohort_, "0", PlayerId(play.player)});
+    for (const Play& play : plays)
+      connection_.Send(
+          {"EVALSHA", league_, "0", PlayerId(play.player), std::to_string(play.points), size});
+    for (const Play& play : plays)
+      connection_.Send({"EVALSHA", cohort_, "0", PlayerId(play.player)});
     Drain(plays.size());
     uint64_t hash = 0;
     for (std::size_t left = plays.size(); left > 0; --left) {
@@ -130,7 +146,9 @@ class ValkeyGame final : public Game {
     server_.WaitUntil([&] { return RedisConnection(socket).connected(); });
     return RedisConnection(socket);
   }
-  std::string Load(std::string_view script) { return std::string(TextOf(*connection_.Ask({"SCRIPT", "LOAD", script}))); }
+  std::string Load(std::string_view script) {
+    return std::string(TextOf(*connection_.Ask({"SCRIPT", "LOAD", script})));
+  }
   void Drain(std::size_t replies) {
     for (; replies > 0; --replies) connection_.Receive();
   }
@@ -144,7 +162,9 @@ class ValkeyGame final : public Game {
 
 }  // namespace
 
-std::unique_ptr<Game> GameOnLadder(const std::filesystem::path& folder) { return std::make_unique<LadderGame>(folder); }
+std::unique_ptr<Game> GameOnLadder(const std::filesystem::path& folder) {
+  return std::make_unique<LadderGame>(folder);
+}
 
 std::unique_ptr<Game> GameOnValkey(const std::filesystem::path& folder) {
   for (const char* program : {"valkey-server", "redis-server"}) {

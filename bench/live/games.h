@@ -16,7 +16,9 @@ struct Play {
   int64_t points = 0;
 };
 
-inline std::string PlayerId(uint64_t player) { return "player:" + std::to_string(10'000'000 + player); }
+inline std::string PlayerId(uint64_t player) {
+  return "player:" + std::to_string(10'000'000 + player);
+}
 inline std::string CountryOf(uint64_t player) { return "c" + std::to_string(player % 199); }
 inline std::string GuildOf(uint64_t player) { return "g" + std::to_string(player / 50); }
 

@@ -14,7 +14,8 @@
 DEFINE_uint64(players, 1'000'000, "in each game");
 DEFINE_bool(games, true, "measure submits beside Valkey");
 DEFINE_bool(waves, true, "measure the waits at a rollover, a window's step, an expiry and a mark");
-DEFINE_string(scratch, "/var/tmp", "where the stores go, in a new folder that is deleted afterwards");
+DEFINE_string(scratch, "/var/tmp",
+              "where the stores go, in a new folder that is deleted afterwards");
 
 namespace ladder::bench {
 namespace {
@@ -35,7 +36,8 @@ double PlayRound(std::mt19937_64& random, bool in_order, const Work& work) {
   const Clock::time_point start = Clock::now();
   for (uint64_t done = 0; done < FLAGS_players;) {
     for (plays.clear(); plays.size() < kPlaysAtOnce && done < FLAGS_players; ++done) {
-      plays.push_back({in_order ? done : random() % FLAGS_players, static_cast<int64_t>(1 + random() % 1000)});
+      plays.push_back(
+          {in_order ? done : random() % FLAGS_players, static_cast<int64_t>(1 + random() % 1000)});
     }
     work(plays);
   }
@@ -47,8 +49,11 @@ GameCosts MeasureGame(const std::unique_ptr<Game>& game) {
   if (!game) return costs;
   std::mt19937_64 random(1);
   const auto submit = [&](std::span<const Play> plays) { game->SubmitToGroups(plays); };
-  const auto compete = [&](std::span<const Play> plays) { costs.answers += game->PlayLeague(plays); };
-  costs.register_us = PlayRound(random, true, [&](std::span<const Play> plays) { game->Register(plays); });
+  const auto compete = [&](std::span<const Play> plays) {
+    costs.answers += game->PlayLeague(plays);
+  };
+  costs.register_us =
+      PlayRound(random, true, [&](std::span<const Play> plays) { game->Register(plays); });
   PlayRound(random, true, submit);
   costs.groups_us = PlayRound(random, false, submit);
   for (int i = 0; i < 1000; ++i) costs.answers += game->GroupAnswer(random() % FLAGS_players);
@@ -63,12 +68,16 @@ void RunLive(const std::filesystem::path& folder) {
   if (FLAGS_games) {
     const GameCosts ours = RunApart([&] { return MeasureGame(GameOnLadder(folder / "store")); });
     const GameCosts peer = RunApart([&] { return MeasureGame(GameOnValkey(folder)); });
-    if (peer.groups_us > 0 && peer.answers != ours.answers) throw std::runtime_error("the answers differ");
-    std::cout << "| µs, " << FLAGS_players << " players | Ladder | Valkey | Valkey / Ladder |\n|---|---:|---:|---:|\n";
-    for (const auto& [what, cost] : {std::pair("a submit to a global, a country and a guild board", &GameCosts::groups_us),
-                                     {"a league submit, and reading its cohort", &GameCosts::league_us},
-                                     {"putting a new player in two groups", &GameCosts::register_us}}) {
-      std::cout << "| " << what << " | " << ours.*cost << " | " << peer.*cost << " | " << peer.*cost / ours.*cost << " |" << std::endl;
+    if (peer.groups_us > 0 && peer.answers != ours.answers)
+      throw std::runtime_error("the answers differ");
+    std::cout << "| µs, " << FLAGS_players
+              << " players | Ladder | Valkey | Valkey / Ladder |\n|---|---:|---:|---:|\n";
+    for (const auto& [what, cost] :
+         {std::pair("a submit to a global, a country and a guild board", &GameCosts::groups_us),
+          {"a league submit, and reading its cohort", &GameCosts::league_us},
+          {"putting a new player in two groups", &GameCosts::register_us}}) {
+      std::cout << "| " << what << " | " << ours.*cost << " | " << peer.*cost << " | "
+                << peer.*cost / ours.*cost << " |" << std::endl;
     }
   }
   if (FLAGS_waves) MeasureWaves(folder, FLAGS_players, std::cout);

@@ -27,16 +27,26 @@ struct Wave {
 };
 
 constexpr auto kWaves = std::to_array<Wave>({
-    {"a league's rollover", [](Batch& batch) {
+    {"a league's rollover",
+     [](Batch& batch) {
        SeriesOptions cup;
        cup.schedule = Schedule::Daily();
        cup.board.op = Op::kAdd;
        cup.board.league = {{{"bronze", {5}, {5}}, {"gold", {5}, {5}}}, kCohortSize};
        batch.CreateSeries("game", cup);
-     }, "game@1"},
-    {"a window's step", [](Batch& batch) { batch.CreateBoard("game", {.op = Op::kAdd, .window = {days(1), days(1)}}); }, "game"},
-    {"idle expiry", [](Batch& batch) { batch.CreateBoard("game", {.op = Op::kAdd, .idle_expiry = days(1)}); }, "game"},
-    {"a mark", [](Batch& batch) { batch.CreateBoard("game", {.op = Op::kAdd, .mark_every = days(1)}); }, "game"},
+     },
+     "game@1"},
+    {"a window's step",
+     [](Batch& batch) {
+       batch.CreateBoard("game", {.op = Op::kAdd, .window = {days(1), days(1)}});
+     },
+     "game"},
+    {"idle expiry",
+     [](Batch& batch) { batch.CreateBoard("game", {.op = Op::kAdd, .idle_expiry = days(1)}); },
+     "game"},
+    {"a mark",
+     [](Batch& batch) { batch.CreateBoard("game", {.op = Op::kAdd, .mark_every = days(1)}); },
+     "game"},
 });
 
 struct Waits {
@@ -62,7 +72,8 @@ Waits MeasureWave(const Wave& wave, const std::filesystem::path& folder, uint64_
   std::atomic<bool> is_over = false;
   const auto longest = [&](const auto& call) {
     Histogram waits;
-    for (std::mt19937_64 dice(2); !is_over; std::this_thread::sleep_for(std::chrono::microseconds(100))) {
+    for (std::mt19937_64 dice(2); !is_over;
+         std::this_thread::sleep_for(std::chrono::microseconds(100))) {
       const Clock::time_point start = Clock::now();
       call(PlayerId(dice() % players));
       waits.Add(Clock::now() - start);
@@ -74,7 +85,8 @@ Waits MeasureWave(const Wave& wave, const std::filesystem::path& folder, uint64_
     batch.Submit("game", player, 1);
     Must(store.Write(batch));
   });
-  auto reader = std::async(std::launch::async, longest, [&](const std::string& player) { Must(board.Find(player)); });
+  auto reader = std::async(std::launch::async, longest,
+                           [&](const std::string& player) { Must(board.Find(player)); });
   const Clock::time_point start = Clock::now();
   now = now.load() + days(1);
   do {
@@ -91,13 +103,15 @@ Waits MeasureWave(const Wave& wave, const std::filesystem::path& folder, uint64_
 
 void MeasureWaves(const std::filesystem::path& folder, uint64_t players, std::ostream& out) {
   const double fsync_us = MeasureFsyncMicroseconds(folder / "fsync");
-  out << "\n| | players | seconds | a writer waits, fsyncs of " << fsync_us << " µs | a reader waits | peak MiB |\n|---|---:|---:|---:|---:|---:|\n";
+  out << "\n| | players | seconds | a writer waits, fsyncs of " << fsync_us
+      << " µs | a reader waits | peak MiB |\n|---|---:|---:|---:|---:|---:|\n";
   for (const Wave& wave : kWaves) {
     for (const uint64_t size : {players / 10, players}) {
       const harness::ScratchFolder store(folder);
       const Waits waits = RunApart([&] { return MeasureWave(wave, store.path(), size); });
-      out << "| " << wave.name << " | " << size << " | " << waits.seconds << " | " << waits.write_us / fsync_us << " | "
-          << waits.read_us / fsync_us << " | " << waits.peak_mib << " |" << std::endl;
+      out << "| " << wave.name << " | " << size << " | " << waits.seconds << " | "
+          << waits.write_us / fsync_us << " | " << waits.read_us / fsync_us << " | "
+          << waits.peak_mib << " |" << std::endl;
     }
   }
 }

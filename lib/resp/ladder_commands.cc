@@ -50,6 +50,10 @@ class CallContext final : public service::Context {
   Result<BoardView> View(std::string_view name) override {
     call_.keys.Trim();
     const Key* key = call_.keys.Find(name);
+    if (key == nullptr) {
+      const Result<Board> season = service::OpenBoardOrSeason(call_.keys.store(), name);
+      if (season.ok()) key = call_.keys.Find(season->name());
+    }
     if (key == nullptr) return Status(Code::kNotFound, "no such key");
     return form_.write == WriteRankAlone ? key->view : key->view_with_metadata;
   }

@@ -18,7 +18,8 @@ namespace {
 template <typename Recode>
 void InsistSettles(std::string_view input, const Recode& recode) {
   const std::string once = recode(input);
-  if (recode(once) != once) throw std::logic_error("an accepted input does not survive a round trip");
+  if (recode(once) != once)
+    throw std::logic_error("an accepted input does not survive a round trip");
 }
 
 BoardOptions RollingBoard() {
@@ -26,12 +27,14 @@ BoardOptions RollingBoard() {
 }
 
 void FuzzEvent(std::string_view input) {
-  InsistSettles(input, [](std::string_view value) { return EncodeEvent(DecodeEvent(EventKey(1), value)); });
+  InsistSettles(
+      input, [](std::string_view value) { return EncodeEvent(DecodeEvent(EventKey(1), value)); });
 }
 
 void FuzzChange(std::string_view input) {
   const TreeId tree(1, 2, true);
-  InsistSettles(input, [&](std::string_view value) { return EncodeChange(tree, DecodeChange(tree, value)); });
+  InsistSettles(
+      input, [&](std::string_view value) { return EncodeChange(tree, DecodeChange(tree, value)); });
 }
 
 // The first byte chooses the record.
@@ -40,9 +43,16 @@ void FuzzSmallRecords(std::string_view input) {
   const uint8_t kind = in.Byte() % 7;
   const std::string_view value = in.Rest();
   const BoardOptions board = RollingBoard();
-  if (kind == 0) InsistSettles(value, [](std::string_view bytes) { return EncodeFeedState(DecodeFeedState(bytes)); });
-  if (kind == 1) InsistSettles(value, [](std::string_view bytes) { return EncodeMemberships(DecodeMemberships(bytes)); });
-  if (kind == 2) InsistSettles(value, [&](std::string_view bytes) { return EncodeSteps(board, DecodeSteps(board, bytes)); });
+  if (kind == 0)
+    InsistSettles(value,
+                  [](std::string_view bytes) { return EncodeFeedState(DecodeFeedState(bytes)); });
+  if (kind == 1)
+    InsistSettles(
+        value, [](std::string_view bytes) { return EncodeMemberships(DecodeMemberships(bytes)); });
+  if (kind == 2)
+    InsistSettles(value, [&](std::string_view bytes) {
+      return EncodeSteps(board, DecodeSteps(board, bytes));
+    });
   if (kind == 3) DecodeLastCohort(value);
   if (kind == 4) DecodeGroupNumber(value);
   if (kind == 5) DecodeStagedRow(board, value);
@@ -58,9 +68,12 @@ void FuzzLeague(std::string_view input) {
   kLeagueFields(archive, options.league);
   ValidateBoardOptions(options);
   for (uint32_t division = 0; division < options.league.divisions.size(); ++division) {
-    const auto zone = [&](uint64_t place) { return SeatAt(options, PartitionOfCohort(division, 1), place, 7, 1).zone; };
+    const auto zone = [&](uint64_t place) {
+      return SeatAt(options, PartitionOfCohort(division, 1), place, 7, 1).zone;
+    };
     for (uint64_t place = 1; place < 7; ++place) {
-      if (zone(place) != zone(place + 1) && (zone(place) == Zone::kDemote || zone(place + 1) == Zone::kPromote)) {
+      if (zone(place) != zone(place + 1) &&
+          (zone(place) == Zone::kDemote || zone(place + 1) == Zone::kPromote)) {
         throw std::logic_error("a cohort's zones are out of order");
       }
     }
@@ -87,10 +100,11 @@ std::vector<Target> LiveTargets() {
   kLeagueFields(archive, league);
   return {{"feed-event", FuzzEvent, {EncodeEvent(stored)}},
           {"change", FuzzChange, {EncodeChange(TreeId(1, 2, true), change)}},
-          {"live-records", FuzzSmallRecords,
+          {"live-records",
+           FuzzSmallRecords,
            {'\0' + EncodeFeedState({9, 2, 5}), '\1' + EncodeMemberships({{"guild", "owls"}}),
-            '\2' + EncodeSteps(RollingBoard(), {{Time(std::chrono::hours(1)), {4}}}), "\3\1\36\2bo", "\4\1\2", "\5\2bo\4\1red",
-            "\6\7\4owls\1\3fox\2"}},
+            '\2' + EncodeSteps(RollingBoard(), {{Time(std::chrono::hours(1)), {4}}}), "\3\1\36\2bo",
+            "\4\1\2", "\5\2bo\4\1red", "\6\7\4owls\1\3fox\2"}},
           {"league", FuzzLeague, {archive.payload()}}};
 }
 

@@ -37,9 +37,11 @@ TEST_F(Requests, ReachTheFeaturesOfALiveGame) {
   wire("LADDER.SUBMIT b bo 9");
   wire("ZINCRBY b 5 ana");
   wire("LADDER.MARK-RANKS b");
-  EXPECT_EQ(wire("LADDER.TOP b GROUP country=NZ PROFILES"), "[{member ana score 5 rank 1 position 1 total 1 profile Anastasia}]");
+  EXPECT_EQ(wire("LADDER.TOP b GROUP country=NZ PROFILES"),
+            "[{member ana score 5 rank 1 position 1 total 1 profile Anastasia}]");
   EXPECT_EQ(wire("LADDER.RANK b owls GROUPS guild"), "1");
-  EXPECT_EQ(wire("LADDER.FIND b ana"), "{member ana score 5 rank 2 position 2 total 2 previous_rank 2}");
+  EXPECT_EQ(wire("LADDER.FIND b ana"),
+            "{member ana score 5 rank 2 position 2 total 2 previous_rank 2}");
   EXPECT_EQ(wire("LADDER.AMONG b profiles"), "[]");
   EXPECT_TRUE(Has(wire("LADDER.FRIENDS b ana PROFILES"), "Anastasia"));
   EXPECT_TRUE(Has(wire("LADDER.HISTORY b ana"), "cause write new_score 5"));
@@ -47,6 +49,7 @@ TEST_F(Requests, ReachTheFeaturesOfALiveGame) {
   EXPECT_TRUE(Has(wire("LADDER.REVERT b TO 1h"), "reverted 2"));
   wire("LADDER.SEASON.CREATE cup DIVISIONS bronze,gold PROMOTE 1");
   wire("LADDER.SUBMIT cup ana 1");
+  EXPECT_EQ(wire("LADDER.RANK cup ana"), "1");
   EXPECT_TRUE(Has(wire("LADDER.LEAGUE cup ana"), "division bronze cohort 1 place 1 zone promote"));
 }
 

@@ -25,7 +25,8 @@ ladder::SeriesOptions CupOptions() {
   ladder::SeriesOptions cup;
   cup.schedule = ladder::Schedule::Weekly();
   cup.board.op = ladder::Op::kAdd;
-  for (const char* name : {"bronze", "silver", "gold"}) cup.board.league.divisions.push_back({name, {2}, {2}});
+  for (const char* name : {"bronze", "silver", "gold"})
+    cup.board.league.divisions.push_back({name, {2}, {2}});
   cup.board.league.cohort = 8;
   return cup;
 }
@@ -33,7 +34,8 @@ ladder::SeriesOptions CupOptions() {
 class LiveGame {
  public:
   LiveGame(const std::filesystem::path& folder, std::ostream& out)
-      : out_(out), store_(Checked(ladder::Store::Open(folder, {.clock = [this] { return now_.load(); }}))) {
+      : out_(out),
+        store_(Checked(ladder::Store::Open(folder, {.clock = [this] { return now_.load(); }}))) {
     ladder::Batch batch;
     for (int i = 0; i < kRacers; ++i) {
       batch.SetProfile(Racer(i), "Car " + std::to_string(i));
@@ -46,7 +48,8 @@ class LiveGame {
   void Play() {
     for (int day = 0; day < 10; ++day, Wait(days(1))) Race(1);
     Race(1);
-    Show("A cohort of the cup's second season", Checked(Checked(cup_.OpenSeason()).WithProfiles().Cohort(Racer(Checked(Promoted())))));
+    Show("A cohort of the cup's second season",
+         Checked(Checked(cup_.OpenSeason()).WithProfiles().Cohort(Racer(Checked(Promoted())))));
     Show("The last seven days, with the ranks at midnight", Checked(week_.WithProfiles().Top(3)));
     Show("New Zealand", Checked(points_.InGroup("country", "NZ").WithProfiles().Top(3)));
     Cheat();
@@ -82,11 +85,13 @@ class LiveGame {
     constexpr std::array kZones = {"", ", promoted", ", demoted"};
     out_ << title << '\n';
     for (const ladder::Standing& row : rows) {
-      out_ << std::setw(8) << row.rank << "  " << std::left << std::setw(12) << (row.profile.empty() ? row.member : row.profile)
-           << std::right << std::setw(6) << row.score[0].AsInt();
+      out_ << std::setw(8) << row.rank << "  " << std::left << std::setw(12)
+           << (row.profile.empty() ? row.member : row.profile) << std::right << std::setw(6)
+           << row.score[0].AsInt();
       if (row.previous_rank) out_ << "  was " << *row.previous_rank;
       if (row.seat) {
-        out_ << "  " << cup_.options().board.league.divisions[row.seat->division].name << kZones.at(static_cast<std::size_t>(row.seat->zone));
+        out_ << "  " << cup_.options().board.league.divisions[row.seat->division].name
+             << kZones.at(static_cast<std::size_t>(row.seat->zone));
       }
       out_ << '\n';
     }
@@ -96,8 +101,8 @@ class LiveGame {
     const uint64_t position = Checked(points_.WatchTop(1, std::nullopt)).position;
     Check(points_.Submit(Racer(7), 9000).status());
     const ladder::FeedEvent event = Checked(store_.ReadFeed(position, 1)).events.at(0);
-    out_ << "The feed says that " << *event.member << " went from rank " << event.before->rank << " to " << event.after->rank
-         << " and overtook " << event.overtaken.at(0) << ".\n";
+    out_ << "The feed says that " << *event.member << " went from rank " << event.before->rank
+         << " to " << event.after->rank << " and overtook " << event.overtaken.at(0) << ".\n";
     Show("Guilds, with the cheater", Checked(points_.Groups("guild").Top(2)));
     Check(store_.Hide(Racer(7)).status());
     Show("Guilds, after the ban", Checked(points_.Groups("guild").Top(2)));
@@ -105,27 +110,38 @@ class LiveGame {
 
   void DeployABug() {
     const ladder::Time deployed = now_;
-    const auto state = [this] { return std::pair(Checked(points_.Top(kRacers)), Checked(points_.Groups("guild").Top(9))); };
+    const auto state = [this] {
+      return std::pair(Checked(points_.Top(kRacers)), Checked(points_.Groups("guild").Top(9)));
+    };
     const auto before = state();
     Wait(hours(1));
     Race(2);
     const uint64_t reverted = Checked(points_.Revert(deployed)).count;
     if (state() != before) Fail("the revert did not restore the board");
-    out_ << "A bad deploy doubled an hour's points. A revert gave " << reverted << " racers and their guilds their places back.\n";
+    out_ << "A bad deploy doubled an hour's points. A revert gave " << reverted
+         << " racers and their guilds their places back.\n";
   }
 
   std::ostream& out_;
-  std::atomic<ladder::Time> now_ = ladder::Time(std::chrono::sys_days(std::chrono::March / 2 / 2026));
+  std::atomic<ladder::Time> now_ =
+      ladder::Time(std::chrono::sys_days(std::chrono::March / 2 / 2026));
   std::minstd_rand random_{1};
   const ladder::Store store_;
   const ladder::Series cup_ = Checked(store_.OpenSeries("cup", CupOptions()));
-  const ladder::Board week_ = Checked(store_.OpenBoard("week", {.op = ladder::Op::kAdd, .window = {days(7), days(1)}, .mark_every = days(1)}));
-  const ladder::Board points_ = Checked(store_.OpenBoard("points", {.op = ladder::Op::kAdd, .split_by = {"country"}, .rollups = {{"guild"}},
-                                                                    .keep_history = days(7), .feed = true, .overtaken = 1}));
+  const ladder::Board week_ = Checked(store_.OpenBoard(
+      "week", {.op = ladder::Op::kAdd, .window = {days(7), days(1)}, .mark_every = days(1)}));
+  const ladder::Board points_ = Checked(store_.OpenBoard("points", {.op = ladder::Op::kAdd,
+                                                                    .split_by = {"country"},
+                                                                    .rollups = {{"guild"}},
+                                                                    .keep_history = days(7),
+                                                                    .feed = true,
+                                                                    .overtaken = 1}));
 };
 
 }  // namespace
 
-void PlayLiveGame(const std::filesystem::path& folder, std::ostream& out) { LiveGame(folder, out).Play(); }
+void PlayLiveGame(const std::filesystem::path& folder, std::ostream& out) {
+  LiveGame(folder, out).Play();
+}
 
 }  // namespace demo

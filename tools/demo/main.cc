@@ -7,15 +7,15 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 #include <latch>
 #include <map>
 #include <random>
 #include <thread>
-#include <cstdlib>
 
-#include "game_server.h"
 #include "check.h"
+#include "game_server.h"
 #include "live_game.h"
 
 namespace demo {
