@@ -42,6 +42,7 @@ class LadderGame final : public Game {
                        Must(points_.InGroup("country", CountryOf(player)).Find(id))->position,
                        *Must(points_.Groups("guild").Rank(GuildOf(player))));
   }
+  void JoinLeague(std::span<const Play> plays) override { Submit(cup_, plays); }
   uint64_t PlayLeague(std::span<const Play> plays) override {
     Submit(cup_, plays);
     uint64_t hash = 0;
@@ -120,11 +121,12 @@ class ValkeyGame final : public Game {
                        place({"ZREVRANK", "country:" + CountryOf(player), id}),
                        place({"ZCOUNT", "guilds", above, "+inf"}));
   }
+  void JoinLeague(std::span<const Play> plays) override {
+    SendToLeague(plays);
+    Drain(plays.size());
+  }
   uint64_t PlayLeague(std::span<const Play> plays) override {
-    const std::string size = std::to_string(kCohortSize);
-    for (const Play& play : plays)
-      connection_.Send(
-          {"EVALSHA", league_, "0", PlayerId(play.player), std::to_string(play.points), size});
+    SendToLeague(plays);
     for (const Play& play : plays)
       connection_.Send({"EVALSHA", cohort_, "0", PlayerId(play.player)});
     Drain(plays.size());
@@ -142,6 +144,12 @@ class ValkeyGame final : public Game {
   }
 
  private:
+  void SendToLeague(std::span<const Play> plays) {
+    const std::string size = std::to_string(kCohortSize);
+    for (const Play& play : plays)
+      connection_.Send(
+          {"EVALSHA", league_, "0", PlayerId(play.player), std::to_string(play.points), size});
+  }
   RedisConnection Connect(const std::filesystem::path& socket) {
     server_.WaitUntil([&] { return RedisConnection(socket).connected(); });
     return RedisConnection(socket);

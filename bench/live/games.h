@@ -35,6 +35,7 @@ class Game {
   virtual void SubmitToGroups(std::span<const Play> plays) = 0;
   // The player's positions on the three.
   virtual uint64_t GroupAnswer(uint64_t player) = 0;
+  virtual void JoinLeague(std::span<const Play> plays) = 0;
   // Submits them all, and then reads the cohort of each.
   virtual uint64_t PlayLeague(std::span<const Play> plays) = 0;
 };

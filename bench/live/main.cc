@@ -29,19 +29,21 @@ struct GameCosts {
   uint64_t answers = 0;
 };
 
-// Gives the microseconds of each play. They go through all players in order, or at random.
+// Gives the microseconds of each play. They go through all players in order, or through half as
+// many at random.
 template <typename Work>
 double PlayRound(std::mt19937_64& random, bool in_order, const Work& work) {
+  const uint64_t count = in_order ? FLAGS_players : FLAGS_players / 2;
   std::vector<Play> plays;
   const Clock::time_point start = Clock::now();
-  for (uint64_t done = 0; done < FLAGS_players;) {
-    for (plays.clear(); plays.size() < kPlaysAtOnce && done < FLAGS_players; ++done) {
+  for (uint64_t done = 0; done < count;) {
+    for (plays.clear(); plays.size() < kPlaysAtOnce && done < count; ++done) {
       plays.push_back(
           {in_order ? done : random() % FLAGS_players, static_cast<int64_t>(1 + random() % 1000)});
     }
     work(plays);
   }
-  return SecondsSince(start) * 1e6 / static_cast<double>(FLAGS_players);
+  return SecondsSince(start) * 1e6 / static_cast<double>(count);
 }
 
 GameCosts MeasureGame(const std::unique_ptr<Game>& game) {
@@ -57,7 +59,7 @@ GameCosts MeasureGame(const std::unique_ptr<Game>& game) {
   PlayRound(random, true, submit);
   costs.groups_us = PlayRound(random, false, submit);
   for (int i = 0; i < 1000; ++i) costs.answers += game->GroupAnswer(random() % FLAGS_players);
-  PlayRound(random, true, compete);
+  PlayRound(random, true, [&](std::span<const Play> plays) { game->JoinLeague(plays); });
   costs.league_us = PlayRound(random, false, compete);
   return costs;
 }

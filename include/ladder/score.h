@@ -199,6 +199,7 @@ struct Rollup {
   std::string grouping;
   uint32_t best = 0;  // Count only this many of the best in each group. Zero means all.
   // Points stay with the group in which they were earned. Otherwise they follow a member who moves.
+  // Only for a poll, or with Op::kAdd and no rolling window.
   bool points_stay = false;
 
   friend bool operator==(const Rollup&, const Rollup&) = default;

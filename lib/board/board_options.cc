@@ -113,6 +113,10 @@ void ValidateGroups(const BoardOptions& options) {
     names.push_back(rollup.grouping);
     RequireOption(rollup.best <= kMaxBestOfGroup, "a rollup counts all members, or the best 1 to " +
                                                       std::to_string(kMaxBestOfGroup));
+    RequireOption(
+        !rollup.points_stay || options.votes != Votes::kNone ||
+            (options.op == Op::kAdd && options.window == RollingWindow()),
+        "points can stay with a group only if the board's op is add, and it has no rolling window");
     RequireOption(!HasDoubles(options),
                   "a rollup needs exact sums, which float columns do not give; use decimals");
   }

@@ -10,6 +10,21 @@ namespace {
 
 constexpr std::size_t kUpdaterScratchBytes = 96 << 10;
 
+// A tree whose entries all came and went within one checkpoint has a root, and still no header.
+bool HasMoreThanAnEmptySegment(Database& database, TreeId tree) {
+  std::optional<uint8_t> parent_level;
+  for (uint64_t id = kRootNodeId;;) {
+    const std::optional<std::string> bytes = database.Get(Family::kRecords, NodeKey(tree, id));
+    if (!bytes) return false;
+    const StoredNode node = DecodeNode(tree, *bytes);
+    if (parent_level && node.level >= *parent_level) FailBrokenOrder();
+    if (node.children.size() > 1 || node.children[0].count > 0) return true;
+    if (node.level == 0) return false;
+    parent_level = node.level;
+    id = node.children[0].node_id;
+  }
+}
+
 }  // namespace
 
 void PageUpdater::Cursor::Look(std::string_view prefix) {
@@ -73,7 +88,9 @@ void PageUpdater::UpdateTree() {
   run_.reset();
   if (!entries_.current && !boundaries_.current) return;
 
-  if (database_.is_converting() && database_.Get(Family::kRecords, NodeKey(tree_, kRootNodeId))) {
+  const bool has_header =
+      static_cast<bool>(headers_.ReadOne(tree_, PageKeyAfter(PagePart::kHeader, tree_, {})));
+  if (database_.is_converting() && (has_header || HasMoreThanAnEmptySegment(database_, tree_))) {
     // The rest of the tree is as version 1 stored it, and only count nodes have its boundaries.
     while (boundaries_.current) Advance(boundaries_);
     for (; entries_.current; Advance(entries_)) {
@@ -82,9 +99,7 @@ void PageUpdater::UpdateTree() {
     return;
   }
   // A new tree has one empty segment.
-  if (headers_.ReadOne(tree_, PageKeyAfter(PagePart::kHeader, tree_, {}))) {
-    FailBrokenOrder();
-  }
+  if (has_header) FailBrokenOrder();
   UpdateSegment({});
   CacheKept();
 }

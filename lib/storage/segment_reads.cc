@@ -60,14 +60,18 @@ Rows SegmentStore::Read(TreeId tree, const KeyRange& sort_keys, std::pmr::memory
 std::optional<Rows> SegmentStore::ReadPaged(TreeId tree, const KeyRange& unread, std::string& upper,
                                             std::pmr::memory_resource& memory) {
   const std::string key = PageKeyAfter(PagePart::kHeader, tree, unread.begin);
-  // A checkpoint can come between a header and its page. The disk's header then differs next time.
-  std::optional<uint64_t> failed_on_disk;
+  // A checkpoint can come between a header and its page. The disk's header then differs next time,
+  // though perhaps only in its range.
+  uint64_t failed_checksum = 0;
+  std::optional<std::string> failed_upper;
   bool from_disk = false;
   for (HeaderCache::Run run =
            headers_.Find(tree, key, PageKey(PagePart::kHeader, tree, unread.end));
        run; run = headers_.ReadOne(tree, key)) {
     const PageHeader header = run->Header(run->LowerBound(key));
-    if (header.lower > unread.begin || header.page_checksum == failed_on_disk) FailBrokenOrder();
+    if (header.lower > unread.begin ||
+        (header.page_checksum == failed_checksum && header.upper == failed_upper))
+      FailBrokenOrder();
     std::optional<std::string> page;
     if (header.page_checksum != 0) {
       page = database_.Get(family(), PageKey(PagePart::kPage, tree, header.upper));
@@ -76,7 +80,10 @@ std::optional<Rows> SegmentStore::ReadPaged(TreeId tree, const KeyRange& unread,
       upper = header.upper;
       return rows;
     }
-    if (std::exchange(from_disk, true)) failed_on_disk = header.page_checksum;
+    if (std::exchange(from_disk, true)) {
+      failed_checksum = header.page_checksum;
+      failed_upper = header.upper;
+    }
   }
   return std::nullopt;
 }

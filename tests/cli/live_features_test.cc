@@ -58,7 +58,8 @@ TEST_F(LiveCommands, ALeagueIsPlayedAndPaid) {
 }
 
 TEST_F(LiveCommands, GroupsAndProfiles) {
-  Ok({"create", "b", "--dense", "--split-by", "country", "--rollup", "guild:best1:stay"});
+  Ok({"create", "b", "--op", "add", "--dense", "--split-by", "country", "--rollup",
+      "guild:best1:stay"});
   Ok({"group", "ana", "country", "NZ"});
   for (const char* member : {"ana", "bo"}) Ok({"group", member, "guild", "owls"});
   Ok({"submit", "b", "ana", "3"});
@@ -76,7 +77,7 @@ TEST_F(LiveCommands, GroupsAndProfiles) {
   EXPECT_TRUE(Refused(Ladder({"create", "c", "--rollup", "guild:top5"}), {"bestN"}));
   EXPECT_NE(Csv({"describe", "ana"}).find("group,,,,country,NZ"), std::string::npos);
   Ok({"mark-ranks", "b"});
-  Ok({"submit", "b", "ana", "5"});
+  Ok({"submit", "b", "ana", "2"});
   EXPECT_EQ(Csv({"rank", "b", "ana"}),
             "rank,position,dense,member,score,previous_rank\n1,1,1,ana,5,2\n");
 }

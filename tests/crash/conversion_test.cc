@@ -69,6 +69,25 @@ TEST(Conversion, GoesOnBesideWrites) {
   }
 }
 
+// The conversion may have passed it while it had no root.
+TEST(Conversion, GivesNoOldKeysToABoardThatWasEmptied) {
+  Life life(StoreOfVersion1(1), SteadyTuning(1000));
+  Must(life.Open());
+  detail::Engine& engine = EngineOf(life);
+  const Board board = Must(life.store().OpenBoard("emptied", {}));
+  engine.checkpointer().Force();
+  engine.collector().Collect();
+  const uint64_t old_keys = CountVersion1Keys(engine.database());
+  Must(board.Submit("ana", 1));
+  Must(board.Remove("ana"));
+  engine.checkpointer().Force();
+  Must(board.Submit("bo", 2));
+  engine.checkpointer().Force();
+  EXPECT_TRUE(engine.database().is_converting());
+  EXPECT_EQ(CountVersion1Keys(engine.database()), old_keys);
+  Must(VerifyStore(life.store()));
+}
+
 TEST(Conversion, SurvivesAPowerCutAtAnyMoment) {
   const uint64_t seed = NumberFromEnvironment("LADDER_CRASH_SEED", 1);
   Life life(StoreOfVersion1(seed), InSmallSteps(seed));

@@ -54,7 +54,7 @@ void FuzzSmallRecords(std::string_view input) {
       return EncodeSteps(board, DecodeSteps(board, bytes));
     });
   if (kind == 3) DecodeLastCohort(value);
-  if (kind == 4) DecodeGroupNumber(value);
+  if (kind == 4) Total(board).AddExcess(DecodeGroupNumber(value).excess);
   if (kind == 5) DecodeStagedRow(board, value);
   if (kind != 6) return;
   for (const Stay& stay : DecodeStays(board, value)) SharesOf(board, stay, {});

@@ -66,13 +66,26 @@ TEST_F(Guilds, ATotalThatWouldOverflowRefusesTheSubmitAndNeverABan) {
   Must(store_.Hide("ana"));
   Must(board.Submit("ana", INT64_MAX));
   Must(store_.Unhide("ana"));
+  EXPECT_EQ(Rows(board.Groups("guild")), "owls=9223372036854775807 foxes=95");
+  Must(store_.SetGroup("new", "guild", "owls"));
+  Must(board.Submit("new", 2));
+  EXPECT_EQ(Must(Verify(store_)).problems, std::vector<std::string>());
   Must(store_.Hide("ana"));
-  EXPECT_EQ(Rows(board.Groups("guild")), "foxes=95 owls=5");
+  EXPECT_EQ(Rows(board.Groups("guild")), "foxes=95 owls=7");
+}
+
+TEST_F(Guilds, PointsStayOnlyWhereTheyAddUpForGood) {
+  BoardOptions options = {.rollups = {{"guild", 0, true}}};
+  EXPECT_TRUE(Fails(store_.OpenBoard("x", options), Code::kInvalidArgument, "points can stay"));
+  options.op = Op::kAdd;
+  options.window = {2h, 1h};
+  EXPECT_TRUE(Fails(store_.OpenBoard("x", options), Code::kInvalidArgument, "points can stay"));
 }
 
 TEST_F(Guilds, ASealedBoardKeepsItsGroupsThroughMovesAndErasure) {
   Must(store_.SetGroup("cheat", "clan", "red"));
-  const Board board = Play({.ties = Ties::kId, .rollups = {{"guild"}, {"clan", 0, true}}});
+  const Board board =
+      Play({.op = Op::kAdd, .ties = Ties::kId, .rollups = {{"guild"}, {"clan", 0, true}}});
   Must(store_.MarkRanks(board));
   Must(store_.SealBoard("arena"));
   Must(store_.SetGroup("ana", "guild", "foxes"));

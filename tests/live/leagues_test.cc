@@ -99,14 +99,25 @@ TEST_F(League, IsPaidByDivisionAndPlace) {
   EXPECT_EQ(Must(cup.Seasons())[1].state, SeasonState::kPaid);
 }
 
-TEST_F(League, ASeasonInGraceCannotBeDroppedButItsSeriesCan) {
-  const Series cup = Make(4, {1}, {.grace = 1h});
+TEST_F(League, ASeasonThatIsStillNeededCannotBeDroppedButItsSeriesCan) {
+  const Series cup = Make(4, {1});
   Join(cup, "ana", 1);
+  Batch batch;
+  batch.CloseSeason("cup", 1);
+  batch.DropBoard("cup@1");
+  EXPECT_TRUE(Fails(store_.Write(batch), Code::kConflict, "carried over"));
   Close(cup);
-  EXPECT_TRUE(Fails(store_.DropBoard("cup@1"), Code::kConflict, "carried over"));
   EXPECT_EQ(Join(cup, "ana"), 1);
   Must(store_.DropSeries("cup"));
   EXPECT_EQ(Join(Make(4, {1}), "ana"), 0);
+}
+
+TEST_F(League, HasNoGracePeriod) {
+  SeriesOptions options = Make(4, {1}).options();
+  options.grace = 1h;
+  EXPECT_TRUE(Fails(store_.OpenSeries("x", options), Code::kInvalidArgument, "no grace period"));
+  EXPECT_TRUE(
+      Fails(store_.ChangeSeries("cup", {.grace = 1h}), Code::kInvalidArgument, "no grace period"));
 }
 
 TEST_F(League, RefusesRulesThatCannotWork) {

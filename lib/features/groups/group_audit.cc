@@ -79,9 +79,10 @@ class RankingAudit {
       const std::string name = NameOf(partition).value_or("");
       const GroupNumber number =
           DecodeGroupNumber(audit_.store.Get(GroupNumberKey(board_.id, ranking_, name)));
-      if (name.size() > kMaxNameBytes || number.partition != partition || number.rows != count)
+      if (name.size() > kMaxNameBytes || number.partition != partition || number.rows != count ||
+          number.excess != total.Excess())
         return false;
-      if (totals && audit_.Find(totals, StoredId(Ties::kId, name)) != EntryValue{total.score()})
+      if (totals && audit_.Find(totals, StoredId(Ties::kId, name)) != EntryValue{total.Clamped()})
         return false;
     }
     return CountRecords(GroupNumberKey(board_.id, ranking_, {})) == groups &&

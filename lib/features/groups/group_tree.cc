@@ -17,6 +17,10 @@ std::string RankingKey(uint64_t board_id, Owned kind, const GroupRanking& rankin
   return OwnedKey(board_id, kind) + static_cast<char>(ranking.rows);
 }
 
+std::string EncodeGroupNumber(const GroupNumber& number) {
+  return EncodeNumber(number.partition) + EncodeNumber(number.rows) + number.excess;
+}
+
 }  // namespace
 
 GroupRankings RankingsOf(const BoardOptions& options) {
@@ -45,8 +49,8 @@ GroupNumber DecodeGroupNumber(std::optional<std::string_view> value) {
   ByteReader in(*value, "a group's number");
   const uint64_t partition = in.Varint();
   const uint64_t rows = in.Varint();
-  in.Require(in.done() && partition > 0 && partition <= UINT32_MAX);
-  return {static_cast<Partition>(partition), rows};
+  in.Require(partition > 0 && partition <= UINT32_MAX);
+  return {static_cast<Partition>(partition), rows, std::string(in.Rest())};
 }
 
 std::string GroupNameKey(uint64_t board_id, const GroupRanking& ranking,
@@ -69,8 +73,34 @@ ScoreWords Total::score() const {
   return EncodeScore(options_, values);
 }
 
-bool Total::overflows() const {
-  return std::ranges::any_of(sums_, [](Wide sum) { return sum != static_cast<int64_t>(sum); });
+bool Total::is_at_limit() const {
+  return std::ranges::any_of(sums_, [](Wide sum) { return sum <= INT64_MIN || sum >= INT64_MAX; });
+}
+
+ScoreWords Total::Clamped() const {
+  Total clamped = *this;
+  for (Wide& sum : clamped.sums_) sum = Clamp(sum);
+  return clamped.score();
+}
+
+std::string Total::Excess() const {
+  std::string bytes;
+  if (std::ranges::all_of(sums_, [](Wide sum) { return sum == Clamp(sum); })) return bytes;
+  for (std::size_t i = 0; i < options_.columns.size(); ++i) {
+    const Wide excess = sums_.at(i) - Clamp(sums_.at(i));
+    PutWord(bytes, static_cast<uint64_t>(excess >> 64));
+    PutWord(bytes, static_cast<uint64_t>(excess));
+  }
+  return bytes;
+}
+
+void Total::AddExcess(std::string_view excess) {
+  ByteReader in(excess, "a group's total");
+  for (std::size_t i = 0; i < options_.columns.size() && !in.done(); ++i) {
+    const auto high = static_cast<int64_t>(in.Word());
+    in.Require(high > INT64_MIN / 2 && high < INT64_MAX / 2);
+    sums_.at(i) += (Wide{high} << 64) + in.Word();
+  }
 }
 
 GroupTree::GroupTree(StoreTxn& txn, const BoardCell& board, const BoardTrees& trees,
@@ -102,7 +132,7 @@ GroupNumber GroupTree::CountRow(std::string_view group, int change) {
   }
   number.rows += change;
   if (number.rows > 0) {
-    txn_.SetRecord(key, EncodeNumber(number.partition) + EncodeNumber(number.rows));
+    txn_.SetRecord(key, EncodeGroupNumber(number));
   } else {
     txn_.SetRecord(key, std::nullopt);
     txn_.SetRecord(GroupNameKey(board_.id, ranking_, number.partition), std::nullopt);
@@ -149,18 +179,29 @@ void GroupTree::Retotal(std::string_view group, Partition partition, const Score
   const StoredId name(Ties::kId, group);
   const std::optional<EntryValue> old = txn_.Find(totals_, name);
   Total total(board_.options);
+  if (old) total.Add(old->score);
+  const auto key = [&] { return GroupNumberKey(board_.id, ranking_, group); };
+  const std::string old_excess =
+      total.is_at_limit() ? DecodeGroupNumber(txn_.Record(key())).excess : "";
   if (const uint32_t best = ranking_.rollup->best) {
+    total.Clear();
     for (const Mutator::Row& row : ReadPartition(txn_, rows_, partition, best))
       total.Add(row.value.score);
   } else {
-    if (old) total.Add(old->score);
+    total.AddExcess(old_excess);
     if (before != nullptr) total.Add(*before, -1);
     if (after != nullptr) total.Add(*after);
   }
-  if (refuses_overflow_ && total.overflows()) {
-    Fail(Code::kInvalidArgument, "the total of group " + Quote(group) + " would overflow an int64");
+  if (const std::string excess = total.Excess(); excess != old_excess) {
+    if (refuses_overflow_ && old_excess.empty()) {
+      Fail(Code::kInvalidArgument,
+           "the total of group " + Quote(group) + " would overflow an int64");
+    }
+    GroupNumber number = DecodeGroupNumber(txn_.Record(key()));
+    number.excess = excess;
+    txn_.SetRecord(key(), EncodeGroupNumber(number));
   }
-  const EntryValue next{total.score()};
+  const EntryValue next{total.Clamped()};
   if (old != next) txn_.SetEntry(totals_, name, old, next);
 }
 

@@ -2,6 +2,7 @@
 // rollup their totals, in another.
 #pragma once
 
+#include <algorithm>
 #include <boost/container/static_vector.hpp>
 #include <optional>
 #include <string>
@@ -28,26 +29,36 @@ GroupRankings RankingsOf(const BoardOptions& options);
 struct GroupNumber {
   Partition partition = 0;
   uint64_t rows = 0;
+  std::string excess{};  // Of its total: see Total::Excess.
 };
 std::string GroupNumberKey(uint64_t board_id, const GroupRanking& ranking, std::string_view group);
 GroupNumber DecodeGroupNumber(std::optional<std::string_view> value);
 std::string GroupNameKey(uint64_t board_id, const GroupRanking& ranking,
                          std::optional<Partition> partition);
 
-// Adds or subtracts scores whose columns are whole numbers, modulo 2^64, so that every step can be
-// taken back.
+// Adds or subtracts scores whose columns are whole numbers. The sums are exact, so every step can
+// be taken back.
 class Total {
  public:
   explicit Total(const BoardOptions& options) : options_(options) {}
 
   Total& Add(const ScoreWords& score, int sign = 1);
+  void AddExcess(std::string_view excess);
+  void Clear() { sums_ = {}; }
+  // Modulo 2^64.
   ScoreWords score() const;
+  // With each sum held within an int64, and the bytes of what that leaves out. Mostly there are
+  // none.
+  ScoreWords Clamped() const;
+  std::string Excess() const;
   bool is_zero() const { return sums_ == Sums(); }
-  bool overflows() const;
+  bool is_at_limit() const;
 
  private:
   __extension__ using Wide = __int128;
   using Sums = std::array<Wide, kMaxColumns>;
+
+  static Wide Clamp(Wide sum) { return std::clamp<Wide>(sum, INT64_MIN, INT64_MAX); }
 
   const BoardOptions& options_;
   Sums sums_{};
@@ -55,7 +66,8 @@ class Total {
 
 class GroupTree {
  public:
-  // If `refuses_overflow`, a change that would take a total past an int64 fails.
+  // If `refuses_overflow`, a change that would take a total past an int64 fails. Otherwise the
+  // group ranks as if at the limit.
   GroupTree(StoreTxn& txn, const BoardCell& board, const BoardTrees& trees,
             const GroupRanking& ranking, bool refuses_overflow = false);
 

@@ -78,7 +78,7 @@ void LeagueSeason::NoteResult(std::string_view member, uint8_t division) {
 uint8_t LeagueSeason::DivisionFor(std::string_view member) {
   const uint64_t number = Number();
   const std::optional<Registration> last = Registered(member);
-  // A late write to an earlier season changes nothing in the later one.
+  // An unban in an earlier season changes nothing in the later one.
   if (last && last->season >= number) return last->division;
   uint8_t division = last ? last->division : 0;
   if (const auto played = last && !last->is_result

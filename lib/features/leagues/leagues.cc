@@ -58,8 +58,7 @@ bool Leagues::Listens(const BoardState& /*state*/, const BoardOptions& options) 
 const char* Leagues::StillNeeds(StoreTxn& txn, const BoardRecord& board) {
   const bool is_free = !IsLeague(board.options) || txn.Size(board.trees.entries) == 0 ||
                        DecodeNumber(txn.Record(OwnedKey(board.id, kCarriedRecord))) == kAllCarried;
-  return is_free ? nullptr
-                 : "its results are carried over to the next season only after it has closed";
+  return is_free ? nullptr : "its results have yet to be carried over to the next season";
 }
 
 void Leagues::Annotate(const RowsRead& read) const {

@@ -99,6 +99,10 @@ void ValidateSeries(std::string_view name, const SeriesOptions& options) {
     Fail(Code::kInvalidArgument,
          "a season starts afresh, so it has no rolling window or idle expiry");
   }
+  if (options.grace.count() > 0 && !options.board.league.divisions.empty()) {
+    Fail(Code::kInvalidArgument,
+         "a league has no grace period, because the next season seats players by the final result");
+  }
   if (options.grace.count() < 0 || options.grace > kLongestWait) {
     Fail(Code::kInvalidArgument, "a grace period lasts from 0 to 100 years, not " +
                                      std::to_string(options.grace.count()) + " ms");
