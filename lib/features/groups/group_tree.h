@@ -51,7 +51,9 @@ class Total {
   // none.
   ScoreWords Clamped() const;
   std::string Excess() const;
-  bool is_zero() const { return sums_ == Sums(); }
+  bool is_zero() const {
+    return std::ranges::all_of(sums_, [](Wide sum) { return sum == 0; });
+  }
   bool is_at_limit() const;
 
  private:

@@ -182,6 +182,7 @@ std::size_t LeagueSeason::CarryCohort(Partition cohort) {
   std::vector<std::string> members;
   std::vector<TreeMember> lookups;
   members.reserve(rows.size());
+  lookups.reserve(rows.size());
   for (const Mutator::Row& row : rows) {
     lookups.push_back(
         {Register(), members.emplace_back(MemberOf(options.ties, {row.id, row.value}))});
