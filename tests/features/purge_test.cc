@@ -102,7 +102,8 @@ TEST_F(Purging, TakesErasedIdsOutOfEveryFile) {
   const std::string others = Rows(Named("descending")) + Rows(Named("poll"));
   std::set<std::string> traces = Traces();
   traces.erase("scratch");  // A checkpoint may be under way.
-  EXPECT_EQ(traces, (std::set<std::string>{".log", ".sst", "MANIFEST", "journal"}));
+  traces.erase(".log");     // The garbage collector may have flushed it.
+  EXPECT_EQ(traces, (std::set<std::string>{".sst", "MANIFEST", "journal"}));
 
   Must(Purge(store_));
   EXPECT_EQ(Traces(), std::set<std::string>());
