@@ -13,13 +13,13 @@ namespace ladder::resp {
 namespace {
 
 void RequireOption(bool holds, const char* rule) {
-  if (!holds) throw Failure{{Code::kInvalidArgument, rule}};
+  if (!holds) throw service::Failure{{Code::kInvalidArgument, rule}};
 }
 
 ServerOptions Settled(ServerOptions options) {
   RequireOption(options.port || !options.socket.empty(), "a server needs a port or a socket");
   RequireOption(
-      !options.port || Must(net::IsLoopback(options.address)) || !options.password.empty(),
+      !options.port || service::Must(net::IsLoopback(options.address)) || !options.password.empty(),
       "an address that other machines can reach needs a password");
   RequireOption(options.password.size() <= 4096, "a password holds at most 4096 bytes");
   RequireOption(options.max_connections > 0 && options.max_request_bytes > 0 &&
@@ -62,8 +62,9 @@ Result<Server> Server::Start(const Store& store, const ServerOptions& options) {
     Server server;
     server.state_ = std::make_shared<State>(store, options);
     auto& [shared, listener] = *server.state_;
-    if (options.port) shared.port = Must(listener.ListenOnPort(options.address, *options.port));
-    if (!options.socket.empty()) Must(listener.ListenOnPath(options.socket, false));
+    if (options.port)
+      shared.port = service::Must(listener.ListenOnPort(options.address, *options.port));
+    if (!options.socket.empty()) service::Must(listener.ListenOnPath(options.socket, false));
     listener.Start();
     return server;
   });
