@@ -32,6 +32,11 @@ class CommandTest : public testing::Test {
   static Reply RunWords(const Words& words, const std::string& input = "");
   // The store's folder is put after the first word.
   Reply Ladder(Words words, const std::string& input = "") const;
+  // For the commands of a group, whose store comes after two words.
+  Reply Sub(Words words) const {
+    words.insert(words.begin() + 2, store());
+    return RunWords(words);
+  }
   // The output of a command that must succeed.
   std::string Ok(const Words& words, const std::string& input = "") const;
 

@@ -9,11 +9,6 @@ namespace {
 
 class LiveCommands : public CommandTest {
  protected:
-  // For the commands of a group, whose store comes after two words.
-  Reply Sub(Words words) const {
-    words.insert(words.begin() + 2, store());
-    return RunWords(words);
-  }
   std::string Csv(const Words& words) const { return Ok(words + Words{"--format", "csv"}); }
   // Writes as if it were that long ago.
   void SubmitEarlier(std::chrono::hours ago, const std::string& board, const std::string& member,

@@ -7,11 +7,6 @@ namespace {
 
 class LiveGame : public CommandTest {
  protected:
-  // For the commands of a group, whose store comes after two words.
-  Reply Sub(Words words) const {
-    words.insert(words.begin() + 2, store());
-    return RunWords(words);
-  }
   std::string Done(const Words& words) const {
     const Reply reply = Sub(words);
     EXPECT_EQ(reply.exit, 0) << reply.err;
