@@ -245,7 +245,7 @@ Figures BesideWriterRow(Rig& rig) {
 Figures HotBesideColdRow(Rig& rig) {
   const Limit limit = {SustainedSeconds(rig)};
   const Call read = Reader(rig, ReadHotPlace, Usual(rig), Sharing::kWithOtherThreads);
-  Repeat({.calls = 30'000}, read);
+  Repeat({.calls = 300'000}, read);
   std::future<Timing> writer = std::async(std::launch::async, Repeat, limit,
                                           rig.SingleWriter(Usual(rig), Sharing::kWithOtherThreads));
   std::future<Timing> cold = std::async(std::launch::async, RepeatOnThreads, 2, limit.seconds, [&] {

@@ -93,7 +93,11 @@ void Timekeeper::RingFor(const BoardCell& board) {
   const Status rung = Guard([&] {
     core_.Write({}, [&](StoreTxn& txn) {
       if (!HasPassed(board.alarm)) return;
-      alarms_.Ring(txn, board.name, kStepsForAReader * txn.tuning().step_units);
+      // A large board could not be finished anyway, so its reader does no more than any step.
+      const std::size_t most = kStepsForAReader * txn.tuning().step_units;
+      const TreeId entries = txn.PeekState(board).trees.entries;
+      const bool is_small = entries && txn.Size(entries) <= most;
+      alarms_.Ring(txn, board.name, is_small ? most : txn.tuning().step_units);
     });
   });
   if (!rung.ok()) core_.engine().logger().NoteBackgroundError("ringing an alarm", rung);

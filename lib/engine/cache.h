@@ -108,7 +108,9 @@ class Cache {
   }
 
   // Requires the cache lock.
-  bool HasRoomToSpare() const { return UsedBytes() < budget_bytes_ - budget_bytes_ / 16; }
+  bool HasRoomToSpare(std::size_t bytes = 0) const {
+    return UsedBytes() + bytes < budget_bytes_ - budget_bytes_ / 16;
+  }
 
   // Shuts the cache until the store is reopened. Requires the cache lock to itself.
   void Abandon(const Status& cause);

@@ -63,8 +63,9 @@ std::span<const Entry> CacheView::FindPassing(Branch branch) {
   for (const auto& [known, rows] : passed_) {
     if (known == branch) return rows;
   }
-  const auto passing = std::ranges::find(passing_, Miss::Of(branch), &PassingSegment::place);
-  if (passing == passing_.end()) return {};
+  const auto passing =
+      std::ranges::find(passing_->segments, Miss::Of(branch), &Passing::Segment::place);
+  if (passing == passing_->segments.end()) return {};
   std::span<const Entry> rows = passing->stored;
   // The disk lacks only dirty entries.
   const Leaf* leaf = branch.leaf();
@@ -88,7 +89,8 @@ uint64_t CacheView::Size(TreeId tree) {
   return found != nullptr ? found->size() : 0;
 }
 
-std::optional<CachedEntry> CacheView::Locate(TreeId tree, std::string_view id, uint64_t hash) {
+std::optional<CachedEntry> CacheView::Locate(TreeId tree, std::string_view id, uint64_t hash,
+                                             std::optional<EntryValue>& passing) {
   if (const std::optional<CachedEntry> entry = contents_.forest.leaves().Find(tree, id, hash)) {
     entry->leaf->used.Raise(contents_.clock.tick);
     return entry;
@@ -102,30 +104,41 @@ std::optional<CachedEntry> CacheView::Locate(TreeId tree, std::string_view id, u
       if (leaf->HasId(i, id)) return CachedEntry{leaf, i};
     }
   } else if (contents_.absent.Find(TreeKey(tree, id)) == nullptr) {
-    misses_.push_back({Miss::Kind::kMember, tree, std::string(id)});
+    passing = FindPassing(tree, id);
   }
   return std::nullopt;
 }
 
+// For an id of which the cache knows nothing, so that it has not changed since the last checkpoint.
+std::optional<EntryValue> CacheView::FindPassing(TreeId tree, std::string_view id) {
+  if (passing_ != nullptr) {
+    for (const Passing::Member& member : passing_->members) {
+      if (member.tree == tree && member.id == id) return member.stored;
+    }
+  }
+  misses_.push_back({Miss::Kind::kMember, tree, std::string(id)});
+  return std::nullopt;
+}
+
 std::optional<EntryValue> CacheView::Find(TreeId tree, std::string_view id) {
+  std::optional<EntryValue> passing;
   const std::optional<CachedEntry> entry =
-      Locate(tree, id, contents_.forest.leaves().Hash(tree, id));
-  if (!entry) return std::nullopt;
-  return entry->leaf->ValueAt(entry->index);
+      Locate(tree, id, contents_.forest.leaves().Hash(tree, id), passing);
+  return entry ? entry->leaf->ValueAt(entry->index) : passing;
 }
 
 std::optional<RankedValue> CacheView::Rank(TreeId tree, std::string_view id, bool with_before) {
+  std::optional<EntryValue> passing;
   const std::optional<CachedEntry> entry =
-      Locate(tree, id, contents_.forest.leaves().Hash(tree, id));
-  if (!entry) return std::nullopt;
-  const Leaf& leaf = *entry->leaf;
-  const Branch segment = Branch::Of(leaf);
-  RankedValue ranked{leaf.ValueAt(entry->index)};
-  if (segment.count() == leaf.size()) {
+      Locate(tree, id, contents_.forest.leaves().Hash(tree, id), passing);
+  if (!entry && !passing) return std::nullopt;
+  RankedValue ranked{entry ? entry->leaf->ValueAt(entry->index) : *passing};
+  if (const Branch segment = entry ? Branch::Of(*entry->leaf) : Branch();
+      entry && segment.count() == entry->leaf->size()) {
     // The way up from the leaf usually gives both answers.
     const uint64_t left = segment.EntriesBefore();
     ranked.before = left + entry->index;
-    if (const std::optional<std::size_t> better = BetterInLeaf(leaf, entry->index)) {
+    if (const std::optional<std::size_t> better = BetterInLeaf(*entry->leaf, entry->index)) {
       ranked.better = left + *better;
       return ranked;
     }
@@ -142,7 +155,7 @@ uint64_t CacheView::CountBefore(TreeId tree, std::string_view key) {
   const Branch branch = found->Holding(key);
   if (std::is_eq(branch.CompareLowerBound(key))) {
     branch.node->used.Raise(contents_.clock.tick);
-  } else if (const std::span<const Entry> rows = Passing(branch); !rows.empty()) {
+  } else if (const std::span<const Entry> rows = PassingRows(branch); !rows.empty()) {
     return branch.EntriesBefore() + RowsBefore(tree, rows, key);
   } else if (Whole(branch) && branch.leaf() != nullptr) {
     branch.leaf()->PrefetchScores();
@@ -168,7 +181,7 @@ std::optional<uint64_t> CacheView::Rows(TreeId tree, uint64_t offset, std::size_
     }
     const std::size_t first = offset - left;
     const std::size_t last = std::min(end - left, branch.count());
-    if (const std::span<const Entry> passing = Passing(branch); !passing.empty()) {
+    if (const std::span<const Entry> passing = PassingRows(branch); !passing.empty()) {
       rows.insert(rows.end(), passing.data() + first, passing.data() + last);
     } else if (Whole(branch) && leaf != nullptr) {
       for (std::size_t i = first; i < last; ++i) leaf->PrefetchEntry(i);
@@ -196,6 +209,7 @@ void CacheView::Expect(TreeId tree, std::string_view id) const {
 void CacheView::Warm(std::span<const TreeMember> members) {
   const LeafCache& leaves = contents_.forest.leaves();
   std::array<uint64_t, kTogether> hashes{};
+  std::optional<EntryValue> unused;
   for (std::size_t first = 0; first < members.size(); first += kTogether) {
     const auto some = members.subspan(first, std::min(kTogether, members.size() - first));
     for (std::size_t i = 0; i < some.size(); ++i) {
@@ -204,7 +218,8 @@ void CacheView::Warm(std::span<const TreeMember> members) {
     }
     for (std::size_t i = 0; i < some.size(); ++i) leaves.PrefetchLeaf(hashes[i]);
     for (std::size_t i = 0; i < some.size(); ++i) leaves.PrefetchEntry(hashes[i]);
-    for (std::size_t i = 0; i < some.size(); ++i) Locate(some[i].tree, some[i].id, hashes[i]);
+    for (std::size_t i = 0; i < some.size(); ++i)
+      Locate(some[i].tree, some[i].id, hashes[i], unused);
   }
 }
 

@@ -29,10 +29,21 @@ struct Miss {
   friend auto operator<=>(const Miss&, const Miss&) = default;
 };
 
-// A segment as the disk has it, which one query reads without bringing it into the cache.
-struct PassingSegment {
-  Miss place;
-  Rows stored;
+// What one query has read from the disk, and does not bring into the cache. No checkpoint may have
+// landed since.
+struct Passing {
+  struct Segment {
+    Miss place;
+    Rows stored;
+  };
+  struct Member {
+    TreeId tree;
+    std::string id;
+    std::optional<EntryValue> stored;
+  };
+
+  std::vector<Segment> segments;
+  std::vector<Member> members;
 };
 
 struct TreeMember {
@@ -42,8 +53,7 @@ struct TreeMember {
 
 class CacheView final : public View {
  public:
-  // No checkpoint may have landed since `passing` was read.
-  explicit CacheView(const CacheContents& contents, std::span<const PassingSegment> passing = {})
+  explicit CacheView(const CacheContents& contents, const Passing* passing = nullptr)
       : contents_(contents), passing_(passing) {}
 
   bool missed() const override { return !misses_.empty(); }
@@ -77,19 +87,22 @@ class CacheView final : public View {
   };
 
   Tree* Root(TreeId tree);
-  std::optional<CachedEntry> Locate(TreeId tree, std::string_view id, uint64_t hash);
+  // Sets `passing` instead if the entry is among those.
+  std::optional<CachedEntry> Locate(TreeId tree, std::string_view id, uint64_t hash,
+                                    std::optional<EntryValue>& passing);
+  std::optional<EntryValue> FindPassing(TreeId tree, std::string_view id);
   // Whether a descent reached a segment, and whether that is complete too. Each notes a miss.
   bool Reached(Branch branch);
   bool Whole(Branch branch);
   // The current entries of a passing segment that the cache lacks. Empty for any other branch.
-  std::span<const Entry> Passing(Branch branch) {
-    return passing_.empty() ? std::span<const Entry>() : FindPassing(branch);
+  std::span<const Entry> PassingRows(Branch branch) {
+    return passing_ == nullptr ? std::span<const Entry>() : FindPassing(branch);
   }
   std::span<const Entry> FindPassing(Branch branch);
   std::pmr::memory_resource& Memory() { return (ids_ ? *ids_ : ids_.emplace()).memory; }
 
   const CacheContents& contents_;
-  const std::span<const PassingSegment> passing_;
+  const Passing* const passing_;
   std::vector<std::pair<Branch, std::span<const Entry>>> passed_;
   std::vector<Miss> misses_;
   std::optional<Ids> ids_;

@@ -10,7 +10,8 @@ namespace {
 // Enough steps of eviction to make room for a whole segment out of the smallest leaves.
 constexpr std::size_t kEvictionAfterFetch = 1024;
 // A screen needs fewer. A larger read brings the rest into the cache, which has a budget.
-constexpr std::size_t kMostPassingSegments = 8;
+constexpr std::size_t kMostPassing = 8;
+constexpr std::size_t kLeastBytesOfAnEntry = 24;  // In a leaf and the index.
 // RocksDB looks up this many keys in one pass over its files.
 constexpr std::size_t kKeysAtOnce = 32;
 
@@ -51,12 +52,13 @@ std::optional<Miss> InstallMember(CacheContents& all, const Miss& miss, std::str
 
 }  // namespace
 
-// It remembers about a third as many segments as the cache can hold.
+// It remembers about a tenth as many segments and members as the cache can hold.
 Reader::Reader(Database& database, SegmentStore& segments, Cache& cache)
     : database_(database),
       segments_(segments),
       cache_(cache),
-      lately_missed_(std::clamp<std::size_t>(cache.budget_bytes() >> 13, 1, 1 << 20)) {}
+      missed_segments_(std::clamp<std::size_t>(cache.budget_bytes() >> 15, 1, 1 << 20)),
+      missed_members_(std::clamp<std::size_t>(cache.budget_bytes() >> 9, 1, 1 << 21)) {}
 
 template <typename Installing>
 void Reader::Install(uint64_t epoch, Installing install) {
@@ -65,12 +67,12 @@ void Reader::Install(uint64_t epoch, Installing install) {
   });
 }
 
-Reader::PassingSegments Reader::StillPassing(ColdRead& read) const {
+const Passing* Reader::StillPassing(ColdRead& read) const {
   if (read.epoch != cache_.disk_epoch()) {
-    read.passing.clear();
+    read.passing = {};
     read.memory.release();
   }
-  return read.passing;
+  return &read.passing;
 }
 
 void Reader::NoteMiss(std::unique_ptr<ColdRead>& read, Terms terms) {
@@ -82,11 +84,13 @@ void Reader::NoteMiss(std::unique_ptr<ColdRead>& read, Terms terms) {
   read->is_cache_full = !cache_.HasRoomToSpare();
 }
 
-bool Reader::IsRepeated(const Miss& miss) {
+bool Reader::Passes(const Miss& miss, const ColdRead& read) {
+  const std::size_t passing = read.passing.segments.size() + read.passing.members.size();
+  if (!read.terms.may_pass || !read.is_cache_full || passing >= kMostPassing) return false;
+  auto& missed = miss.kind == Miss::Kind::kSegment ? missed_segments_ : missed_members_;
   const uint64_t hash = std::hash<std::string>()(TreeKey(miss.tree, miss.key));
   const auto mark = static_cast<uint16_t>(hash >> 48);
-  return lately_missed_[hash % lately_missed_.size()].exchange(mark, std::memory_order_relaxed) ==
-         mark;
+  return missed[hash % missed.size()].exchange(mark, std::memory_order_relaxed) != mark;
 }
 
 void Reader::Fetch(std::vector<Miss> misses, ColdRead& read) {
@@ -106,11 +110,12 @@ void Reader::Fetch(std::vector<Miss> misses, ColdRead& read) {
         for (const Miss& miss : some) FetchSegment(miss, read);
         break;
       case Miss::Kind::kMember:
-        FetchMembers(some, epoch);
+        FetchMembers(some, read);
         break;
       case Miss::Kind::kRecord:
-        some = some.first(1);
-        allowance -= std::min(allowance, FetchRecord(some[0], epoch));
+        // They can be large, so a read with an allowance takes them one by one.
+        if (read.terms.may_pass) some = some.first(1);
+        allowance -= std::min(allowance, FetchRecords(some, epoch));
         break;
     }
     rest = rest.subspan(some.size());
@@ -129,15 +134,13 @@ void Reader::FetchNodes(std::span<const Miss> misses, uint64_t epoch) {
 }
 
 void Reader::FetchSegment(const Miss& miss, ColdRead& read) {
-  // Taking in a segment evicts others, under the lock, which costs as much as reading it.
-  const bool passes = read.terms.may_pass && read.is_cache_full &&
-                      read.passing.size() < kMostPassingSegments && !IsRepeated(miss);
+  const bool passes = Passes(miss, read);
   std::pmr::monotonic_buffer_resource own_memory(kBytesOfASegment);
   std::pmr::memory_resource& memory = passes ? read.memory : own_memory;
   Result<Rows> stored = Guard([&] {
     return segments_.Read(miss.tree, {miss.key, miss.end}, memory);
   });
-  if (passes && stored.ok()) return read.passing.push_back({miss, std::move(*stored)});
+  if (passes && stored.ok()) return read.passing.segments.push_back({miss, std::move(*stored)});
   Install(read.epoch, [&](CacheContents& all) {
     // Only now, because the tree may have died and been deleted in the middle of the read.
     Check(stored.status());
@@ -146,16 +149,26 @@ void Reader::FetchSegment(const Miss& miss, ColdRead& read) {
     const Branch segment = tree->Holding(miss.key);
     if (!segment.is_segment() || segment.is_complete() || Miss::Of(segment) != miss) return;
     all.forest.leaves().Replace(segment, all.Complete(segment, *stored, memory));
-    // When memory is short, most of a segment is evicted before anyone asks for it by id.
-    if (cache_.HasRoomToSpare()) all.forest.leaves().IndexAll(segment);
+    // Unless all of the tree will fit, most of a segment is evicted before anyone asks for it by
+    // id.
+    const uint64_t unindexed = tree->size() - tree->indexed_entries;
+    if (cache_.HasRoomToSpare(unindexed * kLeastBytesOfAnEntry))
+      all.forest.leaves().IndexAll(segment);
   });
 }
 
-void Reader::FetchMembers(std::span<const Miss> misses, uint64_t epoch) {
+void Reader::FetchMembers(std::span<const Miss> misses, ColdRead& read) {
+  const uint64_t epoch = read.epoch;
   std::vector<std::string> keys;
   for (const Miss& miss : misses) keys.push_back(TreeKey(miss.tree, miss.key));
   const std::vector<std::optional<std::string>> values = database_.GetAll(Family::kMembers, keys);
   for (std::size_t i = 0; i < misses.size(); ++i) {
+    if (Passes(misses[i], read)) {
+      Passing::Member member{misses[i].tree, misses[i].key, {}};
+      if (values[i]) member.stored = DecodeEntryValue(member.tree, *values[i]);
+      read.passing.members.push_back(std::move(member));
+      continue;
+    }
     std::optional<Miss> path;
     const auto install = [&](CacheContents& all) {
       path = InstallMember(all, misses[i], keys[i], values[i]);
@@ -167,10 +180,16 @@ void Reader::FetchMembers(std::span<const Miss> misses, uint64_t epoch) {
   }
 }
 
-std::size_t Reader::FetchRecord(const Miss& miss, uint64_t epoch) {
-  const std::optional<std::string> value = database_.Get(Family::kRecords, miss.key);
-  Install(epoch, [&](CacheContents& all) { all.records.Install(miss.key, value); });
-  return value ? value->size() : 0;
+std::size_t Reader::FetchRecords(std::span<const Miss> misses, uint64_t epoch) {
+  std::vector<std::string> keys;
+  for (const Miss& miss : misses) keys.push_back(miss.key);
+  const std::vector<std::optional<std::string>> values = database_.GetAll(Family::kRecords, keys);
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    Install(epoch, [&](CacheContents& all) { all.records.Install(keys[i], values[i]); });
+    if (values[i]) bytes += values[i]->size();
+  }
+  return bytes;
 }
 
 void Reader::ScanRecords(KeyRange range, const RecordVisitor& visit) {

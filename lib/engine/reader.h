@@ -33,9 +33,9 @@ class Reader {
                []() -> std::invoke_result_t<Query, CacheView&> { throw std::bad_alloc(); });
   }
 
-  // For a caller's read. A full cache takes in only segments that are missed twice within a short
-  // time. Once the query has brought `allowance` bytes of records into the cache, it asks
-  // `instead`.
+  // For a caller's read. A full cache takes in only members and segments that are missed twice
+  // within a short time. Once the query has brought `allowance` bytes of records into the cache, it
+  // asks `instead`.
   template <typename Query, typename Instead>
   std::invoke_result_t<Query, CacheView&> ReadWithin(std::size_t allowance, const Query& query,
                                                      const Instead& instead) {
@@ -74,7 +74,7 @@ class Reader {
     uint64_t epoch = 0;
     bool is_cache_full = false;
     std::pmr::monotonic_buffer_resource memory{kBytesOfASegment};
-    std::vector<PassingSegment> passing;
+    Passing passing;
   };
   // Enough to decode most in one allocation.
   static constexpr std::size_t kBytesOfASegment = 32 << 10;
@@ -87,7 +87,7 @@ class Reader {
       std::vector<Miss> misses;
       {
         const CacheLock::Shared shared(cache_.lock());
-        CacheView view(cache_.contents(), cold ? StillPassing(*cold) : PassingSegments());
+        CacheView view(cache_.contents(), cold ? StillPassing(*cold) : nullptr);
         auto answer = query(view);
         if (!view.missed()) {
           if (!cold) shared.Tally();
@@ -102,18 +102,17 @@ class Reader {
     return instead();
   }
   // These two require the cache lock.
-  using PassingSegments = std::span<const PassingSegment>;
-  PassingSegments StillPassing(ColdRead& read) const;
+  const Passing* StillPassing(ColdRead& read) const;
   void NoteMiss(std::unique_ptr<ColdRead>& read, Terms terms);
-  // Says whether the segment was missed lately too.
-  bool IsRepeated(const Miss& miss);
+  // Taking something in evicts something else, under the lock, which costs as much as reading it.
+  bool Passes(const Miss& miss, const ColdRead& read);
 
   // Each has the disk epoch at which the miss was seen, and gives up if that has passed.
   void Fetch(std::vector<Miss> misses, ColdRead& read);
   void FetchNodes(std::span<const Miss> misses, uint64_t epoch);
   void FetchSegment(const Miss& miss, ColdRead& read);
-  void FetchMembers(std::span<const Miss> misses, uint64_t epoch);
-  std::size_t FetchRecord(const Miss& miss, uint64_t epoch);  // Gives the size of its value.
+  void FetchMembers(std::span<const Miss> misses, ColdRead& read);
+  std::size_t FetchRecords(std::span<const Miss> misses, uint64_t epoch);  // Gives their bytes.
   template <typename Installing>
   void Install(uint64_t epoch, Installing install);
 
@@ -121,7 +120,9 @@ class Reader {
   SegmentStore& segments_;
   Cache& cache_;
   std::atomic<uint64_t> cold_reads_ = 0;
-  std::vector<std::atomic<uint16_t>> lately_missed_;  // Hashes of segments.
+  // Hashes of what was missed lately.
+  std::vector<std::atomic<uint16_t>> missed_segments_;
+  std::vector<std::atomic<uint16_t>> missed_members_;
 };
 
 }  // namespace ladder::detail

@@ -1,5 +1,8 @@
 #include "features/ageing/ageing.h"
 
+#include <algorithm>
+#include <span>
+
 #include "board/board_writer.h"
 #include "board/catalog.h"
 #include "board/record_audit.h"
@@ -41,47 +44,33 @@ class Ager {
     }
     steps.push_back(latest);
     ScoreOfSteps(options_, steps);
-    WriteSteps(member, steps);
+    WriteSteps(member, txn_.Find(due_, member), steps);
   }
 
   void NoteActivity(std::string_view member) {
     // In whole seconds, so that members fall due together and most submits change nothing here.
     const Time due = RoundUp(txn_.now() + options_.idle_expiry, std::chrono::seconds(1));
     const std::optional<EntryValue> noted = txn_.Find(due_, member);
-    if (!noted || TimeOfWord(noted->score[0]) < due) SetDue(member, due);
+    if (!noted || TimeOfWord(noted->score[0]) < due) SetDue(member, noted, due);
   }
 
   void Forget(std::string_view member) {
-    const std::optional<EntryValue> noted = txn_.Find(due_, member);
-    if (noted) txn_.SetEntry(due_, member, noted, std::nullopt);
-    if (noted && Rolls(options_)) txn_.SetRecord(StepsKey(member), std::nullopt);
+    if (const std::optional<EntryValue> noted = txn_.Find(due_, member)) Forget(member, *noted);
   }
 
   void AgeIfDue(std::string_view member) {
     const std::optional<EntryValue> noted = txn_.Find(due_, member);
-    if (!noted || TimeOfWord(noted->score[0]) > txn_.now()) return;
-    Steps steps = Rolls(options_) ? StepsOf(member) : Steps();
-    std::erase_if(steps, [&](const StepScore& step) { return step.due <= txn_.now(); });
-    Mutator entries(txn_, board_);
-    MemberSlot slot(options_.ties, member);
-    entries.Locate(slot);
-    std::optional<EntryValue> next = steps.empty() ? std::nullopt : slot.value;
-    if (next) {
-      next->score = ScoreOfSteps(options_, steps);
-      WriteSteps(member, steps);
-    } else {
-      Forget(member);
-    }
-    entries.Replace(slot, next, std::nullopt, Cause::kTime);
+    if (noted && TimeOfWord(noted->score[0]) <= txn_.now()) Age(member, *noted);
   }
 
   // Gives the time of the first member that it has left.
   Time AgeSome(std::size_t most) {
-    const std::vector<Mutator::Row> rows = ReadRows(txn_, due_, 0, most + 1);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (i == most || TimeOfWord(rows[i].value.score[0]) > txn_.now()) break;
-      AgeIfDue(rows[i].id);
-    }
+    const std::vector<Mutator::Row> rows = ReadRows(txn_, due_, 0, most);
+    const std::span due(rows.begin(), std::ranges::partition_point(rows, [&](const auto& row) {
+                          return TimeOfWord(row.value.score[0]) <= txn_.now();
+                        }));
+    FetchTogether(due);
+    for (const Mutator::Row& row : due) Age(row.id, row.value);
     const std::vector<Mutator::Row> first = ReadRows(txn_, due_, 0, 1);
     if (!first.empty()) return TimeOfWord(first[0].value.score[0]);
     if (!rows.empty()) Mutator(txn_, board_).DropIfEmpty();
@@ -95,18 +84,51 @@ class Ager {
   }
 
  private:
+  void Forget(std::string_view member, const EntryValue& noted) {
+    txn_.SetEntry(due_, member, noted, std::nullopt);
+    if (Rolls(options_)) txn_.SetRecord(StepsKey(member), std::nullopt);
+  }
+
+  void Age(std::string_view member, const EntryValue& noted) {
+    Steps steps = Rolls(options_) ? StepsOf(member) : Steps();
+    std::erase_if(steps, [&](const StepScore& step) { return step.due <= txn_.now(); });
+    Mutator entries(txn_, board_);
+    MemberSlot slot(options_.ties, member);
+    entries.Locate(slot);
+    std::optional<EntryValue> next = steps.empty() ? std::nullopt : slot.value;
+    if (next) {
+      next->score = ScoreOfSteps(options_, steps);
+      WriteSteps(member, noted, steps);
+    } else {
+      Forget(member, noted);
+    }
+    entries.Replace(slot, next, std::nullopt, Cause::kTime);
+  }
+
+  // Only for speed.
+  void FetchTogether(std::span<const Mutator::Row> rows) {
+    const TreeId entries = txn_.PeekState(board_).trees.entries;
+    txn_.Read([&](View& view) {
+      for (const Mutator::Row& row : rows) {
+        view.Find(entries, StoredId(options_.ties, row.id));
+        if (Rolls(options_)) view.Record(StepsKey(row.id));
+      }
+      return true;
+    });
+  }
+
   std::string StepsKey(std::string_view member) const {
     return OwnedKey(board_.id, kStepsRecord, member);
   }
   Steps StepsOf(std::string_view member) const {
     return DecodeSteps(options_, txn_.Record(StepsKey(member)).value_or(""));
   }
-  void WriteSteps(std::string_view member, const Steps& steps) {
+  void WriteSteps(std::string_view member, const std::optional<EntryValue>& noted,
+                  const Steps& steps) {
     txn_.SetRecord(StepsKey(member), EncodeSteps(options_, steps));
-    SetDue(member, steps.front().due);
+    SetDue(member, noted, steps.front().due);
   }
-  void SetDue(std::string_view member, Time due) {
-    const std::optional<EntryValue> noted = txn_.Find(due_, member);
+  void SetDue(std::string_view member, const std::optional<EntryValue>& noted, Time due) {
     if (noted && TimeOfWord(noted->score[0]) == due) return;
     txn_.SetEntry(due_, member, noted, EntryValue{{WordOfTime(due)}, txn_.TakeArrivals(1)});
     txn_.core().timekeeper().alarms().SetBy(txn_, board_, due);
