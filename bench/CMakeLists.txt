@@ -18,6 +18,7 @@ add_executable(ladder-bench
 target_link_libraries(ladder-bench PRIVATE ladder_contenders benchmark::benchmark)
 
 add_subdirectory(installed)
+add_subdirectory(languages)
 add_subdirectory(leagues)
 add_subdirectory(live)
 if(TARGET ladder_cli)

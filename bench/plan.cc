@@ -119,7 +119,8 @@ class Planner {
     }
     Add(Pattern::kWide, plan_.large_members, kLadderTight, {"verify", "export"});
     Add(Pattern::kUniform, plan_.large_members, kLadderTight,
-        {"load", "churn", "batch", "settle", "page_in", "score", "rank", "find", "page", "screen"});
+        {"load", "churn", "batch", "settle", "page_in", "score", "rank", "find", "page", "screen",
+         "hot_beside_cold"});
   }
 
   void AddAudit() {

@@ -182,9 +182,11 @@ void ReadScreen(Client& client, const Workload& workload, uint64_t number) {
   client.Screen(workload.ReadAt(number).view());
 }
 
+// With their segments, they take a tenth of the tight budget.
+uint64_t HotMembers(const Workload& workload) { return workload.members() / 10'000 + 1; }
+
 void ReadHotPlace(Client& client, const Workload& workload, uint64_t number) {
-  constexpr uint64_t kHotMembers = 10'000;
-  client.Find(workload.ReadAt(number % kHotMembers).view());
+  client.Find(workload.ReadAt(number % HotMembers(workload)).view());
 }
 
 void ReadPlace(Client& client, const Workload& workload, uint64_t number) {
@@ -245,7 +247,8 @@ Figures BesideWriterRow(Rig& rig) {
 Figures HotBesideColdRow(Rig& rig) {
   const Limit limit = {SustainedSeconds(rig)};
   const Call read = Reader(rig, ReadHotPlace, Usual(rig), Sharing::kWithOtherThreads);
-  Repeat({.calls = 300'000}, read);
+  constexpr uint64_t kRoundsToBeCached = 30;
+  Repeat({.calls = kRoundsToBeCached * HotMembers(Usual(rig))}, read);
   std::future<Timing> writer = std::async(std::launch::async, Repeat, limit,
                                           rig.SingleWriter(Usual(rig), Sharing::kWithOtherThreads));
   std::future<Timing> cold = std::async(std::launch::async, RepeatOnThreads, 2, limit.seconds, [&] {

@@ -97,6 +97,12 @@ class JobFigures {
   const Job* job_ = nullptr;
 };
 
+Target FasterThan(const JobFigures& peer, const JobFigures& ours, const char* what, const char* row,
+                  double limit, std::string unit) {
+  return {what,  peer(row) / ours(row), Bound::kAtLeast,
+          limit, std::move(unit),       peer.Median(row) / ours.Median(row)};
+}
+
 std::vector<Target> SpeedTargets(const Plan& plan, const Results& results) {
   const Workload workload(Pattern::kWide, plan.members);
   const JobFigures ours(plan, results, workload, kLadder);
@@ -104,16 +110,10 @@ std::vector<Target> SpeedTargets(const Plan& plan, const Results& results) {
   const JobFigures huge(plan, results, workload, "pbds-huge");
   const JobFigures server(plan, results, workload, plan.server);
   const auto beside_pbds = [&](const char* what, const char* row, double limit) {
-    return Target{what,
-                  pbds(row) / ours(row),
-                  Bound::kAtLeast,
-                  limit,
-                  "x pb_ds",
-                  pbds.Median(row) / ours.Median(row)};
+    return FasterThan(pbds, ours, what, row, limit, "x pb_ds");
   };
   const auto beside_server = [&](const char* what, const char* row, double limit) {
-    return Target{what,  server(row) / ours(row), Bound::kAtLeast,
-                  limit, "x " + plan.server,      server.Median(row) / ours.Median(row)};
+    return FasterThan(server, ours, what, row, limit, "x " + plan.server);
   };
   return {
       beside_pbds("rank of a random member", "rank", 3),
@@ -162,8 +162,7 @@ std::vector<Target> LargeTargets(const Plan& plan, const Results& results) {
                   large.Median(row) / large.Median("score")};
   };
   const auto beside_release = [&](const char* what, const char* row, double limit) {
-    return Target{what,  release(row) / large(row), Bound::kAtLeast,
-                  limit, "x the release",           release.Median(row) / large.Median(row)};
+    return FasterThan(release, large, what, row, limit, "x the release");
   };
   const std::string at_usual_size = "x that at " + std::to_string(plan.members);
 

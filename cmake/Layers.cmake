@@ -17,6 +17,8 @@ set(ladder_layers
   "lib/replica      lib/base"
   "lib/resp         lib/service lib/net"
   "lib/cli          lib/service lib/net"
+  "lib/c            lib/resp"
+  "lib/bindings     include"
   "tools            lib/api lib/cli lib/resp lib/replica"
   "bench            tools")
 

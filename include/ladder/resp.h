@@ -22,6 +22,12 @@
 
 namespace ladder::resp {
 
+// The id space of the sorted sets that Redis commands make, if their names have this prefix.
+struct KeySpace {
+  std::string prefix;
+  std::string id_space;
+};
+
 // Give a port, a socket or both.
 struct ServerOptions {
   std::optional<uint16_t> port{};     // Zero takes any free one.
@@ -49,17 +55,25 @@ struct ServerOptions {
 
   // Used in place of `write` if it is set, for a writer that may keep a client waiting, such as
   // Replica::WriteUntil. It should return by `deadline`, and not send a write once `disconnected`
-  // returns true. Any thread may call `disconnected` until this function returns.
-  std::function<Result<std::vector<Change>>(const Batch&,
+  // returns true. Any thread may call `disconnected` until this function returns. Only this one
+  // can carry a request id.
+  std::function<Result<std::vector<Change>>(const Batch&, const WriteOptions&,
                                             std::chrono::steady_clock::time_point deadline,
                                             const std::function<bool()>& disconnected)>
       write_until{};
   // From a command's first write to that deadline. Keep it below the clients' own timeouts, because
   // a client that gives up may send the command again.
   std::chrono::milliseconds write_timeout{1500};
+
+  std::vector<KeySpace> key_spaces{};  // The longest prefix that matches counts.
+
+  // Allows EVAL. Other writers wait while a script runs, and one that passes a limit is undone.
+  bool scripts = false;
+  std::chrono::milliseconds script_timeout{1000};
+  std::size_t script_memory_bytes = std::size_t{64} << 20;
 };
 
-// Serves the store's boards as Redis sorted sets.
+// Serves the store's boards as Redis sorted sets and hashes.
 class Server {
  public:
   // Fails with kBusy if the port or the socket is in use.

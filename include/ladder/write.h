@@ -214,6 +214,9 @@ class Transaction {
   Result<std::optional<Score>> ScoreOf(const Board& board, std::string_view member);
   // Every other read. The view's calls fail once the function has returned.
   BoardView View(const Board& board);
+  // For optimistic locking: it differs in a later transaction if what reads of the board show may
+  // have changed meanwhile. Only the numbers of one handle and its copies can be compared.
+  Result<uint64_t> Revision(const Board& board);
 
   Result<Change> Submit(const Board& board, std::string_view member, const Score& score,
                         const SubmitOptions& options = {});

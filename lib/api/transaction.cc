@@ -86,6 +86,16 @@ Result<std::optional<Score>> Transaction::ScoreOf(const Board& board, std::strin
 
 BoardView Transaction::View(const Board& board) { return Access::ViewIn(board, link_); }
 
+Result<uint64_t> Transaction::Revision(const Board& board) {
+  return detail::Guard([&] {
+    const detail::BoardCell& cell = detail::Held(Access::CellOf(board));
+    detail::StoreTxn& txn = link_->TxnFor(cell);
+    txn.RequireWhole(cell);
+    RequireExists(cell, txn.StateOf(cell).trees);
+    return cell.registry->RevisionOf(cell);
+  });
+}
+
 Result<Change> Transaction::Submit(const Board& board, std::string_view member, const Score& score,
                                    const SubmitOptions& options) {
   return WriteWithin(*link_, board, [&](detail::StoreTxn& txn, const detail::BoardCell& cell) {

@@ -40,6 +40,7 @@ BoardState BoardCell::StateIn(std::optional<std::string_view> stored) const {
 }
 
 void BoardCell::Update(const BoardRecord* record) {
+  ++updates_;
   state = StateIn(record);
   expiry = (state.trees.entries ? record->expiry() : std::nullopt).value_or(Time::max());
   alarm = state.trees.entries && !record->is_behind ? state.alarm : Time::max();
@@ -52,6 +53,29 @@ void BoardRegistry::OnRecordChanged(std::string_view name, std::optional<std::st
        ++cell) {
     if (value && !record) record = DecodeBoard(*value);
     cell->second->Update(record ? &*record : nullptr);
+  }
+}
+
+uint64_t BoardRegistry::RevisionOf(const BoardCell& board) {
+  if (!board.entry_changes_) {
+    if (watched_.size() > 2 * watched_after_sweep_) {
+      std::erase_if(watched_, [](const auto& entry) { return entry.second.expired(); });
+      watched_after_sweep_ = watched_.size();
+    }
+    std::weak_ptr<uint64_t>& shared = watched_[board.id];
+    board.entry_changes_ = shared.lock();
+    if (!board.entry_changes_) shared = board.entry_changes_ = std::make_shared<uint64_t>();
+  }
+  return board.updates_ + *board.entry_changes_;
+}
+
+void BoardRegistry::CountChange(uint64_t board_id) {
+  const auto found = watched_.find(board_id);
+  if (found == watched_.end()) return;
+  if (const std::shared_ptr<uint64_t> changes = found->second.lock()) {
+    ++*changes;
+  } else {
+    watched_.erase(found);
   }
 }
 

@@ -44,6 +44,12 @@ struct BoardCell {
   BoardState state;            // As committed. Read it under the cache lock, or within a commit.
   std::atomic<Time> expiry = Time::max();
   std::atomic<Time> alarm = Time::max();  // Never, once its work has begun.
+
+ private:
+  friend class BoardRegistry;
+
+  uint64_t updates_ = 0;
+  mutable std::shared_ptr<uint64_t> entry_changes_;  // Once its revision has been asked for.
 };
 
 class BoardRegistry {
@@ -54,10 +60,20 @@ class BoardRegistry {
   // Requires the cache lock to itself.
   void OnRecordChanged(std::string_view name, std::optional<std::string_view> value);
 
+  // These two require the writer mutex. Only boards whose revision someone holds are counted.
+  uint64_t RevisionOf(const BoardCell& board);
+  void OnEntryChanged(const BoardCell& board) {
+    if (!watched_.empty()) CountChange(board.id);
+  }
+
  private:
   friend struct BoardCell;
 
+  void CountChange(uint64_t board_id);
+
   const Features features_;
+  std::map<uint64_t, std::weak_ptr<uint64_t>> watched_;  // By board id.
+  std::size_t watched_after_sweep_ = 0;
   Mutex mutex_{LockRank::kLeaf};
   std::map<std::pair<std::string_view, uintptr_t>, BoardCell*> cells_ LADDER_GUARDED_BY(mutex_);
 };

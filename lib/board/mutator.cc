@@ -99,7 +99,10 @@ Change Mutator::Replace(const MemberSlot& slot, std::optional<EntryValue> next,
 bool Mutator::ReplaceVisible(std::string_view id, const std::optional<EntryValue>& current,
                              const std::optional<EntryValue>& next,
                              std::optional<std::string_view> metadata) {
-  if (current != next) txn_.SetEntry(tree(), id, current, next);
+  if (current != next) {
+    txn_.SetEntry(tree(), id, current, next);
+    board_.registry->OnEntryChanged(board_);
+  }
   if (state_.trees.distinct && (!current || !next || current->score != next->score)) {
     if (current) CountScore(current->score, -1);
     if (next) CountScore(next->score, 1);
@@ -109,6 +112,7 @@ bool Mutator::ReplaceVisible(std::string_view id, const std::optional<EntryValue
   const std::string key = RecordKey(RecordKind::kMetadata, tree(), id);
   if (had_some && !metadata->empty() && txn_.Record(key) == metadata) return false;
   txn_.SetRecord(key, metadata->empty() ? std::nullopt : metadata);
+  board_.registry->OnEntryChanged(board_);
   return true;
 }
 
@@ -158,6 +162,7 @@ bool Mutator::SetHidden(std::string_view member, bool hidden) {
 
 void Mutator::Anonymize(const Row& row, std::string_view new_id) {
   LADDER_ASSERT(is_frozen());
+  board_.registry->OnEntryChanged(board_);
   if (row.value.has_metadata()) {
     txn_.SetRecord(RecordKey(RecordKind::kMetadata, tree(), row.id), std::nullopt);
   }

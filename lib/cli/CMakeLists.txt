@@ -1,5 +1,4 @@
 find_package(CLI11 CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Iconv REQUIRED)
 find_path(HIREDIS_INCLUDE_DIR hiredis/hiredis.h REQUIRED)
 find_library(HIREDIS_LIBRARY hiredis REQUIRED)
@@ -14,8 +13,8 @@ target_include_directories(ladder_commands SYSTEM
   PUBLIC $<BUILD_INTERFACE:${LIBCSV_INCLUDE_DIR}> PRIVATE ${HIREDIS_INCLUDE_DIR})
 target_link_libraries(ladder_commands
   PUBLIC ladder_service
-  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-          $<BUILD_INTERFACE:Iconv::Iconv> ${HIREDIS_LIBRARY} ${LIBCSV_LIBRARY})
+  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:Iconv::Iconv>
+          ${HIREDIS_LIBRARY} ${LIBCSV_LIBRARY})
 # A game server may have another version of CLI11, whose inline functions would replace these.
 target_compile_definitions(ladder_commands PRIVATE CLI=LadderCli11)
 set_target_properties(ladder_commands PROPERTIES POSITION_INDEPENDENT_CODE ON)

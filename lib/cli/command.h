@@ -19,6 +19,7 @@ using Exit = service::Verdict;
 
 Request ImportCommand();
 Request ExportCommand();
+Request MigrateCommand();
 // All but serve, in the order in which help lists them.
 std::vector<Request> AllCommands();
 

@@ -4,26 +4,12 @@
 #include <utility>
 
 #include "cli/text.h"
+#include "service/json.h"
 
 namespace ladder::cli {
 namespace {
 
-using service::Datum;
-
-// Numbers go out as their own digits: a JSON library would round a decimal to a double.
-std::string Json(const Datum& datum) {
-  if (datum.kind == Datum::kText) return JsonString(datum.text);
-  if (datum.kind == Datum::kNull) return "null";
-  if (datum.kind == Datum::kScore && datum.items.size() == 1) return Json(datum.items[0]);
-  const bool record = datum.kind == Datum::kRecord;
-  if (!record && datum.kind != Datum::kList && datum.kind != Datum::kScore) return datum.ToText();
-  std::vector<std::string> parts;
-  for (std::size_t i = 0; i < datum.items.size(); ++i) {
-    if (datum.items[i].kind == Datum::kAbsent) continue;
-    parts.push_back((record ? JsonString(datum.names[i]) + ':' : "") + Json(datum.items[i]));
-  }
-  return record ? '{' + Join(parts, ",") + '}' : '[' + Join(parts, ",") + ']';
-}
+using service::Datum, service::Json, service::JsonString;
 
 bool IsText(const Datum& datum) { return datum.kind == Datum::kText || datum.kind == Datum::kList; }
 

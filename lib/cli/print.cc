@@ -58,6 +58,7 @@ void PrintReply(std::ostream& out, Format format, const Request& request,
   if (const auto* standings = std::get_if<service::Standings>(&reply.value)) {
     return PrintStandings(out, format, *standings);
   }
+  if (reply.flat && format != Format::kJson) return PrintStandings(out, format, *reply.flat);
   if (const auto* table = std::get_if<service::Table>(&reply.value)) {
     RowWriter writer(out, format, table->headings);
     table->for_each([&](const service::Row& row) { return writer.Add(row); });
@@ -69,7 +70,7 @@ void PrintReply(std::ostream& out, Format format, const Request& request,
     if (reply.verdict == Exit::kDone) PrintDescription(out, format, record);
   } else if (request.name == "inspect" && format == Format::kTable) {
     PrintInspection(out, record);
-  } else if (!PrintLists(out, format, record) || format != Format::kCsv) {
+  } else if (reply.flat || !PrintLists(out, format, record) || format != Format::kCsv) {
     WriteOutcome(out, format, reply.summary, record);
   }
 }

@@ -83,6 +83,7 @@ Exit ParseAndRun(const std::vector<Request>& commands, const std::vector<std::st
 std::vector<Request> AllCommands() {
   std::vector<Request> all = service::AllRequests();
   all.insert(std::ranges::find(all, "submit", &Request::name), ImportCommand());
+  all.insert(std::ranges::find(all, "submit", &Request::name), MigrateCommand());
   all.insert(std::ranges::find(all, "season", &Request::name), ExportCommand());
   return all;
 }

@@ -1,7 +1,5 @@
 #include "cli/text.h"
 
-#include <nlohmann/json.hpp>
-
 namespace ladder::cli {
 namespace {
 
@@ -13,11 +11,6 @@ bool ResemblesFormula(std::string_view text) {
 }
 
 }  // namespace
-
-std::string JsonString(std::string_view bytes) {
-  const std::string text = service::EscapeNonUtf8(bytes);
-  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/!service::IsPrintable(text));
-}
 
 std::string CsvCell(std::string_view bytes) {
   std::string text = Escape(bytes);

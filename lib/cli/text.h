@@ -1,4 +1,4 @@
-// Ids and names in JSON and in CSV.
+// Ids and names in CSV.
 #pragma once
 
 #include <string>
@@ -11,9 +11,6 @@ namespace ladder::cli {
 using service::Counted, service::DisplayWidth, service::Escape, service::FoldName,
     service::HasLookalikes, service::IsAscii, service::IsUtf8, service::Join, service::Printable,
     service::Quote, service::Trim, service::Unescape;
-
-// A JSON string, with its quotes. Controls take JSON's own escapes.
-std::string JsonString(std::string_view bytes);
 
 // Escaped, quoted where CSV needs it, and with an apostrophe before anything like a formula.
 std::string CsvCell(std::string_view bytes);

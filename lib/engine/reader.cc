@@ -1,6 +1,7 @@
 #include "engine/reader.h"
 
 #include <algorithm>
+#include <random>
 
 #include "storage/scanner.h"
 
@@ -90,7 +91,13 @@ bool Reader::Passes(const Miss& miss, const ColdRead& read) {
   auto& missed = miss.kind == Miss::Kind::kSegment ? missed_segments_ : missed_members_;
   const uint64_t hash = std::hash<std::string>()(TreeKey(miss.tree, miss.key));
   const auto mark = static_cast<uint16_t>(hash >> 48);
-  return missed[hash % missed.size()].exchange(mark, std::memory_order_relaxed) != mark;
+  std::atomic<uint16_t>& slot = missed[hash % missed.size()];
+  const uint16_t earlier = slot.load(std::memory_order_relaxed);
+  // Not every time, or two that share a slot and are read in turn would keep each other out.
+  thread_local std::minstd_rand dice;
+  if (earlier == 0 || dice() % 4 != 0)
+    slot.store(earlier == mark ? 0 : mark, std::memory_order_relaxed);
+  return earlier != mark;
 }
 
 void Reader::Fetch(std::vector<Miss> misses, ColdRead& read) {

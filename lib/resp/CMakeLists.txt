@@ -1,15 +1,21 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
+find_path(LUA_INCLUDE_DIR lua.hpp PATH_SUFFIXES lua5.1 REQUIRED)
+find_library(LUA_LIBRARY lua5.1 REQUIRED)
+find_library(LUA_CJSON_LIBRARY lua5.1-cjson REQUIRED)
 
 # ladder/resp.h also declares the Inspector. It is the only part that needs the command line.
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(ladder_resp ${sources} ../cli/admin/inspector.cc ../net/listener.cc)
 add_library(ladder::resp ALIAS ladder_resp)
 
 target_include_directories(ladder_resp PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_include_directories(ladder_resp SYSTEM PRIVATE ${LUA_INCLUDE_DIR} ${OPENSSL_INCLUDE_DIR})
 target_link_libraries(ladder_resp
   PUBLIC ladder::ladder
-  PRIVATE ladder_service ladder_commands Threads::Threads $<BUILD_INTERFACE:Boost::headers>)
+  PRIVATE ladder_service ladder_commands Threads::Threads $<BUILD_INTERFACE:Boost::headers>
+          ${LUA_CJSON_LIBRARY} ${LUA_LIBRARY} ${OPENSSL_CRYPTO_LIBRARY})
 target_compile_options(ladder_resp PRIVATE -fno-semantic-interposition)
 set_target_properties(ladder_resp PROPERTIES
   EXPORT_NAME resp

@@ -1,4 +1,4 @@
-// ZUNION, ZINTER and their STORE forms.
+// ZUNION, ZINTER, ZDIFF, their STORE forms and ZINTERCARD.
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -25,9 +25,15 @@ struct Source {
 
 struct Combination {
   bool intersects = false;
-  std::vector<Source> sources{};  // Smallest first, which is the order in which Redis adds.
+  bool subtracts = false;
+  // Smallest first, which is the order in which Redis adds, unless it subtracts.
+  std::vector<Source> sources{};
   Aggregate aggregate = Aggregate::kSum;
   bool with_scores = false;
+  int64_t limit = 0;  // Of ZINTERCARD, for which zero is none.
+
+  // Whether only the first source is walked, and its members are looked up in the others.
+  bool probes() const { return intersects || subtracts; }
 };
 
 double ZeroIfNan(double number) { return std::isnan(number) ? 0 : number; }
@@ -39,18 +45,23 @@ double Aggregated(Aggregate aggregate, double so_far, double next) {
 
 void ReadCombineOptions(const Call& call, std::size_t i, Combination& combination) {
   const bool stores = call.command.kind == Command::kWrite;
+  const bool counts = call.command.name == "zintercard";
+  const bool adds = !counts && !combination.subtracts;
   for (; i < call.size(); ++i) {
-    if (call.Is(i, "weights") && i + combination.sources.size() < call.size()) {
+    if (counts && call.Is(i, "limit") && i + 1 < call.size()) {
+      combination.limit = ParseInteger(call[++i]).value_or(-1);
+      if (combination.limit < 0) Refuse("LIMIT can't be negative");
+    } else if (adds && call.Is(i, "weights") && i + combination.sources.size() < call.size()) {
       for (Source& source : combination.sources) {
         const std::optional<double> weight = ParseDouble(call[++i]);
         if (!weight) Refuse("weight value is not a float");
         source.weight = *weight;
       }
-    } else if (call.Is(i, "aggregate") &&
+    } else if (adds && call.Is(i, "aggregate") &&
                (call.Is(i + 1, "sum") || call.Is(i + 1, "min") || call.Is(i + 1, "max"))) {
       combination.aggregate = call.Is(++i, "sum") ? Aggregate::kSum : Aggregate::kMax;
       if (call.Is(i, "min")) combination.aggregate = Aggregate::kMin;
-    } else if (!stores && call.Is(i, "withscores")) {
+    } else if (!stores && !counts && call.Is(i, "withscores")) {
       combination.with_scores = true;
     } else {
       RefuseSyntax();
@@ -65,7 +76,8 @@ Combination ReadCombination(const Call& call) {
     Refuse("at least 1 input key is needed for '" + std::string(call.command.name) + "' command");
   }
   if (std::cmp_greater(count, call.size() - first_key)) RefuseSyntax();
-  Combination combination = {.intersects = call.command.name.starts_with("zinter")};
+  Combination combination = {.intersects = call.command.name.starts_with("zinter"),
+                             .subtracts = call.command.name.starts_with("zdiff")};
   for (const std::string_view name : call.words.subspan(first_key, count)) {
     const Key* key = call.keys.Find(name);
     combination.sources.push_back(
@@ -73,7 +85,7 @@ Combination ReadCombination(const Call& call) {
                        : Source{});
   }
   ReadCombineOptions(call, first_key + count, combination);
-  std::ranges::stable_sort(combination.sources, {}, &Source::size);
+  if (!combination.subtracts) std::ranges::stable_sort(combination.sources, {}, &Source::size);
   return combination;
 }
 
@@ -85,7 +97,7 @@ std::optional<double> Probe(const Combination& combination, const Source& own,
     if (&source == &own) continue;
     const std::optional<Score> other =
         source.key ? Must(source.key->view.ScoreOf(row.member)) : std::nullopt;
-    if (!other && combination.intersects) return std::nullopt;
+    if (other ? combination.subtracts : combination.intersects) return std::nullopt;
     if (!other) continue;
     const double weighed = source.Weigh(*other);
     score = Aggregated(combination.aggregate, score,
@@ -97,14 +109,14 @@ std::optional<double> Probe(const Combination& combination, const Source& own,
 // Those whose rows have to be read one by one.
 std::span<const Source> Walked(const Combination& combination) {
   return std::span(combination.sources)
-      .first(combination.intersects ? 1 : combination.sources.size());
+      .first(combination.probes() ? 1 : combination.sources.size());
 }
 
 uint64_t RowsToRead(const Combination& combination) {
   uint64_t rows = 0;
   for (const Source& source : Walked(combination)) rows += source.size();
-  // An intersection looks each of its rows up in every other source.
-  if (combination.intersects) rows *= std::max<uint64_t>(combination.sources.size() - 1, 1);
+  // It looks each of its rows up in every other source.
+  if (combination.probes()) rows *= std::max<uint64_t>(combination.sources.size() - 1, 1);
   return rows;
 }
 
@@ -115,9 +127,8 @@ ScoredMembers Combine(const Call& call, const Combination& combination) {
     if (!source.key) continue;
     SelectedRows(call.keys, *source.key, {}).ForEach([&](const Standing& row) {
       if (row.anonymous) return;
-      const std::optional<double> score = combination.intersects
-                                              ? Probe(combination, source, row)
-                                              : ZeroIfNan(source.Weigh(row.score));
+      const std::optional<double> score = combination.probes() ? Probe(combination, source, row)
+                                                               : ZeroIfNan(source.Weigh(row.score));
       if (!score) return;
       const auto [entry, added] = scores.emplace(row.member, *score);
       if (!added) entry->second = Aggregated(combination.aggregate, entry->second, *score);
@@ -137,6 +148,13 @@ void ZCombine(const Call& call) {
   for (const auto& [member, score] : members) {
     combination.with_scores ? call.replies.Row(member, score) : call.replies.Row(member);
   }
+}
+
+void ZInterCard(const Call& call) {
+  call.keys.RequireOneState();
+  const Combination combination = ReadCombination(call);
+  const int64_t count = std::ssize(Combine(call, combination));
+  call.replies.Integer(combination.limit > 0 ? std::min(count, combination.limit) : count);
 }
 
 // Ids of several spaces belong to none of them.
@@ -166,7 +184,7 @@ void ZCombineStore(const Call& call) {
 void LargeCombineStore(const Call& call) {
   const Combination combination = ReadCombination(call);
   Op op = Op::kSet;
-  if (!combination.intersects && combination.aggregate != Aggregate::kMin) {
+  if (!combination.probes() && combination.aggregate != Aggregate::kMin) {
     op = combination.aggregate == Aggregate::kSum ? Op::kAdd : Op::kBest;
   }
   LargeDestination destination(call, IdSpaceOfResult(combination), op);
@@ -182,11 +200,16 @@ void LargeCombineStore(const Call& call) {
 }  // namespace
 
 std::vector<Command> CombineCommands() {
+  constexpr Command::Keys kSources = {0, 0, 1};
+  constexpr Command::Keys kBoth = {1, 1, 2};
   return {
-      {.name = "zunion", .arity = -3, .keys = kNoKeys, .run = ZCombine},
-      {.name = "zinter", .arity = -3, .keys = kNoKeys, .run = ZCombine},
-      {"zunionstore", -4, Command::kWrite, {}, ZCombineStore, nullptr, LargeCombineStore},
-      {"zinterstore", -4, Command::kWrite, {}, ZCombineStore, nullptr, LargeCombineStore},
+      {.name = "zunion", .arity = -3, .keys = kSources, .run = ZCombine},
+      {.name = "zinter", .arity = -3, .keys = kSources, .run = ZCombine},
+      {.name = "zdiff", .arity = -3, .keys = kSources, .run = ZCombine},
+      {.name = "zintercard", .arity = -3, .keys = kSources, .run = ZInterCard},
+      {"zunionstore", -4, Command::kWrite, kBoth, ZCombineStore, nullptr, LargeCombineStore},
+      {"zinterstore", -4, Command::kWrite, kBoth, ZCombineStore, nullptr, LargeCombineStore},
+      {"zdiffstore", -4, Command::kWrite, kBoth, ZCombineStore, nullptr, LargeCombineStore},
   };
 }
 

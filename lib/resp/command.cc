@@ -14,8 +14,9 @@ char Lower(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(by
 struct CommandTable {
   CommandTable() {
     for (const auto& group :
-         {MemberCommands(), RangeCommands(), UpdateCommands(), CombineCommands(), KeyCommands(),
-          ScanCommands(), ConnectionCommands(), InfoCommands(), LadderCommands()}) {
+         {MemberCommands(), RangeCommands(), UpdateCommands(), CombineCommands(), HashCommands(),
+          KeyCommands(), WatchCommands(), ScriptCommands(), SubscriptionCommands(), ScanCommands(),
+          ConnectionCommands(), InfoCommands(), LadderCommands()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     for (const Command& command : all) by_name[command.name] = &command;
@@ -41,6 +42,28 @@ const Command* FindCommand(std::string_view name) {
   std::ranges::transform(name, lower.begin(), Lower);
   const auto found = Table().by_name.find({lower.data(), name.size()});
   return found == Table().by_name.end() ? nullptr : found->second;
+}
+
+KeyedCall::KeyedCall(const Call& call) : call_(call) {
+  if (call.client.database == 0) return;
+  const auto [first, last, counted_at] = call.command.keys;
+  const int64_t size = std::ssize(call.words);
+  const int64_t counted = counted_at > 0 ? ParseInteger(call[counted_at]).value_or(0) : 0;
+  boards_.reserve(size);
+  words_.assign(call.words.begin(), call.words.end());
+  for (int64_t i = 1; i < size; ++i) {
+    const bool is_key = (i >= first && i <= (last < 0 ? size + last : last)) ||
+                        (i > counted_at && i - counted_at <= counted);
+    if (is_key) words_[i] = boards_.emplace_back(service::BoardOf(call.client.database, call[i]));
+  }
+  call_.words = words_;
+}
+
+void RunOnce(const Call& call, bool by_name) {
+  if (call.command.run != nullptr) return call.command.run(call);
+  Plan plan(call.keys, by_name);
+  const Answer answer = call.command.plan(call, plan);
+  answer.Write(plan.Write(), call.replies);
 }
 
 bool EqualsInAnyCase(std::string_view word, std::string_view lower) {
@@ -81,6 +104,14 @@ Interval Call::IntervalOf(std::size_t min, std::size_t max) const {
   const std::optional<Bound> high = ParseBound(words[max]);
   if (!low || !high) Refuse("min or max is not a float");
   return {*low, *high};
+}
+
+NameInterval Call::NamesOf(std::size_t min, std::size_t max) const {
+  for (const std::string_view end : {words[min], words[max]}) {
+    if (end != "-" && end != "+" && !end.starts_with('(') && !end.starts_with('['))
+      Refuse("min or max not valid string range item");
+  }
+  return {words[min], words[max]};
 }
 
 std::string_view Call::Pattern(std::size_t index) const {

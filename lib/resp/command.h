@@ -4,6 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +17,7 @@
 #include "resp/request_parser.h"
 #include "resp/scale.h"
 #include "resp/shared.h"
+#include "resp/subscriptions.h"
 
 namespace ladder::resp {
 
@@ -23,11 +26,22 @@ struct Command;
 // Whose replies these are. Clients choose what they send by it.
 inline constexpr std::string_view kRedisVersion = "7.2.0";
 
+// A key as WATCH found it.
+struct Watch {
+  std::optional<Board> board;
+  uint64_t revision = 0;
+};
+
+using Watches = std::map<std::string, Watch, std::less<>>;
+
 struct Client {
   int64_t id = 0;
   bool authenticated = false;
   bool closing = false;
-  bool in_exec = false;  // Its commands must then share one commit, however large.
+  bool in_exec = false;  // Or in a script. Its commands must then share one commit, however large.
+  int database = 0;
+  Watches watches{};
+  Subscriptions subscriptions{};
 };
 
 // One request, and all that it may use. Its readers throw Redis's own errors.
@@ -41,6 +55,7 @@ struct Call {
   [[noreturn]] void RefuseSubcommand(const std::string& known) const;
   int64_t Integer(std::size_t index) const;
   Interval IntervalOf(std::size_t min, std::size_t max) const;
+  NameInterval NamesOf(std::size_t min, std::size_t max) const;
   // As a pattern for GlobMatches.
   std::string_view Pattern(std::size_t index) const;
   // Cut short, for a message.
@@ -59,6 +74,7 @@ struct Command {
     kRead,
     kWrite,
     kServer,        // It needs no board.
+    kConnection,    // It finds its own way to what it needs, and no script may call it.
     kNoAuth,        // The same, and it needs no password.
     kReadOnItsOwn,  // These two run once, and cannot be part of a transaction.
     kWriteOnItsOwn,
@@ -67,6 +83,7 @@ struct Command {
   struct Keys {
     int first = 1;
     int last = 1;
+    int counted_at = 0;  // A word that says how many more keys follow it.
   };
 
   bool on_its_own() const { return kind == kReadOnItsOwn || kind == kWriteOnItsOwn; }
@@ -83,6 +100,27 @@ struct Command {
   void (*oversized)(const Call&) = nullptr;
 };
 
+// A call whose keys are the names of their boards in the client's database.
+class KeyedCall {
+ public:
+  explicit KeyedCall(const Call& call);
+  KeyedCall(const KeyedCall&) = delete;
+  KeyedCall& operator=(const KeyedCall&) = delete;
+
+  const Call& operator*() const { return call_; }
+
+ private:
+  std::vector<std::string> boards_;
+  std::vector<std::string_view> words_;
+  Call call_;
+};
+
+// Runs a command once, in a commit of its own or in the transaction that is open. Handles are
+// quicker than names, but fail if their board has gone.
+void RunOnce(const Call& call, bool by_name);
+// Within a transaction: whether none of the keys has changed.
+bool WatchesHold(const Watches& watches, Keyspace& keys);
+
 inline constexpr Command::Keys kNoKeys = {0, 0};
 inline constexpr Command::Keys kAllKeys = {1, -1};
 
@@ -90,7 +128,11 @@ std::vector<Command> MemberCommands();
 std::vector<Command> RangeCommands();
 std::vector<Command> UpdateCommands();
 std::vector<Command> CombineCommands();
+std::vector<Command> HashCommands();
 std::vector<Command> KeyCommands();
+std::vector<Command> WatchCommands();
+std::vector<Command> ScriptCommands();
+std::vector<Command> SubscriptionCommands();
 std::vector<Command> ScanCommands();
 std::vector<Command> ConnectionCommands();
 std::vector<Command> InfoCommands();

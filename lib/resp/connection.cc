@@ -21,6 +21,7 @@ constexpr std::size_t kKeptInputBytes = 4 * kInputBytes;
 constexpr std::size_t kRequestsAtOnce = 1024;
 // Sending this much early lets the client work while the rest of its pipeline runs.
 constexpr std::size_t kWorthSending = 8 << 10;
+constexpr auto kPublishInterval = std::chrono::milliseconds(20);
 constexpr auto kLinger = std::chrono::seconds(1);
 
 // Sending never blocks below the limit on unread output, because many clients write a whole
@@ -32,7 +33,7 @@ class Connection {
         shared_(shared),
         replies_(shared.options.max_unread_bytes),
         forwarder_(socket, shared.options),
-        executor_(shared, forwarder_.options(), replies_),
+        executor_(shared, forwarder_.forward(), replies_),
         input_(kInputBytes) {}
 
   void Serve() {
@@ -73,11 +74,15 @@ class Connection {
     MakeRoom();
     std::optional<Clock::time_point> deadline;
     if (!executor_.client().authenticated) deadline = opened_ + shared_.options.patience;
-    while (deadline || !replies_.unsent().empty()) {
+    const bool subscribed = !executor_.client().subscriptions.empty();
+    while (deadline || subscribed || !replies_.unsent().empty()) {
+      // A slow subscriber gets nothing more until it has read what it has.
+      if (subscribed && replies_.unsent().empty()) executor_.Publish();
+      if (subscribed) deadline = Clock::now() + kPublishInterval;
       const int events = Await(replies_.unsent().empty() ? POLLIN : POLLIN | POLLOUT, deadline);
-      if (events == 0) return false;
+      if (events == 0 && (!subscribed || Ending())) return false;
       Send();
-      if (events != POLLOUT) break;
+      if (events != POLLOUT && events != 0) break;
     }
     ssize_t received = 0;
     do {

@@ -1,5 +1,6 @@
 // Commands about the connection itself.
 #include <algorithm>
+#include <utility>
 
 #include "resp/command.h"
 
@@ -85,6 +86,10 @@ void Hello(const Call& call) {
 
 void Ping(const Call& call) {
   if (call.size() > 2) Refuse(WrongArity("ping"));
+  if (!call.client.subscriptions.empty() && !call.replies.resp3()) {
+    call.replies.Array(2);
+    return call.replies.Bulks({"pong", call.size() == 2 ? call[1] : ""});
+  }
   call.size() == 2 ? call.replies.Bulk(call[1]) : call.replies.Simple("PONG");
 }
 
@@ -96,16 +101,29 @@ void Quit(const Call& call) {
 }
 
 void Select(const Call& call) {
-  if (call.Integer(1) != 0) Refuse("DB index is out of range");
+  const int64_t database = call.Integer(1);
+  if (!std::in_range<int>(database))
+    Refuse("value is out of range, value must between -2147483648 and 2147483647");
+  if (database < 0 || database >= service::kDatabases) Refuse("DB index is out of range");
+  call.client.database = static_cast<int>(database);
+  if (!call.client.in_exec)
+    call.shared.clients.Label(call.client.id, &Clients::Labels::database, call[1]);
   call.replies.Ok();
+}
+
+void TellTime(const Call& call) {
+  const int64_t milliseconds = Must(call.keys.store().Now()).time_since_epoch().count();
+  call.replies.Array(2);
+  call.replies.Bulks(
+      {std::to_string(milliseconds / 1000), std::to_string(milliseconds % 1000 * 1000)});
 }
 
 void ListClients(const Call& call, bool only_own) {
   std::string text;
   for (const auto& [id, labels] : call.shared.clients.All()) {
     if (only_own && id != call.client.id) continue;
-    text += "id=" + std::to_string(id) + " name=" + labels.name +
-            " db=0 user=default lib-name=" + labels.library + " lib-ver=" + labels.version;
+    text += "id=" + std::to_string(id) + " name=" + labels.name + " db=" + labels.database +
+            " user=default lib-name=" + labels.library + " lib-ver=" + labels.version;
     // Ladder keeps none of these, but clients fail to parse a line without them.
     text +=
         " age=0 idle=0 sub=0 psub=0 multi=-1 qbuf=0 qbuf-free=0 argv-mem=0 obl=0 oll=0 omem=0 "
@@ -151,10 +169,11 @@ std::vector<Command> ConnectionCommands() {
       {"ping", -1, Command::kServer, kNoKeys, Ping},
       {"echo", 2, Command::kServer, kNoKeys, Echo},
       {"select", 2, Command::kServer, kNoKeys, Select},
-      {"client", -2, Command::kServer, kNoKeys, ClientCommand},
-      {"multi", 1, Command::kServer, kNoKeys},
-      {"exec", 1, Command::kServer, kNoKeys},
-      {"discard", 1, Command::kServer, kNoKeys},
+      {"time", 1, Command::kServer, kNoKeys, TellTime},
+      {"client", -2, Command::kConnection, kNoKeys, ClientCommand},
+      {"multi", 1, Command::kConnection, kNoKeys},
+      {"exec", 1, Command::kConnection, kNoKeys},
+      {"discard", 1, Command::kConnection, kNoKeys},
   };
 }
 

@@ -8,12 +8,6 @@
 namespace ladder::resp {
 namespace {
 
-BoardOptions SortedSetIn(std::string_view id_space) {
-  BoardOptions options = SortedSetOptions();
-  options.id_space = id_space;
-  return options;
-}
-
 void LoadResult(const Call& call, const StoredResult& result) {
   LargeDestination destination(call, result.id_space, Op::kSet);
   for (const auto& [member, score] : result.members) destination.Add(member, score);
@@ -53,7 +47,7 @@ void StoreResult(const Call& call, Words sources, uint64_t rows,
   }
   plan.Drop(name);
   if (!result.members.empty())
-    plan.batch().CreateBoard(plan.Look(name).name, SortedSetIn(result.id_space));
+    plan.batch().CreateBoard(name, call.keys.sorted_sets().For(name, result.id_space));
   for (const auto& [member, score] : result.members) plan.batch().Submit(name, member, score);
   plan.Write();
   call.replies.Integer(std::ssize(result.members));
@@ -63,14 +57,15 @@ LargeDestination::LargeDestination(const Call& call, std::string_view id_space, 
     : call_(call), staging_(call.shared.staging_prefix + std::to_string(call.client.id)) {
   Plan(call.keys, true).RefuseSeason(call[1]);
   const Store& store = call.keys.store();
+  const BoardOptions options = call.keys.sorted_sets().For(call[1], id_space);
   // So that a crash leaves nothing for good.
   Batch batch;
   batch.DropBoard(staging_);
-  batch.CreateBoard(staging_, SortedSetIn(id_space));
+  batch.CreateBoard(staging_, options);
   batch.ExpireBoard(staging_, Must(store.Now()) + std::chrono::hours(24));
   Must(store.Write(batch));
   const auto going_on = [&call](const Progress&) { return !call.shared.stopping; };
-  loader_ = Must(store.Load(staging_, SortedSetIn(id_space), {.op = op, .progress = going_on}));
+  loader_ = Must(store.Load(staging_, options, {.op = op, .progress = going_on}));
 }
 
 LargeDestination::~LargeDestination() {

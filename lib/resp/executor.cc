@@ -1,4 +1,5 @@
 #include "resp/executor.h"
+#include "base/scope_exit.h"
 
 #include <algorithm>
 #include <chrono>
@@ -42,10 +43,10 @@ std::string CannotForward(const Command& command) {
 
 }  // namespace
 
-Executor::Executor(Shared& shared, const ServerOptions& writing, Replies& replies)
+Executor::Executor(Shared& shared, const Forward& forward, Replies& replies)
     : shared_(shared),
       replies_(replies),
-      keys_(shared.store, writing),
+      keys_(shared.store, shared.sorted_sets, forward),
       client_{.id = shared.clients.Add(), .authenticated = shared.options.password.empty()} {}
 
 RequestLimits Executor::limits() const {
@@ -68,12 +69,14 @@ std::size_t Executor::Run(std::span<const Words> requests) {
 
   if (command->run == nullptr && command->plan == nullptr) {
     Control(*command);
+  } else if (queue_ && command->name == "watch") {
+    replies_.Error("ERR WATCH inside MULTI is not allowed");
   } else if (queue_ && command->name != "quit") {
     Enqueue(*command, words);
   } else {
     const std::size_t done = command->plan != nullptr && !alone ? RunTogether(requests) : 0;
     if (done > 0) return done;
-    RunAlone(CallOf(*command, words));
+    RunAlone(*KeyedCall(CallOf(*command, words)));
   }
   return 1;
 }
@@ -86,11 +89,18 @@ const Command* Executor::Admit(Words words) {
     Reject(UnknownCommand(words));
   } else if (!HasArity(words, command->arity) && command->name == "exec") {
     queue_.reset();
+    client_.watches.clear();
     replies_.Error("EXECABORT Transaction discarded because of: " + WrongArity(command->name));
   } else if (!HasArity(words, command->arity)) {
     Reject("ERR " + WrongArity(command->name));
   } else if (!client_.authenticated && command->kind != Command::kNoAuth) {
     Reject("NOAUTH Authentication required.");
+  } else if (!client_.subscriptions.empty() && !replies_.resp3() &&
+             !command->name.ends_with("subscribe") && command->name != "ping" &&
+             command->name != "quit") {
+    Reject("ERR Can't execute '" + std::string(command->name) +
+           "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this "
+           "context");
   } else {
     return command;
   }
@@ -110,7 +120,7 @@ std::size_t Executor::RunTogether(std::span<const Words> requests) {
     for (const Words words : requests) {
       const Command* command = FindCommand(words[0]);
       if (command == nullptr || command->plan == nullptr || !HasArity(words, command->arity)) break;
-      answers.push_back(command->plan(CallOf(*command, words), plan));
+      answers.push_back(command->plan(*KeyedCall(CallOf(*command, words)), plan));
       if (plan.changes() >= kOperationsTogether) break;
     }
   } catch (const Refusal&) {  // Each of these ends the group, and that request gets its own turn.
@@ -151,7 +161,7 @@ void Executor::RunAlone(const Call& call) {
 // Tries the quickest way first, and falls back on those that hold other writers up.
 void Executor::RunPersistently(const Call& call) {
   const Command& command = call.command;
-  if (command.on_its_own()) return command.run(call);
+  if (command.on_its_own() || command.kind == Command::kConnection) return command.run(call);
   const bool forwarded = keys_.forwards() && command.kind == Command::kWrite;
   if (forwarded && command.plan == nullptr) Refuse(CannotForward(command));
   const std::size_t mark = replies_.mark();
@@ -178,13 +188,6 @@ void Executor::RunPersistently(const Call& call) {
   }
 }
 
-void Executor::RunOnce(const Call& call, bool by_name) {
-  if (call.command.run != nullptr) return call.command.run(call);
-  Plan plan(keys_, by_name);
-  const Answer answer = call.command.plan(call, plan);
-  answer.Write(plan.Write(), replies_);
-}
-
 void Executor::Control(const Command& command) {
   if (command.name == "multi") {
     if (queue_) return replies_.Error("ERR MULTI calls can not be nested");
@@ -194,6 +197,7 @@ void Executor::Control(const Command& command) {
   const bool exec = command.name == "exec";
   const std::optional<Queue> queue = std::exchange(queue_, std::nullopt);
   if (!queue) return replies_.Error(exec ? "ERR EXEC without MULTI" : "ERR DISCARD without MULTI");
+  const detail::ScopeExit unwatch([this] { client_.watches.clear(); });
   if (!exec) return replies_.Ok();
   if (queue->rejected)
     return replies_.Error("EXECABORT Transaction discarded because of previous errors.");
@@ -237,12 +241,14 @@ void Executor::Exec(const Queue& queue) {
                          });
   const std::size_t mark = replies_.mark();
   const bool resp3 = replies_.resp3();
+  const int database = client_.database;
   for (int attempt = 1;; ++attempt) {
     try {
       return forwarded ? ExecAsBatch(calls) : ExecInOneState(calls);
     } catch (const Failure& failure) {
       replies_.Rewind(mark);
       replies_.set_resp3(resp3);
+      client_.database = database;
       keys_.ForgetHandles();
       if (forwarded && MayBeStale(failure) && attempt < kMostAttempts) continue;
       if (failure.status.code() == Code::kOutcomeUnknown) return replies_.Error(ErrorOf(failure));
@@ -254,8 +260,13 @@ void Executor::Exec(const Queue& queue) {
 
 void Executor::ExecInOneState(std::span<const Call> calls) {
   const std::size_t start = replies_.mark();
+  // The body may run again, after a SELECT or an UNWATCH of its own.
+  const int database = client_.database;
+  const auto watches = std::exchange(client_.watches, {});
   keys_.InOneState([&] {
     replies_.Rewind(start);
+    client_.database = database;
+    if (!WatchesHold(watches, keys_)) return replies_.NullArray();
     replies_.Array(calls.size());
     const auto deadline = std::chrono::steady_clock::now() + shared_.options.patience;
     for (const Call& call : calls) {
@@ -266,7 +277,7 @@ void Executor::ExecInOneState(std::span<const Call> calls) {
       }
       const std::size_t mark = replies_.mark();
       try {
-        RunOnce(call, true);
+        RunOnce(*KeyedCall(call), true);
       } catch (Refusal& refusal) {
         replies_.Rewind(mark);
         replies_.Error(std::move(refusal.text));
@@ -287,7 +298,7 @@ void Executor::ExecAsBatch(std::span<const Call> calls) {
                          std::string(call.command.name) + '\''}};
     }
     try {
-      outcomes.emplace_back(call.command.plan(call, plan));
+      outcomes.emplace_back(call.command.plan(*KeyedCall(call), plan));
     } catch (Refusal& refusal) {
       outcomes.emplace_back(std::move(refusal));
     } catch (const NeedsOneState&) {

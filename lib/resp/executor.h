@@ -13,8 +13,8 @@ namespace ladder::resp {
 
 class Executor {
  public:
-  // `writing` says where this connection's writes go, and must outlive the executor.
-  Executor(Shared& shared, const ServerOptions& writing, Replies& replies);
+  // `forward` must outlive the executor.
+  Executor(Shared& shared, const Forward& forward, Replies& replies);
   Executor(const Executor&) = delete;
   Executor& operator=(const Executor&) = delete;
   ~Executor() { shared_.clients.Remove(client_.id); }
@@ -25,6 +25,8 @@ class Executor {
   // Answers the first request, and those after it that share its commit. Returns how many. When it
   // returns their writes are acknowledged by the store, and only then may the replies be sent.
   std::size_t Run(std::span<const Words> requests);
+  // Writes the messages that the client's subscriptions have for it.
+  void Publish() { client_.subscriptions.Publish(keys_, replies_); }
 
  private:
   struct Queue {
@@ -47,7 +49,6 @@ class Executor {
   std::size_t RunTogether(std::span<const Words> requests);
   void RunAlone(const Call& call);
   void RunPersistently(const Call& call);
-  void RunOnce(const Call& call, bool by_name);
 
   void Control(const Command& command);
   void Enqueue(const Command& command, Words words);

@@ -7,6 +7,7 @@
 
 #include "resp/command.h"
 #include "resp/glob.h"
+#include "resp/help.h"
 
 namespace ladder::resp {
 namespace {
@@ -15,14 +16,18 @@ using Fields = std::vector<std::pair<std::string, std::string>>;
 using std::to_string;
 
 Fields KeyspaceFields(Keyspace& keys) {
-  uint64_t boards = 0;
-  uint64_t expiring = 0;
-  keys.ForEachBoard([&](const BoardSummary& board) {
+  std::map<int, std::pair<uint64_t, uint64_t>> counts;  // All keys, and those that expire.
+  keys.ForEachBoard(std::nullopt, [&](const BoardSummary& board) {
+    auto& [boards, expiring] = counts[service::DatabaseOf(board.name)];
     ++boards;
     if (board.expires) ++expiring;
   });
-  if (boards == 0) return {};
-  return {{"db0", "keys=" + to_string(boards) + ",expires=" + to_string(expiring) + ",avg_ttl=0"}};
+  Fields fields;
+  for (const auto& [database, count] : counts) {
+    fields.emplace_back("db" + to_string(database), "keys=" + to_string(count.first) + ",expires=" +
+                                                        to_string(count.second) + ",avg_ttl=0");
+  }
+  return fields;
 }
 
 void Info(const Call& call) {
@@ -78,7 +83,7 @@ void Config(const Call& call) {
   if (!call.IsSubcommand("get", -3)) call.RefuseSubcommand("GET");
   const ServerOptions& options = call.shared.options;
   Fields settings = {{"appendonly", "yes"},
-                     {"databases", "1"},
+                     {"databases", to_string(service::kDatabases)},
                      {"maxclients", to_string(options.max_connections)},
                      {"maxmemory", "0"},
                      {"maxmemory-policy", "noeviction"},
@@ -100,7 +105,7 @@ void DescribeCommand(const Command& command, Replies& replies) {
   replies.Array(10);
   replies.Bulk(command.name);
   replies.Integer(command.arity);
-  if (command.kind == Command::kServer) {
+  if (command.kind == Command::kServer || command.kind == Command::kConnection) {
     replies.Set(0);
   } else {
     const bool writes = command.kind == Command::kWrite || command.kind == Command::kWriteOnItsOwn;
@@ -134,7 +139,16 @@ void CommandCommand(const Call& call) {
     replies.Array(all.size());
     for (const Command& command : all) replies.Bulk(command.name);
   } else if (call.Is(1, "docs")) {
-    replies.Map(0);
+    std::vector<const Command*> asked;
+    for (const Command& command : all) {
+      const auto names_it = [&](std::string_view word) {
+        return EqualsInAnyCase(word, command.name);
+      };
+      if (call.size() == 2 || std::ranges::any_of(call.words.subspan(2), names_it))
+        asked.push_back(&command);
+    }
+    replies.Map(asked.size());
+    for (const Command* command : asked) WriteDocs(*command, replies);
   } else {
     call.RefuseSubcommand("COUNT, DOCS, INFO and LIST");
   }

@@ -14,17 +14,19 @@ int64_t Milliseconds(Time time) { return time.time_since_epoch().count(); }
 
 void Exists(const Call& call) {
   if (call.size() > 2) call.keys.RequireOneState();
-  call.replies.Integer(std::ranges::count_if(
-      call.words.subspan(1), [&](std::string_view name) { return call.keys.Find(name); }));
+  call.replies.Integer(std::ranges::count_if(call.words.subspan(1), [&](std::string_view name) {
+    return call.keys.Find(name, KeyType::kAny);
+  }));
 }
 
 void Type(const Call& call) {
-  call.replies.Simple(call.keys.Find(call[1]) != nullptr ? "zset" : "none");
+  const Key* key = call.keys.Find(call[1], KeyType::kAny);
+  call.replies.Simple(key != nullptr ? TypeName(key->view.options()) : "none");
 }
 
 void DbSize(const Call& call) {
   int64_t boards = 0;
-  call.keys.ForEachBoard([&](const BoardSummary&) { ++boards; });
+  call.keys.ForEachBoard(call.client.database, [&](const BoardSummary&) { ++boards; });
   call.replies.Integer(boards);
 }
 
@@ -36,7 +38,7 @@ Answer Del(const Call& call, Plan& plan) {
 }
 
 Answer Rename(const Call& call, Plan& plan) {
-  const Plan::Subject key = plan.Look(call[1]);
+  const Plan::Subject key = plan.Look(call[1], KeyType::kAny);
   if (!key.exists) Refuse("no such key");
   const std::size_t first = plan.changes();
   if (call[1] == call[2]) {
@@ -53,10 +55,14 @@ Answer Rename(const Call& call, Plan& plan) {
 // Few enough that a commit takes a few milliseconds.
 constexpr std::size_t kBoardsPerFlushCommit = 32;
 
+std::optional<int> FlushedDatabase(const Call& call) {
+  return call.command.name == "flushdb" ? std::optional(call.client.database) : std::nullopt;
+}
+
 // Drops all but the seasons and the boards that STORE commands are still loading.
 void DropBoards(const Call& call, std::size_t per_commit) {
   Batch batch;
-  call.keys.ForEachBoard([&](const BoardSummary& board) {
+  call.keys.ForEachBoard(FlushedDatabase(call), [&](const BoardSummary& board) {
     if (board.season || board.name.starts_with(call.shared.staging_prefix)) return;
     batch.DropBoard(board.name);
     if (batch.size() < per_commit) return;
@@ -71,10 +77,9 @@ void Flush(const Call& call) {
   if (call.size() > 2 || (call.size() == 2 && !call.Is(1, "sync") && !call.Is(1, "async"))) {
     RefuseSyntax();
   }
-  if (call.client.in_exec ||
-      call.keys.List({}, kBoardsPerFlushCommit + 1).size() <= kBoardsPerFlushCommit) {
-    return DropBoards(call, SIZE_MAX);
-  }
+  std::string rest;
+  call.keys.List(FlushedDatabase(call), rest, kBoardsPerFlushCommit);
+  if (call.client.in_exec || rest.empty()) return DropBoards(call, SIZE_MAX);
   call.keys.Afterwards([&call] { DropBoards(call, kBoardsPerFlushCommit); });
 }
 
@@ -124,7 +129,7 @@ Answer Expire(const Call& call, Plan& plan) {
   const std::size_t first = plan.changes();
   if (call.size() > 3) {
     call.keys.RequireOneState();
-    const Key* key = call.keys.Find(call[1]);
+    const Key* key = call.keys.Find(call[1], KeyType::kAny);
     if (key == nullptr || !flags.Allow(when, Must(key->view.Summary()).expires)) {
       return plan.AnswerFrom(first, Answer::kApplied);
     }
@@ -146,7 +151,7 @@ Answer Persist(const Call& call, Plan& plan) {
 
 template <Unit kUnit, Since kSince>
 void TimeToLive(const Call& call) {
-  const Key* key = call.keys.Find(call[1]);
+  const Key* key = call.keys.Find(call[1], KeyType::kAny);
   if (key == nullptr) return call.replies.Integer(-2);
   const std::optional<Time> expires = Must(key->view.Summary()).expires;
   if (!expires) return call.replies.Integer(-1);

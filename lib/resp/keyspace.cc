@@ -9,7 +9,30 @@
 
 namespace ladder::resp {
 
+namespace {
+
+Key KeyOfView(std::optional<Board> board, const BoardView& view) {
+  return {std::move(board), service::IsHash(view.options()) ? view : view.WithoutMetadata(), view};
+}
+
+}  // namespace
+
+void RequireType(const BoardOptions& board, KeyType type) {
+  if (type == KeyType::kAny || service::IsHash(board) == (type == KeyType::kHash)) return;
+  throw Refusal{"WRONGTYPE Operation against a key holding the wrong kind of value"};
+}
+
 std::optional<Key> Keyspace::Open(std::string_view name) const {
+  std::optional<Key> key = OpenBoard(name);
+  if (key) return key;
+  const Result<Series> series = store_.OpenSeries(name);
+  const Result<Board> season = series.ok() ? series->OpenSeason() : series.status();
+  if (season.ok()) key = OpenBoard(season->name());
+  if (key) key->series = *series;
+  return key;
+}
+
+std::optional<Key> Keyspace::OpenBoard(std::string_view name) const {
   // No board has a name that is invalid.
   const auto is_missing = [](const Status& status) {
     return status.code() == Code::kNotFound || status.code() == Code::kInvalidArgument;
@@ -18,20 +41,24 @@ std::optional<Key> Keyspace::Open(std::string_view name) const {
     const Result<BoardView> view = snapshot_->OpenBoard(name);
     if (is_missing(view.status())) return std::nullopt;
     Must(view.status());
-    return Key{std::nullopt, view->WithoutMetadata(), *view};
+    return KeyOfView(std::nullopt, *view);
   }
   const Result<Board> board =
       transaction_ != nullptr ? transaction_->OpenBoard(name) : store_.OpenBoard(name);
   if (is_missing(board.status())) return std::nullopt;
   Must(board.status());
   const BoardView& direct = *board;
-  const BoardView view = transaction_ != nullptr ? transaction_->View(*board) : direct;
-  return Key{*board, view.WithoutMetadata(), view};
+  return KeyOfView(*board, transaction_ != nullptr ? transaction_->View(*board) : direct);
 }
 
-const Key* Keyspace::Find(std::string_view name) {
+const Key* Keyspace::Find(std::string_view name, KeyType type) {
   Keys& keys = in_one_state() ? in_one_state_ : kept_;
   auto found = keys.find(name);
+  if (found != keys.end() && found->second.series && !in_one_state()) {
+    const Result<Board> latest = found->second.series->OpenSeason();
+    if (!latest.ok() || latest->name() != found->second.view.name())
+      keys.erase(std::exchange(found, keys.end()));
+  }
   while (true) {
     if (found == keys.end()) {
       std::optional<Key> key = Open(name);
@@ -41,6 +68,7 @@ const Key* Keyspace::Find(std::string_view name) {
     Result<uint64_t> size = found->second.view.Size();
     if (size.status().code() != Code::kNotFound) {
       found->second.size = Must(std::move(size));
+      RequireType(found->second.view.options(), type);
       return &found->second;
     }
     keys.erase(std::exchange(found, keys.end()));
@@ -52,24 +80,42 @@ std::optional<Score> Keyspace::ScoreOf(const Key& key, std::string_view member) 
                                       : key.view.ScoreOf(member));
 }
 
-std::vector<BoardSummary> Keyspace::List(std::string_view after, std::size_t count) {
-  return Must(transaction_ != nullptr ? transaction_->ListBoards(after, count)
-                                      : store_.ListBoards(after, count));
+std::optional<uint64_t> Keyspace::RevisionOf(const Board& board) {
+  Result<uint64_t> revision = transaction_->Revision(board);
+  if (revision.status().code() == Code::kNotFound) return std::nullopt;
+  return Must(std::move(revision));
 }
 
-void Keyspace::ForEachBoard(const std::function<void(const BoardSummary&)>& visit) {
-  constexpr std::size_t kPage = 1000;
-  for (std::string after;;) {
-    const std::vector<BoardSummary> boards = List(after, kPage);
-    for (const BoardSummary& board : boards) visit(board);
-    if (boards.size() < kPage) return;
-    after = boards.back().name;
+std::vector<BoardSummary> Keyspace::List(std::optional<int> database, std::string& after,
+                                         std::size_t count) {
+  const std::string prefix = service::DatabasePrefix(database.value_or(0));
+  after = std::max(after, prefix);
+  std::vector<BoardSummary> boards =
+      Must(transaction_ != nullptr ? transaction_->ListBoards(after, count + 1)
+                                   : store_.ListBoards(after, count + 1));
+  after.clear();
+  if (boards.size() > count) {
+    if (boards.back().name.starts_with(prefix)) after = boards[count - 1].name;
+    boards.pop_back();
   }
+  std::erase_if(boards, [&](const BoardSummary& board) {
+    return database && service::DatabaseOf(board.name) != *database;
+  });
+  return boards;
 }
 
-std::vector<Change> Keyspace::Write(const Batch& batch) {
-  if (forwards()) return Must(options_.write(batch));
-  return Must(transaction_ != nullptr ? transaction_->Write(batch) : store_.Write(batch));
+void Keyspace::ForEachBoard(std::optional<int> database,
+                            const std::function<void(const BoardSummary&)>& visit) {
+  constexpr std::size_t kPage = 1000;
+  std::string after;
+  do {
+    for (const BoardSummary& board : List(database, after, kPage)) visit(board);
+  } while (!after.empty());
+}
+
+std::vector<Change> Keyspace::Write(const Batch& batch, const WriteOptions& write) {
+  if (forwards()) return Must(forward_(batch, write));
+  return Must(transaction_ != nullptr ? transaction_->Write(batch) : store_.Write(batch, write));
 }
 
 void Keyspace::RequireOneState() const {

@@ -11,37 +11,55 @@
 #include <utility>
 #include <vector>
 
-#include "ladder/resp.h"
 #include "ladder/store.h"
+#include "service/redis_keys.h"
 
 namespace ladder::resp {
+
+// Hands a batch to another writer. Empty if the server writes to its store itself.
+using Forward = std::function<Result<std::vector<Change>>(const Batch&, const WriteOptions&)>;
+
+enum class KeyType : uint8_t { kSortedSet, kHash, kAny };
+
+inline std::string_view TypeName(const BoardOptions& board) {
+  return service::IsHash(board) ? "hash" : "zset";
+}
+// Throws Redis's WRONGTYPE.
+void RequireType(const BoardOptions& board, KeyType type);
 
 struct Key {
   std::optional<Board> board;  // Not in a snapshot.
 
-  BoardView view;  // For reads. Only LADDER.* commands send metadata, so it loads none.
+  BoardView view;  // For reads. It loads metadata only for a hash, whose values those are.
   BoardView view_with_metadata;
-  uint64_t size = 0;  // When it was last found.
+  std::optional<Series> series{};  // If the key names one. The rest is of its latest season.
+  uint64_t size = 0;               // When it was last found.
 };
 
 // Every call throws Failure for an error of the store.
 class Keyspace {
  public:
-  Keyspace(const Store& store, const ServerOptions& options) : store_(store), options_(options) {}
+  Keyspace(const Store& store, const service::SortedSets& sorted_sets, const Forward& forward)
+      : store_(store), sorted_sets_(sorted_sets), forward_(forward) {}
 
   const Store& store() const { return store_; }
-  // Whether writes go to ServerOptions::write.
-  bool forwards() const { return static_cast<bool>(options_.write); }
+  const service::SortedSets& sorted_sets() const { return sorted_sets_; }
+  bool forwards() const { return static_cast<bool>(forward_); }
   bool in_one_state() const { return transaction_ != nullptr || snapshot_; }
 
   // Null if there is no such board. Valid until Trim, or until this name is looked for again.
-  const Key* Find(std::string_view name);
+  const Key* Find(std::string_view name, KeyType type = KeyType::kSortedSet);
   // The score that a write would change. Inside a transaction that includes a hidden member's.
   std::optional<Score> ScoreOf(const Key& key, std::string_view member);
-  std::vector<BoardSummary> List(std::string_view after, std::size_t count);
-  // In byte order of the names, a page at a time.
-  void ForEachBoard(const std::function<void(const BoardSummary&)>& visit);
-  std::vector<Change> Write(const Batch& batch);
+  // Within a transaction. Nullopt if the board has gone.
+  std::optional<uint64_t> RevisionOf(const Board& board);
+  // The boards of a database, or of all, in byte order of their names. There may be fewer than
+  // `count` before the end, and `after` moves on, and is empty at the end.
+  std::vector<BoardSummary> List(std::optional<int> database, std::string& after,
+                                 std::size_t count);
+  void ForEachBoard(std::optional<int> database,
+                    const std::function<void(const BoardSummary&)>& visit);
+  std::vector<Change> Write(const Batch& batch, const WriteOptions& write = {});
 
   // For a command that makes several calls which must agree. It may throw NeedsOneState, so it
   // comes before the command's first write.
@@ -65,9 +83,11 @@ class Keyspace {
   using Keys = std::map<std::string, Key, std::less<>>;
 
   std::optional<Key> Open(std::string_view name) const;
+  std::optional<Key> OpenBoard(std::string_view name) const;
 
   const Store& store_;
-  const ServerOptions& options_;
+  const service::SortedSets& sorted_sets_;
+  const Forward& forward_;
   Keys kept_;  // Opening a board costs more than most reads.
 
   Transaction* transaction_ = nullptr;

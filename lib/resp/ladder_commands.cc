@@ -1,11 +1,10 @@
 // LADDER.*: a command for each request of the service that needs none of the caller's files.
 #include <algorithm>
-#include <map>
 
 #include "resp/command.h"
+#include "resp/forms.h"
+#include "resp/help.h"
 #include "resp/selection.h"
-#include "resp/service_reply.h"
-#include "service/request.h"
 
 namespace ladder::resp {
 namespace {
@@ -14,67 +13,48 @@ using service::Access;
 using service::Parameter;
 using service::Request;
 
-// How a command's words and reply map to a request.
-struct Form {
-  const Request* request = nullptr;
-  std::vector<const Parameter*> positional{};
-  std::vector<const Parameter*> options{};  // Each follows its name, without the dashes.
-  // A short form takes its options by position, and may also have the two functions.
-  bool is_short = false;
-  void (*write)(const service::Reply&, Replies&) = WriteServiceReply;
-  void (*write_missing)(Replies&) = nullptr;  // For an unknown board, series or member.
-};
-
-void WriteRankAlone(const service::Reply& reply, Replies& replies) {
-  std::get<service::Standings>(reply.value).for_each([&](const Standing& row, const auto&) {
-    replies.Integer(static_cast<int64_t>(row.rank));
-    return true;
-  });
-}
-
-void WriteBoardAlone(const service::Reply& reply, Replies& replies) {
-  replies.Bulk(std::get<service::Datum>(reply.value)["board"].text);
-}
-
 class CallContext final : public service::Context {
  public:
   CallContext(const Call& call, const Form& form) : call_(call), form_(form) {}
 
-  Store OpenStore() override {
-    if (call_.keys.forwards() && form_.request->access > Access::kBatch) {
-      Refuse("this server hands its writes to another writer, so it cannot run '" +
-             std::string(call_.command.name) + '\'');
-    }
-    return call_.keys.store();
-  }
+  Store OpenStore() override { return call_.keys.store(); }
   Result<BoardView> View(std::string_view name) override {
     call_.keys.Trim();
-    const Key* key = call_.keys.Find(name);
-    if (key == nullptr) {
-      const Result<Board> season = service::OpenBoardOrSeason(call_.keys.store(), name);
-      if (season.ok()) key = call_.keys.Find(season->name());
-    }
+    const Key* key = call_.keys.Find(name, KeyType::kAny);
     if (key == nullptr) return Status(Code::kNotFound, "no such key");
-    return form_.write == WriteRankAlone ? key->view : key->view_with_metadata;
+    return form_.needs_metadata ? key->view_with_metadata : key->view;
   }
   uint64_t RowsPerRead(uint64_t rows) override {
     if (rows > kRowsAtOnce) call_.keys.RequireOneState();
     return kRowsAtOnce;
   }
   std::vector<Change> Write(const Batch& batch, const WriteOptions& options) override {
-    if (!call_.keys.forwards()) return Must(call_.keys.store().Write(batch, options));
-    if (!options.request_id.empty()) {
-      Refuse("this server hands its writes to another writer, so it takes no request id");
-    }
-    std::vector<Change> changes = call_.keys.Write(batch);
+    has_written_ = true;
+    std::vector<Change> changes = call_.keys.Write(batch, options);
     RequireChanges(changes, batch.size());
     return changes;
   }
+  bool forwards() const override { return call_.keys.forwards(); }
   bool ShowProgress(const Progress& /*progress*/) override { return !call_.shared.stopping; }
+
+  service::Reply Run(const service::Arguments& arguments) {
+    try {
+      return form_.request->run(arguments, *this);
+    } catch (const Failure& failure) {
+      if (failure.status.code() != Code::kNotFound || !forwards() || has_written_ ||
+          form_.request->access == Access::kRead)
+        throw;
+    }
+    // Another server may have made the board a moment ago. An empty write brings this one up to
+    // date.
+    call_.keys.Write(Batch());
+    return form_.request->run(arguments, *this);
+  }
 
  private:
   const Call& call_;
   const Form& form_;
+  bool has_written_ = false;
 };
 
 service::Arguments ReadArguments(const Call& call, const Form& form) {
@@ -110,61 +90,13 @@ service::Arguments ReadArguments(const Call& call, const Form& form) {
   return arguments;
 }
 
-Form FormOf(const Request& request, bool is_short) {
-  Form form = {.request = &request, .is_short = is_short};
-  for (const Parameter& parameter : request.parameters) {
-    (is_short || parameter.positional() ? form.positional : form.options).push_back(&parameter);
-  }
-  return form;
-}
-
-std::map<std::string, Form, std::less<>> MakeForms() {
-  std::map<std::string, Form, std::less<>> forms;
-  // A parameter that its request gains later follows its name, so as not to shift the other words.
-  const auto add_short = [&](const std::string& name, std::string_view request, std::size_t count,
-                             void (*write_missing)(Replies&) = nullptr) -> Form& {
-    Form& form = forms["ladder." + name] = FormOf(*service::FindRequest(request), true);
-    form.options.assign(form.positional.begin() + static_cast<std::ptrdiff_t>(count),
-                        form.positional.end());
-    form.positional.resize(count);
-    form.write_missing = write_missing;
-    return form;
-  };
-  const auto null = [](Replies& replies) { replies.Null(); };
-  const auto empty = [](Replies& replies) { replies.Array(0); };
-  add_short("rank", "rank", 2, null).write = WriteRankAlone;
-  add_short("find", "rank", 2, [](Replies& replies) { replies.NullArray(); });
-  add_short("top", "top", 3, empty);
-  add_short("around", "around", 4, empty);
-  // Any word could be a member there, so the options come under another name.
-  add_short("among", "among", 2, empty).options.clear();
-  forms["ladder.friends"] = FormOf(*service::FindRequest("among"), false);
-  add_short("season", "season current", 1, null).write = WriteBoardAlone;
-  add_short("purgevotes", "vote purge", 2);
-  for (const char* name : {"hide", "unhide", "erase", "describe"}) add_short(name, name, 2);
-
-  for (const Request& request : service::AllRequests()) {
-    if (!request.run || request.scope != service::Scope::kAnywhere) continue;
-    std::string name = "ladder." + request.name;
-    std::ranges::replace(name, ' ', '.');
-    forms.try_emplace(name, FormOf(request, false));
-  }
-  return forms;
-}
-
-const auto& Forms() {
-  // Never destroyed, because a server may still run while the process exits.
-  static const auto* const kForms = new auto(MakeForms());
-  return *kForms;
-}
-
 void RunRequest(const Call& call) {
   const Form& form = Forms().find(call.command.name)->second;
   const service::Arguments arguments = ReadArguments(call, form);
   CallContext context(call, form);
   const std::size_t mark = call.replies.mark();
   try {
-    const service::Reply reply = form.request->run(arguments, context);
+    const service::Reply reply = context.Run(arguments);
     if (reply.verdict != service::Verdict::kNo || form.write_missing == nullptr) {
       return form.write(reply, call.replies);
     }
@@ -187,7 +119,7 @@ Answer PlanRequest(const Call& call, Plan& plan) {
 }  // namespace
 
 std::vector<Command> LadderCommands() {
-  std::vector<Command> commands;
+  std::vector<Command> commands = {{"ladder.help", -1, Command::kServer, kNoKeys, LadderHelp}};
   for (const auto& [name, form] : Forms()) {
     const Request& request = *form.request;
     Command command = {name, 1, Command::kWriteOnItsOwn, kNoKeys, RunRequest};
@@ -197,8 +129,9 @@ std::vector<Command> LadderCommands() {
       fixed &= parameter->least == parameter->most;
     }
     if (!fixed) command.arity = -command.arity;
-    const bool on_board = !form.positional.empty() && form.positional[0]->name == "BOARD";
-    if (on_board) command.keys = {};
+    const std::string subject = form.positional.empty() ? "" : form.positional[0]->name;
+    const bool on_board = subject == "BOARD";
+    if (on_board || subject == "SERIES") command.keys = {};
     // The short reads of a board use nothing but Context::View, which a transaction can give.
     if (request.access == Access::kRead) {
       command.kind = form.is_short && on_board ? Command::kRead : Command::kReadOnItsOwn;

@@ -1,16 +1,24 @@
-// Reads of single members, counts and samples.
+// Reads of single members, counts and samples, of sorted sets and of hashes.
 #include <algorithm>
 #include <random>
 #include <set>
 
 #include "resp/command.h"
 #include "resp/destination.h"
+#include "resp/selection.h"
 
 namespace ladder::resp {
 namespace {
 
-void ZCard(const Call& call) {
-  const Key* key = call.keys.Find(call[1]);
+// A member's score, or a field's value.
+template <KeyType kType>
+void WriteValue(const Scale& scale, const Standing& row, Replies& replies) {
+  kType == KeyType::kHash ? replies.Row(row.metadata) : replies.Double(scale.ToDouble(row.score));
+}
+
+template <KeyType kType>
+void CountMembers(const Call& call) {
+  const Key* key = call.keys.Find(call[1], kType);
   call.replies.Integer(key != nullptr ? static_cast<int64_t>(key->size) : 0);
 }
 
@@ -22,6 +30,15 @@ void ZCount(const Call& call) {
   call.replies.Integer(range ? static_cast<int64_t>(Must(key->view.CountInRange(*range))) : 0);
 }
 
+void ZLexCount(const Call& call) {
+  const NameInterval names = call.NamesOf(2, 3);
+  call.keys.RequireOneState();
+  const Key* key = call.keys.Find(call[1]);
+  call.replies.Integer(
+      key != nullptr ? static_cast<int64_t>(SelectedRows(call.keys, *key, {.names = names}).size())
+                     : 0);
+}
+
 void ZScore(const Call& call) {
   const Key* key = call.keys.Find(call[1]);
   if (key == nullptr || !CanBeMember(call[2])) return call.replies.Null();
@@ -30,11 +47,12 @@ void ZScore(const Call& call) {
   score ? call.replies.Double(scale.ToDouble(*score)) : call.replies.Null();
 }
 
-void ZMScore(const Call& call) {
+template <KeyType kType>
+void ValuesOfMany(const Call& call) {
   const Words members = call.words.subspan(2);
   std::vector<FriendStanding> found;
   Scale scale;
-  if (const Key* key = call.keys.Find(call[1])) {
+  if (const Key* key = call.keys.Find(call[1], kType)) {
     scale = Scale(key->view.options());
     std::vector<std::string> possible;
     for (const std::string_view member : members) {
@@ -47,7 +65,7 @@ void ZMScore(const Call& call) {
   for (const std::string_view member : members) {
     const auto row = std::ranges::lower_bound(found, member, std::less<>(), &Standing::member);
     const bool present = row != found.end() && row->member == member;
-    present ? call.replies.Double(scale.ToDouble(row->score)) : call.replies.Null();
+    present ? WriteValue<kType>(scale, *row, call.replies) : call.replies.Null();
   }
 }
 
@@ -87,7 +105,8 @@ std::vector<uint64_t> DrawOffsets(int64_t count, uint64_t size) {
   return offsets;
 }
 
-void ZRandMember(const Call& call) {
+template <KeyType kType>
+void RandomMembers(const Call& call) {
   const bool counted = call.size() > 2;
   const bool with_scores = call.size() > 3;
   const int64_t count = counted ? call.Integer(2) : 1;
@@ -95,9 +114,11 @@ void ZRandMember(const Call& call) {
     Refuse("value is out of range, value must between " + std::to_string(-INT64_MAX) + " and " +
            std::to_string(INT64_MAX));
   }
-  if (call.size() > 4 || (with_scores && !call.Is(3, "withscores"))) RefuseSyntax();
+  if (call.size() > 4 ||
+      (with_scores && !call.Is(3, kType == KeyType::kHash ? "withvalues" : "withscores")))
+    RefuseSyntax();
   if (with_scores && std::abs(count) > INT64_MAX / 2) Refuse("value is out of range");
-  const Key* key = call.keys.Find(call[1]);
+  const Key* key = call.keys.Find(call[1], kType);
   if (key == nullptr || key->size == 0)
     return counted ? call.replies.Array(0) : call.replies.Null();
 
@@ -109,22 +130,28 @@ void ZRandMember(const Call& call) {
     const std::vector<Standing> rows = Must(key->view.Page(offset, 1));
     if (rows.empty()) call.keys.RequireOneState();
     const Standing& row = rows.at(0);
-    with_scores ? call.replies.Row(row.member, scale.ToDouble(row.score))
-                : call.replies.Row(row.member);
+    if (with_scores && call.replies.resp3()) call.replies.Array(2);
+    call.replies.Row(row.member);
+    if (with_scores) WriteValue<kType>(scale, row, call.replies);
   }
 }
 
 }  // namespace
 
 std::vector<Command> MemberCommands() {
+  using enum KeyType;
   return {
-      {.name = "zcard", .arity = 2, .run = ZCard},
+      {.name = "zcard", .arity = 2, .run = CountMembers<kSortedSet>},
+      {.name = "hlen", .arity = 2, .run = CountMembers<kHash>},
+      {.name = "zlexcount", .arity = 4, .run = ZLexCount},
       {.name = "zcount", .arity = 4, .run = ZCount},
       {.name = "zscore", .arity = 3, .run = ZScore},
-      {.name = "zmscore", .arity = -3, .run = ZMScore},
+      {.name = "zmscore", .arity = -3, .run = ValuesOfMany<kSortedSet>},
+      {.name = "hmget", .arity = -3, .run = ValuesOfMany<kHash>},
       {.name = "zrank", .arity = -3, .run = ZRank<false>},
       {.name = "zrevrank", .arity = -3, .run = ZRank<true>},
-      {.name = "zrandmember", .arity = -2, .run = ZRandMember},
+      {.name = "zrandmember", .arity = -2, .run = RandomMembers<kSortedSet>},
+      {.name = "hrandfield", .arity = -2, .run = RandomMembers<kHash>},
   };
 }
 

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <clocale>
 #include <cmath>
+#include <concepts>
 #include <cstdlib>
 #include <new>
 #include <string>
@@ -13,23 +14,27 @@
 namespace ladder::resp {
 namespace {
 
+template <typename Number>
 struct Scanned {
-  double value = 0;
+  Number value = 0;
   bool out_of_range = false;
 };
 
 // All that strtod takes, such as "+inf" and "0x10", because that is what Redis calls.
-std::optional<Scanned> ScanDouble(std::string_view text) {
-  Scanned scanned;
+template <typename Number>
+std::optional<Scanned<Number>> ScanNumber(std::string_view text) {
+  Scanned<Number> scanned;
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, scanned.value);
   if (error != std::errc() || stop != end) {
-    static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
-    if (kPlain == nullptr) throw std::bad_alloc();
     const std::string terminated(text);
     char* rest = nullptr;
     errno = 0;
-    scanned.value = strtod_l(terminated.c_str(), &rest, kPlain);
+    if constexpr (std::same_as<Number, double>) {
+      scanned.value = strtod_l(terminated.c_str(), &rest, PlainLocale());
+    } else {
+      scanned.value = strtold_l(terminated.c_str(), &rest, PlainLocale());
+    }
     scanned.out_of_range = errno == ERANGE && (scanned.value == 0 || std::isinf(scanned.value));
     if (rest != terminated.c_str() + terminated.size()) return std::nullopt;
   }
@@ -37,23 +42,36 @@ std::optional<Scanned> ScanDouble(std::string_view text) {
   return scanned;
 }
 
+template <typename Number>
+std::optional<Number> ParseInRange(std::string_view text) {
+  if (text.empty() || text[0] == ' ' || (text[0] >= '\t' && text[0] <= '\r')) return std::nullopt;
+  const auto scanned = ScanNumber<Number>(text);
+  if (!scanned || scanned->out_of_range) return std::nullopt;
+  return scanned->value;
+}
+
 }  // namespace
+
+locale_t PlainLocale() {
+  static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
+  if (kPlain == nullptr) throw std::bad_alloc();
+  return kPlain;
+}
 
 std::optional<int64_t> ParseInteger(std::string_view text) {
   if ((text.starts_with('0') && text.size() > 1) || text.starts_with("-0")) return std::nullopt;
   return service::ParseNumber<int64_t>(text);
 }
 
-std::optional<double> ParseDouble(std::string_view text) {
-  if (text.empty() || text[0] == ' ' || (text[0] >= '\t' && text[0] <= '\r')) return std::nullopt;
-  const std::optional<Scanned> scanned = ScanDouble(text);
-  if (!scanned || scanned->out_of_range) return std::nullopt;
-  return scanned->value;
+std::optional<double> ParseDouble(std::string_view text) { return ParseInRange<double>(text); }
+
+std::optional<long double> ParseLongDouble(std::string_view text) {
+  return ParseInRange<long double>(text);
 }
 
 std::optional<Bound> ParseBound(std::string_view text) {
   const bool exclusive = text.starts_with('(');
-  const std::optional<Scanned> scanned = ScanDouble(text.substr(exclusive ? 1 : 0));
+  const auto scanned = ScanNumber<double>(text.substr(exclusive ? 1 : 0));
   if (!scanned) return std::nullopt;
   return Bound{scanned->value, exclusive};
 }

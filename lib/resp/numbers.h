@@ -2,17 +2,22 @@
 #pragma once
 
 #include <array>
+#include <clocale>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
 namespace ladder::resp {
 
+// The locale "C".
+locale_t PlainLocale();
+
 // Only the canonical spelling: no plus sign, leading zero or "-0".
 std::optional<int64_t> ParseInteger(std::string_view text);
 
 // A score or a weight. Never NaN, and never a number that is too large or too small for a double.
 std::optional<double> ParseDouble(std::string_view text);
+std::optional<long double> ParseLongDouble(std::string_view text);
 
 // One end of a range of scores: "1.5", or "(1.5" to leave it out.
 struct Bound {

@@ -33,27 +33,32 @@ void Answer::Write(std::span<const Change> changes, Replies& replies) const {
   replies.Integer(static_cast<int64_t>(total));
 }
 
-Plan::Subject Plan::Look(std::string_view name) {
-  if (keys_.forwards() && !caught_up_ && !planned_.contains(name) && keys_.Find(name) == nullptr) {
+Plan::Subject Plan::Look(std::string_view name, KeyType type) {
+  if (keys_.forwards() && !caught_up_ && !planned_.contains(name) &&
+      keys_.Find(name, KeyType::kAny) == nullptr) {
     keys_.Write(Batch());
     caught_up_ = true;
   }
-  return LookToCreate(name);
+  return LookToCreate(name, type);
 }
 
-Plan::Subject Plan::LookToCreate(std::string_view name) {
+Plan::Subject Plan::LookToCreate(std::string_view name, KeyType type) {
   const auto planned = planned_.find(name);
-  if (planned != planned_.end() && planned->second)
-    return {name, name, *planned->second, true, true};
-  const Key* key = planned == planned_.end() ? keys_.Find(name) : nullptr;
-  if (key == nullptr) {
-    // A batch would take this name for the open season, which reads of the key do not.
-    if (keys_.store().OpenSeries(name).ok()) {
-      Refuse("'" + std::string(name) + "' is a series; LADDER.SEASON gives its open season's key");
-    }
-    return {name, name, SortedSetOptions(), false, true};
+  const Key* key = planned == planned_.end() ? keys_.Find(name, KeyType::kAny) : nullptr;
+  if (key == nullptr && (planned == planned_.end() || !planned->second)) {
+    return {name, name,
+            type == KeyType::kHash ? service::HashOptions() : keys_.sorted_sets().For(name), false,
+            true};
   }
-  return {name, by_name_ ? Target(name) : Target(*key->board), key->view.options(), true, by_name_};
+  const BoardOptions& options = key != nullptr ? key->view.options() : *planned->second;
+  // An earlier operation may take the key away, and a key of the other type can then be made.
+  if (type != KeyType::kAny && service::IsHash(options) != (type == KeyType::kHash) &&
+      changes() > 0)
+    RequireOwnCommit();
+  RequireType(options, type);
+  // The name of a series finds the season that is open when the batch commits.
+  const bool by_name = key == nullptr || by_name_ || key->series;
+  return {name, by_name ? Target(name) : Target(*key->board), options, true, by_name};
 }
 
 std::optional<Score> Plan::ScoreOf(std::string_view name, std::string_view member) {
@@ -63,8 +68,10 @@ std::optional<Score> Plan::ScoreOf(std::string_view name, std::string_view membe
 }
 
 void Plan::RefuseSeason(std::string_view name) {
-  const Key* key = keys_.Find(name);
+  const Key* key = keys_.Find(name, KeyType::kAny);
   if (key == nullptr || !Must(key->view.Summary()).season) return;
+  if (key->series)
+    Refuse("'" + std::string(name) + "' is a series, which only LADDER.SEASON.DROP drops");
   Refuse("'" + std::string(name) + "' is a season, which only its series can drop or replace");
 }
 

@@ -91,9 +91,9 @@ class Plan {
   }
 
   // For a write that makes the board, and so fails if another writer has made a different one.
-  Subject LookToCreate(std::string_view name);
+  Subject LookToCreate(std::string_view name, KeyType type = KeyType::kSortedSet);
   // For any other. Before it calls a key missing, it waits for what another writer has committed.
-  Subject Look(std::string_view name);
+  Subject Look(std::string_view name, KeyType type = KeyType::kSortedSet);
   // For a write that depends on the score: the transaction keeps it true, or else Require must.
   std::optional<Score> ScoreOf(std::string_view name, std::string_view member);
   // Seasons belong to their series, and no command drops, renames or replaces one.

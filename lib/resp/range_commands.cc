@@ -11,6 +11,7 @@ struct Spelling {
   bool open = false;
   bool descending = false;
   bool by_score = false;
+  bool by_name = false;
   bool stores = false;
 };
 constexpr Spelling kRangeStore = {.open = true, .stores = true};
@@ -32,15 +33,21 @@ RangeRequest ReadRange(const Call& call, Spelling spelling) {
       selection.limit = call.Integer(++i);
     } else if (spelling.open && !spelling.descending && call.Is(i, "rev")) {
       spelling.descending = true;
-    } else if (spelling.open && !spelling.by_score && call.Is(i, "byscore")) {
-      spelling.by_score = true;
-    } else if (spelling.open && !spelling.by_score && call.Is(i, "bylex")) {
-      Refuse("Ladder does not support BYLEX");
+    } else if (spelling.open && !spelling.by_score && !spelling.by_name &&
+               (call.Is(i, "byscore") || call.Is(i, "bylex"))) {
+      (call.Is(i, "bylex") ? spelling.by_name : spelling.by_score) = true;
     } else {
       RefuseSyntax();
     }
   }
   selection.descending = spelling.descending;
+  if (spelling.by_name) {
+    if (request.with_scores)
+      Refuse("syntax error, WITHSCORES not supported in combination with BYLEX");
+    selection.names =
+        spelling.descending ? call.NamesOf(ends + 1, ends) : call.NamesOf(ends, ends + 1);
+    return request;
+  }
   if (spelling.by_score) {
     selection.interval =
         spelling.descending ? call.IntervalOf(ends + 1, ends) : call.IntervalOf(ends, ends + 1);
@@ -72,6 +79,9 @@ void ZRange(const Call& call) { Range(call, {.open = true}); }
 void ZRevRange(const Call& call) { Range(call, {.descending = true}); }
 void ZRangeByScore(const Call& call) { Range(call, {.by_score = true}); }
 void ZRevRangeByScore(const Call& call) { Range(call, {.descending = true, .by_score = true}); }
+
+void ZRangeByLex(const Call& call) { Range(call, {.by_name = true}); }
+void ZRevRangeByLex(const Call& call) { Range(call, {.descending = true, .by_name = true}); }
 
 std::string IdSpaceOfSource(const Call& call) {
   const Key* key = call.keys.Find(call[2]);
@@ -107,18 +117,30 @@ void LargeRangeStore(const Call& call) {
         selection.interval ? scale.RangeOf(*selection.interval) : std::nullopt;
     // A LIMIT counts from an end of the interval, which the scan may reach last.
     const bool limited = selection.offset != 0 || selection.limit >= 0;
-    const uint64_t in_range = range && limited ? Must(key->view.CountInRange(*range)) : INT64_MAX;
+    uint64_t in_range = range && limited ? Must(key->view.CountInRange(*range)) : INT64_MAX;
+    const std::optional<NameInterval>& names = selection.names;
+    if (names && limited) in_range = SpanOfNames(*key, *names).count;
+    const bool filtered = selection.interval || names;
     uint64_t candidates = 0;
     destination.AddFrom(key->view, [&](const Standing& row) -> std::optional<double> {
       const double score = scale.ToDouble(row.score);
       if (selection.interval && !selection.interval->Contains(score)) return std::nullopt;
-      const Span span = SpanOf(selection, scale, selection.interval ? in_range : row.total);
-      const uint64_t index = selection.interval ? candidates++ : row.position - 1;
+      if (names && (names->Precedes(row.member) || names->Follows(row.member))) return std::nullopt;
+      const Span span = SpanOf(selection, scale, filtered ? in_range : row.total);
+      const uint64_t index = filtered ? candidates++ : row.position - 1;
       if (index < span.offset || index - span.offset >= span.count) return std::nullopt;
       return score;
     });
   }
   destination.Finish();
+}
+
+void WritePairs(const SelectedRows& rows, Replies& replies) {
+  rows.ForEach([&](const Standing& row) {
+    replies.Array(2);
+    replies.Row(row.member);
+    replies.Double(rows.scale().ToDouble(row.score));
+  });
 }
 
 template <bool kHighest>
@@ -132,19 +154,33 @@ void ZPop(const Call& call) {
 
   const SelectedRows rows(call.keys, *key, {.descending = kHighest, .stop = count - 1});
   RequireFewRows(rows.size());
-  if (counted) {
-    WriteRows(rows, true, call.replies);
-  } else {
-    rows.ForEach([&](const Standing& row) {
-      call.replies.Array(2);
-      call.replies.Bulk(row.member);
-      call.replies.Double(rows.scale().ToDouble(row.score));
-    });
+  counted ? WriteRows(rows, true, call.replies) : WritePairs(rows, call.replies);
+  rows.Remove(call.keys);
+}
+
+void ZMPop(const Call& call) {
+  const int64_t keys = ParseInteger(call[1]).value_or(0);
+  if (keys < 1) Refuse("numkeys should be greater than 0");
+  if (keys > std::ssize(call.words) - 3) RefuseSyntax();
+  const auto end = static_cast<std::size_t>(2 + keys);
+  if (!call.Is(end, "min") && !call.Is(end, "max")) RefuseSyntax();
+  const bool counted = call.Is(end + 1, "count") && end + 2 < call.size();
+  const int64_t count = counted ? ParseInteger(call[end + 2]).value_or(0) : 1;
+  if (count < 1) Refuse("count should be greater than 0");
+  if (call.size() != end + (counted ? 3 : 1)) RefuseSyntax();
+  for (const std::string_view name : call.words.subspan(2, keys)) {
+    const Key* key = call.keys.Find(name);
+    if (key == nullptr || key->size == 0) continue;
+    const SelectedRows rows(call.keys, *key,
+                            {.descending = call.Is(end, "max"), .stop = count - 1});
+    RequireFewRows(rows.size());
+    call.replies.Array(2);
+    call.replies.Bulk(service::KeyOf(name));
+    call.replies.Array(rows.size());
+    WritePairs(rows, call.replies);
+    return rows.Remove(call.keys);
   }
-  const auto first = static_cast<int64_t>(rows.span().offset) + 1;
-  Batch batch;
-  batch.RemovePositions(*key->board, first, first + static_cast<int64_t>(rows.size()) - 1);
-  call.keys.Write(batch);
+  call.replies.NullArray();
 }
 
 }  // namespace
@@ -155,6 +191,9 @@ std::vector<Command> RangeCommands() {
       {.name = "zrevrange", .arity = -4, .run = ZRevRange},
       {.name = "zrangebyscore", .arity = -4, .run = ZRangeByScore},
       {.name = "zrevrangebyscore", .arity = -4, .run = ZRevRangeByScore},
+      {.name = "zrangebylex", .arity = -4, .run = ZRangeByLex},
+      {.name = "zrevrangebylex", .arity = -4, .run = ZRevRangeByLex},
+      {"zmpop", -4, Command::kWrite, {0, 0, 1}, ZMPop},
       {"zrangestore", -5, Command::kWrite, {1, 2}, ZRangeStore, nullptr, LargeRangeStore},
       {.name = "zpopmin", .arity = -2, .kind = Command::kWrite, .run = ZPop<false>},
       {.name = "zpopmax", .arity = -2, .kind = Command::kWrite, .run = ZPop<true>},

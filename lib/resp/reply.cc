@@ -21,10 +21,10 @@ void Replies::Header(char type, int64_t number) {
   bytes_.append(line.data(), end - line.data());
 }
 
-void Replies::Error(std::string text) {
+void Replies::SafeLine(char type, std::string text) {
   std::ranges::replace_if(
       text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
-  Line('-', text);
+  Line(type, text);
 }
 
 void Replies::Bulk(std::string_view bytes) {

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace ladder::resp {
 
@@ -19,7 +20,9 @@ class Replies {
   void Simple(std::string_view text) { Line('+', text); }
   void Ok() { Simple("OK"); }
   // `text` starts with a code. Control bytes become spaces, so that no argument can end the line.
-  void Error(std::string text);
+  void Error(std::string text) { SafeLine('-', std::move(text)); }
+  // A simple string from a client's text.
+  void SafeSimple(std::string text) { SafeLine('+', std::move(text)); }
   void Integer(int64_t number) { Header(':', number); }
   void Bulk(std::string_view bytes);
   void Bulks(std::initializer_list<std::string_view> list) {
@@ -33,6 +36,7 @@ class Replies {
   void Array(uint64_t count) { Header('*', static_cast<int64_t>(count)); }
   void Set(uint64_t count) { Header(resp3_ ? '~' : '*', static_cast<int64_t>(count)); }
   void Map(uint64_t pairs);
+  void Push(uint64_t count) { Header(resp3_ ? '>' : '*', static_cast<int64_t>(count)); }
   // Members, each alone or with its score.
   void Rows(uint64_t count, bool with_scores) { Array(with_scores && !resp3_ ? 2 * count : count); }
   void Row(std::string_view member);
@@ -55,6 +59,7 @@ class Replies {
 
  private:
   void Line(char type, std::string_view text);
+  void SafeLine(char type, std::string text);
   void Header(char type, int64_t number);
 
   const std::size_t max_reply_bytes_;

@@ -18,13 +18,6 @@ std::size_t SignificantDigits(std::string_view text) {
 
 }  // namespace
 
-const BoardOptions& SortedSetOptions() {
-  // Never destroyed, because a server may still run while the process exits.
-  static const auto* const kOptions = new BoardOptions{
-      .columns = {{.type = ColumnType::kDouble}}, .ties = Ties::kIdDesc, .drop_when_empty = true};
-  return *kOptions;
-}
-
 bool Interval::Contains(double number) const {
   return (min.exclusive ? number > min.value : number >= min.value) &&
          (max.exclusive ? number < max.value : number <= max.value);

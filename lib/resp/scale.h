@@ -12,14 +12,26 @@
 
 namespace ladder::resp {
 
-// Those of a board that a Redis command makes.
-const BoardOptions& SortedSetOptions();
-
 struct Interval {
   Bound min;
   Bound max;
 
   bool Contains(double number) const;
+};
+
+// Members between two ends, each "-", "+", "[member" or "(member".
+struct NameInterval {
+  std::string_view min;
+  std::string_view max;
+
+  bool Precedes(std::string_view member) const {
+    return max == "-" ||
+           (max != "+" && (max[0] == '(' ? member >= max.substr(1) : member > max.substr(1)));
+  }
+  bool Follows(std::string_view member) const {
+    return min == "+" ||
+           (min != "-" && (min[0] == '(' ? member <= min.substr(1) : member < min.substr(1)));
+  }
 };
 
 // Nothing is ever rounded: what would be is a Refusal.

@@ -1,4 +1,4 @@
-// KEYS, SCAN and ZSCAN.
+// KEYS, SCAN, ZSCAN and HSCAN.
 #include <algorithm>
 
 #include "resp/command.h"
@@ -15,7 +15,7 @@ constexpr uint64_t kScannedWhole = 128;
 struct ScanOptions {
   std::size_t count = 10;
   std::string_view pattern = "*";
-  bool sorted_sets = true;
+  std::optional<std::string_view> type{};
 };
 
 uint64_t ReadCursor(std::string_view text) {
@@ -33,7 +33,7 @@ ScanOptions ReadScanOptions(const Call& call, std::size_t first) {
     } else if (call.Is(i, "match")) {
       options.pattern = call.Pattern(i + 1);
     } else if (call.Is(i, "type") && call.command.name == "scan") {
-      options.sorted_sets = call.Is(i + 1, "zset");
+      options.type = call[i + 1];
     } else {
       RefuseSyntax();
     }
@@ -51,9 +51,9 @@ void Keys(const Call& call) {
   const std::string_view pattern = call.Pattern(1);
   const std::size_t start = call.replies.mark();
   uint64_t count = 0;
-  call.keys.ForEachBoard([&](const BoardSummary& board) {
-    if (!GlobMatches(pattern, board.name)) return;
-    call.replies.Row(board.name);
+  call.keys.ForEachBoard(call.client.database, [&](const BoardSummary& board) {
+    if (!GlobMatches(pattern, service::KeyOf(board.name))) return;
+    call.replies.Row(service::KeyOf(board.name));
     ++count;
   });
   call.replies.ArrayAt(start, count);
@@ -62,34 +62,32 @@ void Keys(const Call& call) {
 void Scan(const Call& call) {
   Cursors& cursors = call.shared.board_cursors;
   const uint64_t cursor = ReadCursor(call[1]);
-  const std::string after = cursors.Find(cursor);
+  std::string after = cursors.Find(cursor);
   const ScanOptions options = ReadScanOptions(call, 2);
-  std::vector<BoardSummary> boards = call.keys.List(after, options.count + 1);
-  uint64_t next = 0;
-  if (boards.size() > options.count) {
-    boards.pop_back();
-    next = cursors.Keep(boards.back().name, cursor);
-  }
+  std::vector<BoardSummary> boards = call.keys.List(call.client.database, after, options.count);
+  const uint64_t next = after.empty() ? 0 : cursors.Keep(after, cursor);
   std::erase_if(boards, [&](const BoardSummary& board) {
-    return !options.sorted_sets || !GlobMatches(options.pattern, board.name);
+    return (options.type && !EqualsInAnyCase(*options.type, TypeName(board.options))) ||
+           !GlobMatches(options.pattern, service::KeyOf(board.name));
   });
   BeginScanReply(next, boards.size(), call.replies);
-  for (const BoardSummary& board : boards) call.replies.Row(board.name);
+  for (const BoardSummary& board : boards) call.replies.Row(service::KeyOf(board.name));
 }
 
-// In ascending order of score.
-void ZScan(const Call& call) {
+// A sorted set goes in ascending order of score, and a hash in the order in which its fields came.
+template <KeyType kType>
+void ScanMembers(const Call& call) {
   Cursors& cursors = call.shared.member_cursors;
   const uint64_t cursor = ReadCursor(call[2]);
   const std::string place = cursors.Find(cursor);
-  const Key* key = call.keys.Find(call[1]);
+  const Key* key = call.keys.Find(call[1], kType);
   if (key == nullptr) return BeginScanReply(0, 0, call.replies);
   const ScanOptions options = ReadScanOptions(call, 3);
   const Scale scale(key->view.options());
+  const bool upwards = kType == KeyType::kSortedSet && scale.high_first();
   const auto read = [&](std::string_view from) {
     const std::size_t count = key->size <= kScannedWhole ? kScannedWhole : options.count;
-    return scale.high_first() ? key->view.PageBefore(from, count)
-                              : key->view.PageAfter(from, count);
+    return upwards ? key->view.PageBefore(from, count) : key->view.PageAfter(from, count);
   };
   Result<CursorPage> attempt = read(place);
   // The place is in a board that this one has replaced.
@@ -97,17 +95,18 @@ void ZScan(const Call& call) {
   CursorPage page = Must(std::move(attempt));
 
   uint64_t next = 0;
-  if (scale.high_first() ? page.has_previous : page.has_next) {
-    next = cursors.Keep(scale.high_first() ? page.previous : page.next, cursor);
+  if (upwards ? page.has_previous : page.has_next) {
+    next = cursors.Keep(upwards ? page.previous : page.next, cursor);
   }
-  if (scale.high_first()) std::ranges::reverse(page.rows);
+  if (upwards) std::ranges::reverse(page.rows);
   std::erase_if(page.rows, [&](const Standing& row) {
     return row.anonymous || !GlobMatches(options.pattern, row.member);
   });
   BeginScanReply(next, 2 * page.rows.size(), call.replies);
   for (const Standing& row : page.rows) {
     call.replies.Row(row.member);
-    call.replies.Bulk(DoubleText(scale.ToDouble(row.score)).view());
+    call.replies.Bulk(kType == KeyType::kHash ? row.metadata
+                                              : DoubleText(scale.ToDouble(row.score)).view());
   }
 }
 
@@ -117,7 +116,8 @@ std::vector<Command> ScanCommands() {
   return {
       {.name = "keys", .arity = 2, .keys = kNoKeys, .run = Keys},
       {.name = "scan", .arity = -2, .keys = kNoKeys, .run = Scan},
-      {.name = "zscan", .arity = -3, .run = ZScan},
+      {.name = "zscan", .arity = -3, .run = ScanMembers<KeyType::kSortedSet>},
+      {.name = "hscan", .arity = -3, .run = ScanMembers<KeyType::kHash>},
   };
 }
 

@@ -10,7 +10,7 @@ Span SpanOf(const Selection& selection, const Scale& scale, uint64_t candidates)
   const auto size = static_cast<int64_t>(candidates);
   int64_t first = selection.offset;
   int64_t count = 0;
-  if (!selection.interval) {
+  if (!selection.interval && !selection.names) {
     first = selection.start < 0 ? std::max<int64_t>(selection.start + size, 0) : selection.start;
     const int64_t last = selection.stop < 0 ? selection.stop + size : selection.stop;
     if (first < size && first <= last) count = std::min(last, size - 1) - first + 1;
@@ -22,10 +22,46 @@ Span SpanOf(const Selection& selection, const Scale& scale, uint64_t candidates)
   return {static_cast<uint64_t>(first), static_cast<uint64_t>(count)};
 }
 
+Span SpanOfNames(const Key& key, const NameInterval& names) {
+  const Ties ties = key.view.options().ties;
+  const bool high_first = Scale(key.view.options()).high_first();
+  if (ties != (high_first ? Ties::kIdDesc : Ties::kId)) {
+    Refuse("this board does not order equal scores by member, as BYLEX needs");
+  }
+  // How many rows at the start of the board's order have such a member.
+  const auto count_leading = [&](const auto& holds) {
+    uint64_t low = 0;
+    for (uint64_t high = key.size; low < high;) {
+      const uint64_t middle = low + (high - low) / 2;
+      const std::vector<Standing> row = Must(key.view.Page(middle, 1));
+      if (!row.empty() && holds(row[0].member)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  };
+  const uint64_t begin = count_leading([&](std::string_view member) {
+    return high_first ? names.Precedes(member) : names.Follows(member);
+  });
+  const uint64_t end = count_leading([&](std::string_view member) {
+    return !(high_first ? names.Follows(member) : names.Precedes(member));
+  });
+  return {begin, end - std::min(begin, end)};
+}
+
 SelectedRows::SelectedRows(Keyspace& keys, const Key& key, const Selection& selection)
     : key_(key),
       scale_(key.view.options()),
       backwards_(selection.descending != scale_.high_first()) {
+  if (selection.names) {
+    keys.RequireOneState();
+    const Span named = SpanOfNames(key, *selection.names);
+    span_ = SpanOf(selection, scale_, named.count);
+    span_.offset += named.offset;
+    return;
+  }
   if (!selection.interval) {
     span_ = SpanOf(selection, scale_, key.size);
     if (span_.count > 0 && !keys.in_one_state() && !ReadByRank(selection)) keys.RequireOneState();
@@ -86,6 +122,14 @@ void SelectedRows::ForEach(const std::function<void(const Standing&)>& visit) co
     const uint64_t offset = span_.offset + (backwards_ ? span_.count - done - count : done);
     Visit(Must(key_.view.Page(offset, count)), visit);
   }
+}
+
+void SelectedRows::Remove(Keyspace& keys) const {
+  if (span_.count == 0) return;
+  Batch batch;
+  batch.RemovePositions(*key_.board, static_cast<int64_t>(span_.offset + 1),
+                        static_cast<int64_t>(span_.offset + span_.count));
+  keys.Write(batch);
 }
 
 void SelectedRows::Visit(const std::vector<Standing>& rows,

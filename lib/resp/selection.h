@@ -19,8 +19,9 @@ struct Selection {
   // By rank: from 0, or back from -1, with both ends included.
   int64_t start = 0;
   int64_t stop = -1;
-  // Or by score. A negative limit is none.
+  // Or by score, or by member where all scores are equal. A negative limit is none.
   std::optional<Interval> interval{};
+  std::optional<NameInterval> names{};
   int64_t offset = 0;
   int64_t limit = -1;
 };
@@ -34,6 +35,9 @@ struct Span {
 // What is selected of `candidates` rows: the whole board, or those in the interval.
 Span SpanOf(const Selection& selection, const Scale& scale, uint64_t candidates);
 
+// The rows whose members are in the interval. It takes O(log n) reads.
+Span SpanOfNames(const Key& key, const NameInterval& names);
+
 // Usually one read of the board is enough. Otherwise it calls Keyspace::RequireOneState.
 class SelectedRows {
  public:
@@ -44,6 +48,8 @@ class SelectedRows {
   uint64_t size() const { return span_.count; }
   // In the selection's order, holding a bounded number at a time.
   void ForEach(const std::function<void(const Standing&)>& visit) const;
+  // Within a transaction.
+  void Remove(Keyspace& keys) const;
 
  private:
   bool ReadByRank(const Selection& selection);

@@ -24,12 +24,13 @@ ServerOptions Settled(ServerOptions options) {
   RequireOption(options.password.size() <= 4096, "a password holds at most 4096 bytes");
   RequireOption(options.max_connections > 0 && options.max_request_bytes > 0 &&
                     options.max_unread_bytes > 0 && options.patience.count() > 0 &&
-                    options.write_timeout.count() > 0,
+                    options.write_timeout.count() > 0 && options.script_timeout.count() > 0 &&
+                    options.script_memory_bytes > 0,
                 "a server's limits must be above zero");
   // Far enough to mean never, and near enough for the clock's arithmetic.
-  options.patience = std::min<std::chrono::milliseconds>(options.patience, std::chrono::years(10));
-  options.write_timeout =
-      std::min<std::chrono::milliseconds>(options.write_timeout, std::chrono::years(10));
+  for (auto* span : {&options.patience, &options.write_timeout, &options.script_timeout}) {
+    *span = std::min<std::chrono::milliseconds>(*span, std::chrono::years(10));
+  }
   // A store that cannot open a file stops taking writes, so clients must not use them all up.
   rlimit files{};
   if (getrlimit(RLIMIT_NOFILE, &files) == 0) {

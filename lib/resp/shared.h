@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <random>
 #include <string>
 #include <utility>
@@ -12,6 +13,7 @@
 #include "base/mutex.h"
 #include "ladder/resp.h"
 #include "resp/scheduling.h"
+#include "service/redis_keys.h"
 
 namespace ladder::resp {
 
@@ -58,6 +60,7 @@ class Clients {
     std::string name;
     std::string library;
     std::string version;
+    std::string database = "0";
   };
 
   int64_t Add() {
@@ -84,6 +87,41 @@ class Clients {
   std::map<int64_t, Labels> labels_ LADDER_GUARDED_BY(mutex_);
 };
 
+// Scripts by their SHA-1. A client sends a script again when the server lacks it.
+class ScriptCache {
+ public:
+  using Source = std::shared_ptr<const std::string>;
+
+  void Add(const std::string& sha, std::string_view source) {
+    constexpr std::size_t kMostBytes = 64 << 20;
+    constexpr std::size_t kBytesOfAnEntry = 256;
+    const detail::MutexLock lock(mutex_);
+    if (sources_.contains(sha)) return;
+    if (bytes_ > kMostBytes) ClearLocked();
+    sources_.emplace(sha, std::make_shared<const std::string>(source));
+    bytes_ += source.size() + kBytesOfAnEntry;
+  }
+  Source Find(const std::string& sha) const {
+    const detail::MutexLock lock(mutex_);
+    const auto found = sources_.find(sha);
+    return found != sources_.end() ? found->second : nullptr;
+  }
+  void Clear() {
+    const detail::MutexLock lock(mutex_);
+    ClearLocked();
+  }
+
+ private:
+  void ClearLocked() LADDER_REQUIRES(mutex_) {
+    sources_.clear();
+    bytes_ = 0;
+  }
+
+  mutable detail::Mutex mutex_{detail::LockRank::kLeaf};
+  std::map<std::string, Source> sources_ LADDER_GUARDED_BY(mutex_);
+  std::size_t bytes_ LADDER_GUARDED_BY(mutex_) = 0;
+};
+
 struct Shared {
   const Store store;
   const ServerOptions options;
@@ -96,6 +134,8 @@ struct Shared {
   Cursors member_cursors{};
   Clients clients{};
   BusyConnections busy_connections{};
+  const service::SortedSets sorted_sets{options.key_spaces};
+  ScriptCache scripts{};
 };
 
 }  // namespace ladder::resp

@@ -141,8 +141,9 @@ Answer ZAdd(const Call& call, Plan& plan) {
   return plan.AnswerFrom(std::max(first, plan.created_until()), request.answer(), scale);
 }
 
-Answer ZRem(const Call& call, Plan& plan) {
-  const Plan::Subject key = plan.Look(call[1]);
+template <KeyType kType>
+Answer RemoveMembers(const Call& call, Plan& plan) {
+  const Plan::Subject key = plan.Look(call[1], kType);
   const std::size_t first = plan.changes();
   for (const std::string_view member : call.words.subspan(2)) {
     if (key.exists && CanBeMember(member)) plan.batch().Remove(key.target, member);
@@ -190,13 +191,27 @@ Answer ZRemRangeByScore(const Call& call, Plan& plan) {
   return plan.AnswerFrom(first, Answer::kRows);
 }
 
+void ZRemRangeByLex(const Call& call) {
+  const NameInterval names = call.NamesOf(2, 3);
+  const Key* key = call.keys.Find(call[1]);
+  if (key == nullptr) return call.replies.Integer(0);
+  const SelectedRows rows(call.keys, *key, {.names = names});
+  call.replies.Integer(static_cast<int64_t>(rows.size()));
+  rows.Remove(call.keys);
+}
+
 }  // namespace
 
 std::vector<Command> UpdateCommands() {
   return {
       {.name = "zadd", .arity = -4, .kind = Command::kWrite, .plan = ZAdd<false>},
       {.name = "zincrby", .arity = 4, .kind = Command::kWrite, .plan = ZAdd<true>},
-      {.name = "zrem", .arity = -3, .kind = Command::kWrite, .plan = ZRem},
+      {.name = "zrem",
+       .arity = -3,
+       .kind = Command::kWrite,
+       .plan = RemoveMembers<KeyType::kSortedSet>},
+      {.name = "hdel", .arity = -3, .kind = Command::kWrite, .plan = RemoveMembers<KeyType::kHash>},
+      {.name = "zremrangebylex", .arity = 4, .kind = Command::kWrite, .run = ZRemRangeByLex},
       {.name = "zremrangebyrank", .arity = 4, .kind = Command::kWrite, .plan = ZRemRangeByRank},
       {.name = "zremrangebyscore", .arity = 4, .kind = Command::kWrite, .plan = ZRemRangeByScore},
   };

@@ -1,4 +1,4 @@
-// Hands one connection's writes to ServerOptions::write_until, with their deadline.
+// Hands one connection's writes to the host's function, with their deadline.
 #pragma once
 
 #include <algorithm>
@@ -10,21 +10,24 @@
 
 #include "ladder/resp.h"
 #include "net/socket.h"
+#include "resp/keyspace.h"
+#include "service/errors.h"
 
 namespace ladder::resp {
 
 class WriteForwarder {
  public:
   WriteForwarder(int socket, const ServerOptions& server) : socket_(socket), server_(server) {
-    // By reference, because the host's function may have state.
-    if (server.write) options_.write = std::cref(server.write);
-    if (server.write_until) options_.write = [this](const Batch& batch) { return Write(batch); };
+    if (server.write_until) {
+      forward_ = std::bind_front(&WriteForwarder::WriteUntil, this);
+    } else if (server.write) {
+      forward_ = std::bind_front(&WriteForwarder::Write, this);
+    }
   }
   WriteForwarder(const WriteForwarder&) = delete;
   WriteForwarder& operator=(const WriteForwarder&) = delete;
 
-  // For the connection's Keyspace. Only `write` is set.
-  const ServerOptions& options() const { return options_; }
+  const Forward& forward() const { return forward_; }
 
   // All the writes of one request share a deadline.
   void BeginRequest() { deadline_.reset(); }
@@ -36,7 +39,13 @@ class WriteForwarder {
  private:
   using Clock = std::chrono::steady_clock;
 
-  Result<std::vector<Change>> Write(const Batch& batch) {
+  Result<std::vector<Change>> Write(const Batch& batch, const WriteOptions& write) const {
+    if (write.request_id.empty()) return server_.write(batch);
+    return service::Invalid(
+        "this server hands its writes to another writer, so it takes no request id");
+  }
+
+  Result<std::vector<Change>> WriteUntil(const Batch& batch, const WriteOptions& write) {
     // Otherwise a pipeline would wait for one timeout after another, and its client would give up.
     if (timed_out_) {
       return Status(
@@ -44,8 +53,8 @@ class WriteForwarder {
           "this write has not landed and will not: an earlier one of its pipeline timed out");
     }
     if (!deadline_) deadline_ = Clock::now() + server_.write_timeout;
-    Result<std::vector<Change>> result =
-        server_.write_until(batch, *deadline_, [this] { return net::PeerHasClosed(socket_); });
+    Result<std::vector<Change>> result = server_.write_until(
+        batch, write, *deadline_, [this] { return net::PeerHasClosed(socket_); });
     if (!result.ok() && Clock::now() >= *deadline_) {
       timed_out_ = true;
       late_bytes_ = net::UnreadBytes(socket_);
@@ -55,7 +64,7 @@ class WriteForwarder {
 
   const int socket_;
   const ServerOptions& server_;
-  ServerOptions options_;
+  Forward forward_;
   std::optional<Clock::time_point> deadline_;
   bool timed_out_ = false;
   std::size_t late_bytes_ = 0;  // What had arrived by that timeout, and is not yet read.

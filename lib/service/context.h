@@ -39,6 +39,9 @@ class Context {
   // The batch names its boards, so that a front can hand it to a replica.
   virtual std::vector<Change> Write(const Batch& batch, const WriteOptions& options) = 0;
 
+  // Whether Write is the only way to change what the store holds.
+  virtual bool forwards() const { return false; }
+
   // Cheap enough for every thousand rows. Returns false to stop the work.
   virtual bool ShowProgress(const Progress& progress) = 0;
   ProgressFunction progress_function() {

@@ -71,6 +71,22 @@ Row LiveFields(const BoardOptions& board, const Standing& row) {
   return fields;
 }
 
+Datum StandingRecord(const BoardOptions& board, const Standing& row) {
+  Datum record = Record({{"member", row.anonymous ? Datum(Datum::kNull) : row.member},
+                         {"score", ScoreDatum(board.columns, row.score)},
+                         {"rank", row.rank},
+                         {"position", row.position},
+                         {"total", row.total},
+                         {"dense", row.dense ? *row.dense : Datum()},
+                         {"metadata", UnlessEmpty(row.metadata)}});
+  const Row live = LiveFields(board, row);
+  for (std::size_t i = 0; i < live.size(); ++i) {
+    record.names.push_back(LiveFieldNames()[i]);
+    record.items.push_back(live[i]);
+  }
+  return record;
+}
+
 Table TableOf(std::vector<std::string> headings, std::vector<Row> rows) {
   return {std::move(headings), [rows = std::move(rows)](const Table::Visit& visit) {
             for (const Row& row : rows) visit(row);

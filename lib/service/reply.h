@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -92,6 +93,9 @@ struct Standings {
 const std::vector<std::string>& LiveFieldNames();
 Row LiveFields(const BoardOptions& board, const Standing& row);
 
+// For a standing that is a part of a record.
+Datum StandingRecord(const BoardOptions& board, const Standing& row);
+
 Table TableOf(std::vector<std::string> headings, std::vector<Row> rows);
 
 // The values are the command line's exit statuses.
@@ -106,6 +110,8 @@ struct Reply {
   std::string summary{};  // A sentence that people get in place of a record.
   Verdict verdict = Verdict::kDone;
   std::vector<std::string> notes{};  // Remarks for people.
+  // What a format with fixed columns shows in place of a record that holds lists of standings.
+  std::optional<Standings> flat{};
 };
 
 // The answer "no", with its reason.

@@ -20,8 +20,8 @@ enum class Role : uint8_t { kReader, kWriter, kModerator, kAdmin };
 enum class Access : uint8_t {
   kRead,
   kBatch,   // It writes only through Context::Write, so it also works on a replica.
-  kWrite,   // It writes to the store directly.
   kCreate,  // The same, and a front that opens the store makes it if it is missing.
+  kWrite,   // It changes the store's files, which on a replica are its own.
 };
 
 enum class Scope : uint8_t {

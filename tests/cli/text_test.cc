@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/import/numbers.h"
+#include "service/json.h"
 
 namespace ladder::cli {
 namespace {
@@ -33,9 +34,9 @@ TEST(Text, CsvHasNoLiveFormulas) {
 }
 
 TEST(Text, JsonUsesItsOwnEscapesForControls) {
-  EXPECT_EQ(JsonString(" 李\""), R"(" 李\"")");
-  EXPECT_EQ(JsonString("\n\x7f\xe2\x80\xae"), R"("\n\u007f\u202e")");
-  EXPECT_EQ(JsonString("\xff"), R"("\\xff")");
+  EXPECT_EQ(service::JsonString(" 李\""), R"(" 李\"")");
+  EXPECT_EQ(service::JsonString("\n\x7f\xe2\x80\xae"), R"("\n\u007f\u202e")");
+  EXPECT_EQ(service::JsonString("\xff"), R"("\\xff")");
 }
 
 TEST(Text, EveryShortStringOfTroublesomeBytesComesBack) {

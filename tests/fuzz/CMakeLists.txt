@@ -1,6 +1,6 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS serialization)
 
-set(resp_readers glob.cc numbers.cc request_parser.cc)
+set(resp_readers glob.cc numbers.cc request_parser.cc script/pattern_cost.cc)
 list(TRANSFORM resp_readers PREPEND ${PROJECT_SOURCE_DIR}/lib/resp/)
 set(targets live_targets.cc resp_target.cc targets.cc zone_target.cc ${resp_readers})
 

@@ -7,6 +7,7 @@
 #include "resp/glob.h"
 #include "resp/numbers.h"
 #include "resp/request_parser.h"
+#include "resp/script/pattern_cost.h"
 
 namespace ladder::fuzz {
 namespace {
@@ -82,6 +83,17 @@ void FuzzRespRequests(std::string_view input) {
   Demand(ParseInSteps(encoded, 7, {2 * kLimits.bytes, kLimits.words}).requests == parsed.requests,
          "a request does not survive a round trip");
   if (!parsed.error.empty()) detail::Fail(Code::kInvalidArgument, parsed.error);
+}
+
+void FuzzPatternCost(std::string_view input) {
+  const std::string_view pattern = input.substr(0, input.find('\n'));
+  const std::string_view subject = input.substr(pattern.size());
+  constexpr double kSteps = 1e4;
+  if (!resp::MatchesWithin(subject, pattern, false, kSteps))
+    detail::Fail(Code::kInvalidArgument, "too slow");
+  Demand(resp::MatchesWithin(subject, pattern, true, kSteps), "an anchor costs more");
+  Demand(resp::MatchesWithin(subject.substr(0, subject.size() / 2), pattern, false, kSteps),
+         "less text costs more");
 }
 
 }  // namespace ladder::fuzz

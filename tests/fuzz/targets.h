@@ -23,6 +23,8 @@ std::vector<Target> LiveTargets();
 Target ZoneFileTarget();
 
 void FuzzRespRequests(std::string_view input);
+// A Lua pattern, and after a line break its subject.
+void FuzzPatternCost(std::string_view input);
 
 // Whether the decoder accepts the input. Throws for any fault, a refusal with a wrong code
 // included.

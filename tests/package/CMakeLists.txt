@@ -4,7 +4,7 @@ function(ladder_add_package_test name route)
            ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   # The cost starts these long tests first, so that the others run beside them.
   set_tests_properties(Package.${name} PROPERTIES COST 100 ENVIRONMENT
-    "CXX=${CMAKE_CXX_COMPILER};WITH_COMMAND=${LADDER_BUILD_TOOLS};WITH_REPLICA=${LADDER_BUILD_REPLICA}")
+    "CXX=${CMAKE_CXX_COMPILER};WITH_COMMAND=${LADDER_BUILD_TOOLS};WITH_REPLICA=${LADDER_BUILD_REPLICA};WITH_C=${LADDER_BUILD_C}")
 endfunction()
 
 ladder_add_package_test(FetchContentBuildsOnlyTheLibrary fetch_content)

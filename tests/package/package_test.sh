@@ -55,6 +55,24 @@ check_installed() {
     with-cmake/server scores.db 'test -S redis.sock && prefix/bin/ladder rank scores.db arena bo'
   fi
   if [[ $WITH_REPLICA == ON ]]; then with-cmake/replica; fi
+  if [[ $WITH_C == ON ]]; then check_examples prefix; fi
+}
+
+# check_examples PREFIX: those of docs/languages.md that need nothing but what is installed.
+check_examples() {
+  local language program
+  for language in c python; do
+    sed -n "/^\`\`\`$language\$/,/^\`\`\`\$/{/^\`/!p}" "$source/docs/languages.md" >"example.$language"
+  done
+  PKG_CONFIG_PATH=$(find "$scratch/$1" -name pkgconfig)
+  export PKG_CONFIG_PATH PYTHONPATH=$1/lib/python3/dist-packages
+  # shellcheck disable=SC2046 # A list of flags.
+  cc -std=c99 -Wall -Wpedantic -Werror example.c -o example $(pkg-config --cflags --libs ladder-c) \
+    -Wl,-rpath,"$(pkg-config --variable=libdir ladder-c)"
+  for program in ./example "python3 example.python"; do
+    rm -rf scores.db
+    [[ $($program) == $'2\n1 bo 1500\n2 ana 1200' ]]
+  done
 }
 
 test_installed() {
@@ -68,12 +86,15 @@ test_plain() {
   (
     cd ladder
     cmake -B build
+    grep -x CMAKE_BUILD_TYPE:STRING=Release build/CMakeCache.txt
+    # Only to save time: the tests' own build is optimized.
+    cmake -B build -DCMAKE_CXX_FLAGS_RELEASE=-O0
     cmake --build build --parallel 2
     DESTDIR=$scratch/root cmake --install build
   )
   check_needless ladder/build GTest benchmark
   mv root/usr/local prefix
-  WITH_COMMAND=ON WITH_REPLICA=ON check_installed
+  WITH_COMMAND=ON WITH_REPLICA=ON WITH_C=ON check_installed
 }
 
 test_fetch_content() {
@@ -105,6 +126,7 @@ test_deb() {
     [[ -n $(find root/usr -name $name) ]]
   done
   root/usr/bin/ladder --help
+  if [[ $WITH_C == ON ]]; then check_examples root/usr; fi
 }
 
 "test_$route"

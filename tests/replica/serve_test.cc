@@ -27,9 +27,10 @@ class ServedReplica : public testing::Test {
     ReplicaOptions options = broker_.OptionsFor("scores");
     options.timeout = 1min;
     replica_ = Must(Replica::Open(folder_ / "a", options));
-    const auto write = [this](const Batch& batch, auto deadline, const auto& disconnected) {
+    const auto write = [this](const Batch& batch, const WriteOptions& write_options, auto deadline,
+                              const auto& disconnected) {
       ++begun_;
-      auto result = replica_->WriteUntil(batch, deadline, disconnected);
+      auto result = replica_->WriteUntil(batch, deadline, disconnected, write_options);
       ++ended_;
       return result;
     };
@@ -106,10 +107,49 @@ TEST_F(ServedReplica, EndingOnlyItsOutputDisconnectsATcpClient) {
   EXPECT_EQ(by_socket.Receive().Brief(), "1");
 }
 
+TEST_F(ServedReplica, EveryRequestWorks) {
+  const auto command = StartCommand({"--scripts", "--write-timeout-ms", "5000"});
+  Wire wire(socket_);
+  for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{
+           {"LADDER.CREATE b SCORE wins SCORE lap:low:time OP add KEEP-HISTORY 1d FEED", "name b"},
+           {"LADDER.SUBMIT b ana 1 1:00 METADATA m REQUEST-ID r", "score 1,1:00.000"},
+           {"LADDER.SUBMIT b ana 1 1:00 METADATA m REQUEST-ID r", "score 1,1:00.000"},
+           {"LADDER.SUBMIT b bo 0 1", "rank 2"},
+           {"LADDER.REMOVE-RANGE b FIRST 2", "removed 1"},
+           {"LADDER.REVERT b TO 1h MEMBER bo", "reverted 0"},
+           {"LADDER.SEAL b", "sealed b"},
+           {"LADDER.PAYOUT b TIER gold=rank:1", "tier gold"},
+           {"LADDER.ACK b 1", "acknowledged 1"},
+           {"LADDER.DROP b", "dropped b"},
+           {"LADDER.DROP b", "-ERR"},
+           {"LADDER.CREATE poll VOTES one-choice BALLOT x,y", "size 2"},
+           {"LADDER.VOTE.CAST poll ana x", "tally 1"},
+           {"LADDER.SEASON.CREATE cup DIVISIONS bronze,gold PROMOTE 1", "cup@1"},
+           {"ZADD cup 1 ana", "1"},
+           {"LADDER.SEASON.CLOSE cup 1", "closed"},
+           {"LADDER.SEASON.SEAL cup 1", "sealed"},
+           {"LADDER.SEASON.PAYOUT cup 1 TIER up=rank:1", "tier up"},
+           {"LADDER.SEASON.ACK cup 1 1", "paid"},
+           {"LADDER.SEASON.DROP cup", "dropped cup"},
+           {"LADDER.GROUP ana land NZ", "inserted"},
+           {"LADDER.PURGE", "purged 1"},
+           {"LADDER.REPAIR", "sound 1"},
+           {"LADDER.VERIFY", "problems []"},
+           {"HSET names ana Ana", "1"},
+           {"EVAL return(redis.call('hget','names','ana')) 0", "Ana"},
+           {"EVAL return(redis.call('del','names')) 0", "its scripts can only read"},
+           {"HINCRBY names n 1", "read and write in one step"},
+           {"WATCH names", "cannot watch"}}) {
+    EXPECT_TRUE(Says(wire(line), words)) << line;
+  }
+  wire("SUBSCRIBE ladder:feed:0");
+  EXPECT_TRUE(Says(wire.Receive().Brief(), "created"));
+}
+
 TEST_F(ServedReplica, StoppingTheServerIsNoDisconnection) {
   const Store store = Must(Store::Open(folder_ / "a"));
   std::atomic<bool> stopping = false;
-  const auto write = [&](const Batch& batch, auto, const auto& disconnected) {
+  const auto write = [&](const Batch& batch, const WriteOptions&, auto, const auto& disconnected) {
     ++begun_;
     stopping.wait(false);
     EXPECT_FALSE(disconnected());

@@ -1,6 +1,7 @@
 ladder_add_test(resp_test
   SOURCES commands_test.cc differential_test.cc fixture.cc import_faults_test.cc live_test.cc
-          long_work_test.cc migration_test.cc requests_test.cc safety_test.cc stream.cc wire.cc
+          long_work_test.cc migration_test.cc reach_test.cc requests_test.cc safety_test.cc
+          scripts_test.cc stream.cc wire.cc
   LIBRARIES ladder::resp ladder_service ladder_test_support)
 add_dependencies(resp_test ladder_cli)
 file(GENERATE OUTPUT ladder_binary.h

@@ -37,8 +37,16 @@ struct Comparison {
         std::ranges::sort(nested ? reply->items[1].items : reply->items, {}, &Reply::text);
       }
     }
-    if (command == "ZSCAN") {
+    if (command == "ZSCAN" || command == "HSCAN") {
       for (Reply* reply : {&ours, &theirs}) SortPairs(*reply);
+    }
+    // A large hash has no order in Redis.
+    if (command == "HGETALL" || command == "HKEYS" || command == "HVALS") {
+      for (Reply* reply : {&ours, &theirs}) {
+        if (command == "HGETALL") *reply = {reply->type, reply->text, {{}, *reply}};
+        command == "HGETALL" ? SortPairs(*reply)
+                             : void(std::ranges::sort(reply->items, {}, &Reply::text));
+      }
     }
     return SameTree(ours, theirs);
   }
@@ -68,7 +76,7 @@ struct Comparison {
       return *a > 0 && *b > 0 && std::abs(*a - *b) < (command[0] == 'P' ? 60'000 : 60);
     }
     if (ours.type != '$' && ours.type != ',') return false;
-    if (command == "ZRANDMEMBER") return true;
+    if (command == "ZRANDMEMBER" || command == "HRANDFIELD") return true;
     if (!a || a != b) return false;
     if (!same_digits || command == "ZSCAN" || *a == 0) return true;
     const std::string digits = SignificantDigits(theirs.text);
@@ -102,7 +110,7 @@ class Differential : public RespTest, public testing::WithParamInterface<int> {
         SCOPED_TRACE("seed " + std::to_string(seed) + ", round " + std::to_string(round));
         if (requests[i][0] == "MULTI" && theirs[i].text == "OK") queued.clear();
         if (theirs[i].text == "QUEUED") queued.push_back(requests[i]);
-        if (requests[i][0] == "EXEC" && theirs[i].type == '*') {
+        if (requests[i][0] == "EXEC" && theirs[i].type == '*' && !theirs[i].is_null) {
           ASSERT_EQ(ours[i].items.size(), queued.size()) << ours[i].Full();
           for (std::size_t j = 0; j < queued.size(); ++j) {
             ASSERT_TRUE(Agree(queued[j], ours[i].items[j], theirs[i].items[j], options));
@@ -131,11 +139,11 @@ class Differential : public RespTest, public testing::WithParamInterface<int> {
   }
 };
 
-TEST_P(Differential, SmallSets) { Compare(Serve(), {}, 1500); }
+TEST_P(Differential, SmallSets) { Compare(Serve({.scripts = true}), {}, 1500); }
 
 TEST_P(Differential, LargeSetsInATinyCache) {
   store_ = OpenTuned(folder_ / "scores.db");
-  Compare(Serve(), {.members = 600}, 60);
+  Compare(Serve({.scripts = true}), {.members = 600}, 60);
 }
 
 TEST_P(Differential, WritesThroughAHook) {

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "ladder_binary.h"
-#include "resp/scale.h"
+#include "service/redis_keys.h"
 
 namespace ladder::test {
 
@@ -100,7 +100,7 @@ Ran RespTest::Shell(const std::string& script) const {
 }
 
 void LoadNumbered(const Store& store, const std::string& name, int members, int scores) {
-  Loader loader = Must(store.Load(name, resp::SortedSetOptions()));
+  Loader loader = Must(store.Load(name, service::SortedSets().For(name)));
   for (int i = 0; i < members; ++i) Must(loader.Add('m' + std::to_string(i), i % scores));
   Must(loader.Finish());
 }

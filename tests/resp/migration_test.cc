@@ -114,5 +114,46 @@ TEST_F(Migration, OverTcpFromAnotherLadder) {
             ScanAll(Must(store().OpenBoard("k"))));
 }
 
+TEST_F(Migration, CopiesManyKeysWithTheirHashesAndExpiries) {
+  std::vector<Request> fill = {Split("SELECT 2"),
+                               Split("SET lb:text x"),
+                               Split("ZADD other 1 a"),
+                               Split("ZADD lb:guilds 1 owls"),
+                               {"HSET", "lb:names", "ana", "A\r\n", "bo", ""},
+                               Split("PEXPIRE lb:names 5000000")};
+  for (int i = 0; i < 300; ++i)
+    fill.push_back(Split("ZADD lb:" + std::to_string(i) + " 0.5 a -inf b 0.5 c"));
+  for (int i = 0; i < 3000; ++i) {
+    fill.push_back({"ZADD", "lb:large", std::to_string(i % 7), std::to_string(i)});
+    fill.push_back({"HSET", "lb:wide", std::to_string(i), std::to_string(-i)});
+  }
+  fill.push_back(Split("EXPIRE lb:large 9000"));
+  redis_wire_->Pipeline(fill);
+  const std::string migrate =
+      "migrate scores.db 'unix://redis.sock?db=2' --match 'lb:*' --key-space lb:guild=guilds";
+  const Ran ran = Ladder(migrate);
+  EXPECT_EQ(ran.out, "Copied 302 sorted sets and 2 hashes, with 6903 members.\n") << ran.err;
+  EXPECT_TRUE(Has(ran.err, "left 1 key of other types"));
+  EXPECT_TRUE(Has(Ladder(migrate).err, "--replace replaces it"));
+  EXPECT_TRUE(Has(Ladder("migrate scores.db unix://redis.sock").err,
+                  "no sorted set or hash was copied from database 0"));
+  redis_wire_->Pipeline({Split("ZREM lb:large 5"),
+                         Split("ZREM lb:7 a"),
+                         {"HSET", "lb:bad", "f", std::string(70'000, 'v')}});
+  EXPECT_TRUE(Has(Ladder(migrate + " --replace").err,
+                  "key \"lb:bad\": the value of \"f\" is longer than 64 KiB"));
+  EXPECT_EQ(Ladder(migrate + " --replace --skip-bad").exit, 0);
+
+  Wire wire = Serve();
+  EXPECT_EQ(wire.Pipe({"DBSIZE", "SELECT 2", "DBSIZE", "TTL lb:7"}), "0 | OK | 304 | -1");
+  for (const char* line : {"ZRANGE lb:7 0 -1 WITHSCORES", "ZREVRANGE lb:large 0 -1",
+                           "HGETALL lb:names", "HMGET lb:wide 0 2999"}) {
+    EXPECT_EQ(wire(line), Redis(line)) << line;
+  }
+  for (const char* line : {"TTL lb:names", "TTL lb:large"})
+    EXPECT_NEAR(std::stod(wire(line)), std::stod(Redis(line)), 60);
+  EXPECT_EQ(Must(store().OpenBoard("ladder:db2:lb:guilds")).options().id_space, "guilds");
+}
+
 }  // namespace
 }  // namespace ladder::test

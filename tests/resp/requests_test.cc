@@ -99,9 +99,9 @@ TEST_F(Requests, AServerThatForwardsWritesChangesNothingItself) {
   Wire wire = Serve({.write = [&](const Batch& batch) { return other.Write(batch); }});
   EXPECT_EQ(wire("LADDER.REMOVE k m0"), "[board k removed 1]");
   EXPECT_EQ(Must(Must(other.OpenBoard("k")).Size()), 2);
-  for (const char* line : {"DROP k", "CREATE j", "REPAIR", "PURGE", "SUBMIT k a 1 REQUEST-ID r"}) {
-    EXPECT_TRUE(Has(wire(std::string("LADDER.") + line), "another writer")) << line;
-  }
+  EXPECT_TRUE(Has(wire("LADDER.SUBMIT k a 1 REQUEST-ID r"), "takes no request id"));
+  wire.Pipe({"LADDER.DROP k", "LADDER.CREATE j", "LADDER.SEASON.CREATE s"});
+  EXPECT_EQ(Must(other.ListBoards()).size(), 2U);
   EXPECT_EQ(store().GetMetrics().last_commit, commit);
 }
 

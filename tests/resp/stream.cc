@@ -13,6 +13,12 @@ std::vector<Request> Stream::Next() {
       requests.push_back(Any());
       continue;
     }
+    if (!options_.only_batches && OneIn(3)) {
+      requests.push_back({"WATCH", Key(), HashKey()});
+      // Each of these changes a key for both or for neither.
+      if (OneIn(2)) requests.push_back(OneIn(2) ? Add(true) : Removal());
+      if (OneIn(8)) requests.push_back({"UNWATCH"});
+    }
     requests.push_back({"MULTI"});
     for (int queued = Below(8); queued > 0; --queued) {
       if (!options_.only_batches) {
@@ -21,7 +27,9 @@ std::vector<Request> Stream::Next() {
         requests.push_back(OneIn(5) ? Request{"DEL", Key()} : (OneIn(3) ? Removal() : Add(true)));
       }
     }
-    if (OneIn(30)) requests.push_back({"MULTI"});
+    if (OneIn(30))
+      requests.push_back(OneIn(2) || options_.only_batches ? Request{"MULTI"}
+                                                           : Request{"WATCH", Key()});
     requests.push_back({OneIn(10) ? "DISCARD" : "EXEC"});
     if (OneIn(30)) requests.push_back({Pick({"EXEC", "DISCARD"})});
   }
@@ -71,7 +79,18 @@ std::string Stream::Index() {
   return std::to_string(Below(2 * reach) - reach);
 }
 
+std::string Stream::NameBound() {
+  if (OneIn(4)) return Pick({"-", "+", "[", "(", "m1", "-x"});
+  return Pick({"[", "("}) + Member();
+}
+
+std::string Stream::HashKey() { return OneIn(12) ? Key() : 'h' + std::to_string(Below(2)); }
+
 Request Stream::Any() {
+  if (!options_.library_boards && OneIn(4)) {
+    if (OneIn(6) && !options_.only_batches) return Script();
+    return OneIn(2) ? OnHash() : ByName();
+  }
   const int roll = Below(100);
   if (roll < 35) return Spoil(Add(false));
   if (roll < 43) return Spoil(Removal());
@@ -81,6 +100,9 @@ Request Stream::Any() {
   if (roll < 83 && !options_.only_batches) {
     Request pop = {Pick({"ZPOPMIN", "ZPOPMAX"}), Key()};
     Maybe(2, {std::to_string(Below(5) - 1)}, pop);
+    if (OneIn(2)) return Spoil(pop);
+    pop = {"ZMPOP", "2", Key(), Key(), Pick({"MIN", "max"})};
+    Maybe(2, {"COUNT", std::to_string(Below(5))}, pop);
     return Spoil(pop);
   }
   if (options_.library_boards) return Range(false);
@@ -143,7 +165,9 @@ Request Stream::Range(bool stores) {
 }
 
 Request Stream::Combination(bool stores) {
-  Request request = {Pick({"ZUNION", "ZINTER"}) + (stores ? "STORE" : "")};
+  Request request = {Pick({"ZUNION", "ZINTER", "ZDIFF"}) + (stores ? "STORE" : "")};
+  if (!stores && OneIn(5)) request[0] = "ZINTERCARD";
+  const int rarity = request[0] == "ZINTERCARD" || request[0].starts_with("ZDIFF") ? 20 : 2;
   if (stores) request.push_back(Key());
   const int keys = 1 + Below(3);
   request.push_back(std::to_string(keys));
@@ -152,9 +176,82 @@ Request Stream::Combination(bool stores) {
     request.push_back(Key());
     weights.push_back(OneIn(5) ? "0" : ScoreText());
   }
-  Maybe(2, weights, request);
-  Maybe(2, {"AGGREGATE", Pick({"SUM", "min", "MAX"})}, request);
-  Maybe(stores ? 40 : 2, {"WITHSCORES"}, request);
+  Maybe(rarity, weights, request);
+  Maybe(rarity, {"AGGREGATE", Pick({"SUM", "min", "MAX"})}, request);
+  Maybe(request[0] == "ZINTERCARD" ? 2 : 40, {"LIMIT", std::to_string(Below(6) - 1)}, request);
+  Maybe(stores || request[0] == "ZINTERCARD" ? 40 : 2, {"WITHSCORES"}, request);
+  return request;
+}
+
+// Only on a key whose scores are all equal, since Redis leaves the rest open.
+Request Stream::ByName() {
+  const std::string key = "names";
+  if (OneIn(3)) return {"ZADD", key, "0", Member(), "0", Member(), "0", Member()};
+  if (OneIn(5)) return {"ZLEXCOUNT", key, NameBound(), NameBound()};
+  if (OneIn(8) && !options_.only_batches) return {"ZREMRANGEBYLEX", key, NameBound(), NameBound()};
+  Request request = {Pick(Split("ZRANGE ZRANGEBYLEX ZREVRANGEBYLEX")), key, NameBound(),
+                     NameBound()};
+  if (request[0] == "ZRANGE") {
+    request.emplace_back("BYLEX");
+    Maybe(2, {"REV"}, request);
+    if (OneIn(3) && !options_.only_batches) {
+      request[0] = "ZRANGESTORE";
+      request.insert(request.begin() + 1, Key());
+    }
+  }
+  Maybe(2, {"LIMIT", std::to_string(Below(5) - 1), std::to_string(Below(6) - 2)}, request);
+  Maybe(30, {"WITHSCORES"}, request);
+  return request;
+}
+
+Request Stream::OnHash() {
+  const auto value = [&] {
+    return OneIn(3) ? Member() : Pick(Split("1 -7 2.5 0.1 1e3 9223372036854775807"));
+  };
+  const std::vector<Request> choices = {
+      {"HSET", HashKey(), Member(), value()},
+      {Pick({"HSET", "HMSET"}), HashKey(), Member(), value(), Member(), value()},
+      {"HSETNX", HashKey(), Member(), value()},
+      {Pick(Split("HGET HEXISTS HSTRLEN HDEL")), HashKey(), Member()},
+      {Pick({"HMGET", "HDEL"}), HashKey(), Member(), Member()},
+      {Pick(Split("HGETALL HKEYS HVALS HLEN HRANDFIELD TYPE PERSIST ZCARD")), HashKey()},
+      {"HRANDFIELD", HashKey(), std::to_string(Below(9) - 3), "WITHVALUES"},
+      {"HSCAN", HashKey(), "0", "COUNT", "5000", "MATCH", Pick({"*", "m1*"})},
+      OneIn(4) ? Request{"RENAME", HashKey(), HashKey()}
+               : Request{"EXPIREAT", HashKey(), "20000000000"},
+      {options_.only_batches ? "HSET" : Pick({"HINCRBY", "HINCRBYFLOAT"}), HashKey(), Member(),
+       value()}};
+  const Request& request = choices[random_() % choices.size()];
+  return request[0][0] == 'H' ? Spoil(request) : request;
+}
+
+Request Stream::Script() {
+  const std::string source = Pick(
+      {"return redis.call('ZINCRBY', KEYS[1], tonumber(ARGV[1]) or 1, ARGV[2])",
+       "return {redis.call('zrevrange', KEYS[1], 0, 3), redis.call('hget', KEYS[2], ARGV[2]), 7}",
+       "redis.call('hset', KEYS[2], ARGV[2], 0.5)\nreturn redis.call('zadd', KEYS[1], 'x', 'y')",
+       "return redis.pcall('hlen', KEYS[1])", "return {pcall(redis.call, 'zcard', KEYS[2])}",
+       "redis.call('select', 1) return {redis.call('exists', KEYS[1]), redis.call('ping')}",
+       "return {1.9, -1.9, true, false, 'a', {ok = 'fine'}, {err = 'NO good'}, {{}}, nil, 2}",
+       "return cjson.encode({ARGV[2], cjson.decode('{\"a\":[1,2.5,null]}')})",
+       "return {string.match(ARGV[2], '^(%a+)(%d*)$'), string.gsub(ARGV[2], '[0-4]', '<%0>')}",
+       "return redis.sha1hex(ARGV[2])", "return redis.error_reply(ARGV[1] and 'MINE own')",
+       "\nerror('own')", "return unknown", "return redis.call('nosuch')",
+       "return redis.call('zcard')", "return redis.call('multi')", "return redis.call('zcard', {})",
+       "return +"});
+  if (OneIn(6)) return {"SCRIPT", "LOAD", source};
+  if (OneIn(20)) return {"SCRIPT", "FLUSH"};
+  // That of the first of the scripts.
+  const std::string sha = "ffd1a04f46cdacef8857fa5907e1d7c9c984417f";
+  if (OneIn(20)) return {"SCRIPT", "EXISTS", sha, "none"};
+  Request request = {Pick({"EVAL", "EVAL", "EVAL", "EVAL_RO"}),
+                     source,
+                     OneIn(20) ? Pick({"9", "-1", "x"}) : "2",
+                     Key(),
+                     HashKey(),
+                     std::to_string(Below(9)),
+                     Member()};
+  if (OneIn(5)) std::tie(request[0], request[1]) = std::pair("EVALSHA", sha);
   return request;
 }
 
@@ -196,7 +293,7 @@ Request Stream::Housekeeping() {
   const std::vector<Request> choices = {{"PING"},
                                         {"PING", Member()},
                                         {"ECHO", Member()},
-                                        {"SELECT", Pick({"0", "99"})},
+                                        {"SELECT", Pick({"0", "0", "1", "15", "16"})},
                                         {"ECHO"},
 
                                         {"NOSUCH", "a", "b\r\nc", std::string(200, 'x')}};

@@ -35,6 +35,8 @@ class Stream {
   std::string ScoreText();
   std::string BoundText();
   std::string Index();
+  std::string NameBound();
+  std::string HashKey();
 
   Request Any();
   Request Add(bool plain);
@@ -42,6 +44,9 @@ class Stream {
   Request MemberRead();
   Request Range(bool stores);
   Request Combination(bool stores);
+  Request ByName();
+  Request OnHash();
+  Request Script();
   Request KeyRead();
   Request KeyWrite();
   Request Expiry();

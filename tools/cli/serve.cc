@@ -13,6 +13,8 @@
 #include "cli/session.h"
 #include "cli/text.h"
 #include "ladder/resp.h"
+#include "resp/through_replica.h"
+#include "service/redis_keys.h"
 
 namespace ladder::cli {
 namespace {
@@ -49,6 +51,12 @@ resp::ServerOptions ReadServerFlags(const Arguments& arguments) {
   }
   options.max_connections =
       arguments.Get<std::size_t>("--max-connections").value_or(options.max_connections);
+  options.key_spaces = service::ReadKeySpaces(arguments);
+  options.scripts = arguments.Has("--scripts");
+  options.script_timeout = std::chrono::milliseconds(
+      arguments.Get<int64_t>("--script-ms").value_or(options.script_timeout.count()));
+  options.script_memory_bytes =
+      arguments.Get<std::size_t>("--script-mib").value_or(options.script_memory_bytes >> 20) << 20;
 
   if (arguments.Has("--password-file")) {
     options.password = ReadPasswordFile(arguments.Text("--password-file"));
@@ -117,19 +125,8 @@ void ServeReplica(const Arguments& arguments, resp::ServerOptions server, Sessio
   Must(replica.status());
   CatchUp(*replica, session);
   if (session.environment().interrupted()) return Must(replica->Close());
-  server.write_until = [&](const Batch& batch, auto deadline, const auto& disconnected) {
-    return replica->WriteUntil(batch, deadline, disconnected);
-  };
-  server.replication_info = [&]() -> std::vector<std::pair<std::string, std::string>> {
-    const ReplicaState state = replica->GetState();
-    return {{"stream_link_status", state.trouble.ok() ? "up" : "down"},
-            {"stream_applied", std::to_string(state.applied)},
-            {"stream_lag", std::to_string(state.lag)},
-            {"stream_last_contact_ms", std::to_string(state.since_contact.count())},
-            {"stream_link_error", Escape(state.trouble.message())}};
-  };
   bool following = true;
-  Serve(replica->store(), server, session, [&] {
+  Serve(replica->store(), resp::WritingThrough(*replica, server), session, [&] {
     const ReplicaState state = replica->GetState();
     if (state.stopped) Must(state.trouble);
     if (following != state.trouble.ok()) {
@@ -176,7 +173,17 @@ Request ServeCommand() {
        {"--password-file", text, "A file with the password (default: LADDER_PASSWORD, if set)",
         "FILE"},
        Flag("--sync", "Reply to a write only once it would survive a power cut"),
-       {"--max-connections", {Type::kCount}, "Clients at a time (default: 1024)", "N"}},
+       {"--max-connections", {Type::kCount}, "Clients at a time (default: 1024)", "N"},
+       service::KeySpaceParameter(),
+       Flag("--scripts", "Allow EVAL, which runs Lua scripts"),
+       {"--script-ms",
+        {Type::kCount, 1, 3'600'000},
+        "Undo a script that runs for longer (default: 1000)",
+        "N"},
+       {"--script-mib",
+        {Type::kCount, 1, 4096},
+        "Undo a script that needs more memory (default: 64)",
+        "N"}},
       WithSession<RunServe>,
       service::Scope::kOwnProcess};
 #ifdef LADDER_WITH_REPLICA

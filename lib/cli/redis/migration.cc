@@ -55,11 +55,16 @@ std::string BulkString(std::string_view bytes) {
 
 }  // namespace
 
-LoadReport ImportFromRedis(const Arguments& arguments, Session& session) {
-  const BoardFlags flags = ReadBoardFlags(arguments);
-  RedisAddress address = Must(ParseRedisUrl(arguments.Text("FILE")));
+RedisAddress ReadRedisUrl(std::string_view url, Session& session) {
+  RedisAddress address = Must(ParseRedisUrl(url));
   if (address.password.empty()) address.password = session.environment().redis_password;
   if (!address.socket.empty()) address.socket = session.Path(address.socket);
+  return address;
+}
+
+LoadReport ImportFromRedis(const Arguments& arguments, Session& session) {
+  const BoardFlags flags = ReadBoardFlags(arguments);
+  const RedisAddress address = ReadRedisUrl(arguments.Text("FILE"), session);
   const std::string name = arguments.Text("BOARD");
   const std::string key = arguments.Has("--key") ? arguments.Text("--key") : name;
   RedisSource source(address, session.environment().interrupted);
@@ -75,7 +80,7 @@ LoadReport ImportFromRedis(const Arguments& arguments, Session& session) {
 
   uint64_t rows = 0;
   uint64_t skipped = 0;
-  source.Scan(key, [&](std::string_view member, std::string_view score) {
+  source.Scan({key}, [&](std::string_view member, std::string_view score) {
     if (++rows % 1024 == 0 && !session.ShowProgress({"reading from Redis", rows, size})) {
       throw Failure{Interrupted()};
     }

@@ -5,10 +5,14 @@
 #include <string>
 
 #include "cli/command.h"
+#include "cli/redis/source.h"
 #include "cli/session.h"
 #include "ladder/board.h"
 
 namespace ladder::cli {
+
+// With the password and the working folder of the session.
+RedisAddress ReadRedisUrl(std::string_view url, Session& session);
 
 // Takes the arguments of `import`, whose FILE is a URL. On failure the store is as it was.
 LoadReport ImportFromRedis(const Arguments& arguments, Session& session);

@@ -79,7 +79,7 @@ Result<RedisAddress> ParseRedisUrl(std::string_view url) {
   std::string_view scheme = url;
   std::string_view rest = CutAt(scheme, scheme.find("://"), 3);
   if (scheme == "rediss" || scheme == "valkeys") {
-    return Invalid("import has no TLS: open a tunnel, and name its local end as redis://");
+    return Invalid("this command has no TLS: open a tunnel, and name its local end as redis://");
   }
   RedisAddress address;
   if (const std::size_t at = rest.rfind('@'); at != std::string::npos && !rest.starts_with('/')) {
@@ -149,21 +149,57 @@ uint64_t RedisSource::Size(const std::string& key) {
   if (type == "none") Fail("has no key " + Quote(key) + "; --key names another");
   if (type != "zset") Fail("has a " + type + " at " + Quote(key) + ", not a sorted set");
   Send({"ZCARD", key});
-  return Next(REDIS_REPLY_INTEGER).number;
+  const int64_t size = Next(REDIS_REPLY_INTEGER).number;
+  if (size < 0) Fail(kNotRedis);
+  return size;
 }
 
-void RedisSource::Scan(
-    const std::string& key,
-    const std::function<void(std::string_view member, std::string_view score)>& visit) {
+void RedisSource::AskToScan(const Key& key, const std::string& cursor) {
+  Send({key.kind == Kind::kHash ? "HSCAN" : "ZSCAN", key.name, cursor, "COUNT", "1000"});
+}
+
+std::string RedisSource::TakeScanned(const PairVisitor& visit) {
+  if (Next(REDIS_REPLY_ARRAY).number != 2) Fail(kNotRedis);
+  std::string cursor = Next(REDIS_REPLY_STRING).text;
+  for (int64_t pairs = Next(REDIS_REPLY_ARRAY).number / 2; pairs > 0; --pairs) {
+    const Part member = Next(REDIS_REPLY_STRING);
+    visit(member.text, Next(REDIS_REPLY_STRING).text);
+  }
+  return cursor;
+}
+
+void RedisSource::Scan(const Key& key, const PairVisitor& visit) {
   std::string cursor = "0";
   do {
-    Send({"ZSCAN", key, cursor, "COUNT", "1000"});
+    AskToScan(key, cursor);
+    cursor = TakeScanned(visit);
+  } while (cursor != "0");
+}
+
+void RedisSource::ScanKeys(const std::string& pattern,
+                           const std::function<void(std::vector<Key>)>& visit) {
+  constexpr int64_t kMostKeys = 10'000;
+  std::string cursor = "0";
+  do {
+    Send({"SCAN", cursor, "MATCH", pattern, "COUNT", "100"});
     if (Next(REDIS_REPLY_ARRAY).number != 2) Fail(kNotRedis);
     cursor = Next(REDIS_REPLY_STRING).text;
-    for (int64_t pairs = Next(REDIS_REPLY_ARRAY).number / 2; pairs > 0; --pairs) {
-      const Part member = Next(REDIS_REPLY_STRING);
-      visit(member.text, Next(REDIS_REPLY_STRING).text);
+    const int64_t count = Next(REDIS_REPLY_ARRAY).number;
+    if (count > kMostKeys) Fail(kNotRedis);
+    std::vector<Key> keys(count);
+    for (Key& key : keys) key.name = Next(REDIS_REPLY_STRING).text;
+    for (const Key& key : keys) {
+      Send({"TYPE", key.name});
+      Send({"PTTL", key.name});
     }
+    for (Key& key : keys) {
+      const std::string type = Next(REDIS_REPLY_STATUS).text;
+      if (type != "zset") key.kind = type == "hash" ? Kind::kHash : Kind::kOther;
+      const int64_t left = Next(REDIS_REPLY_INTEGER).number;
+      if (left >= 0) key.time_to_live = std::chrono::milliseconds(left);
+      if (type == "none" || left == -2) key.kind = Kind::kGone;
+    }
+    visit(std::move(keys));
   } while (cursor != "0");
 }
 
@@ -229,7 +265,7 @@ RedisSource::Part RedisSource::Next(int type) {
     if (part.text.starts_with("NOAUTH")) Fail("needs a password: set REDISCLI_AUTH");
     Fail("says: " + part.text.substr(0, 200));
   }
-  if (part.type != type || part.number < 0) Fail(kNotRedis);
+  if (part.type != type || (part.number < 0 && type != REDIS_REPLY_INTEGER)) Fail(kNotRedis);
   if (part.text.size() > kLongestReplyPart) Fail(too_long);
   return part;
 }

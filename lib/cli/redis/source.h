@@ -1,17 +1,20 @@
-// Reads one sorted set from a running Redis. The only code that names hiredis.
+// Reads sorted sets and hashes from a running Redis. The only code that names hiredis.
 //
 // hiredis speaks the protocol, but does not get the socket. This code also runs inside game
 // servers, where hiredis would raise SIGPIPE, leak the socket to child processes and wait
 // uninterruptibly.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ladder/status.h"
 #include "net/socket.h"
@@ -45,9 +48,25 @@ class RedisSource {
 
   // Fails unless the key is a sorted set.
   uint64_t Size(const std::string& key);
-  // Visits each member that is there throughout, perhaps more than once. Redis goes on serving.
-  void Scan(const std::string& key,
-            const std::function<void(std::string_view member, std::string_view score)>& visit);
+
+  enum class Kind : uint8_t { kSortedSet, kHash, kOther, kGone };
+  struct Key {
+    std::string name;
+    Kind kind = Kind::kSortedSet;
+    std::optional<std::chrono::milliseconds> time_to_live{};
+  };
+  // A member with its score, or a field with its value.
+  using PairVisitor = std::function<void(std::string_view, std::string_view)>;
+
+  // These two visit all that is there throughout, perhaps more than once. Redis goes on serving.
+  void Scan(const Key& key, const PairVisitor& visit);
+  // `visit` may use this source.
+  void ScanKeys(const std::string& pattern, const std::function<void(std::vector<Key>)>& visit);
+
+  // For many small keys in one round trip: ask for each, and then take each in the same order.
+  // Taking says whether that was all of the key.
+  void AskForStart(const Key& key) { AskToScan(key, "0"); }
+  bool TakeStart(const PairVisitor& visit) { return TakeScanned(visit) == "0"; }
 
  private:
   // One value of a reply. An array is its length, and its items follow. Taking them as they arrive
@@ -59,6 +78,8 @@ class RedisSource {
   };
 
   static void* AddPart(const redisReadTask* task, int64_t number, std::string_view text) noexcept;
+  void AskToScan(const Key& key, const std::string& cursor);
+  std::string TakeScanned(const PairVisitor& visit);  // Gives the next cursor.
   void Send(std::initializer_list<std::string_view> words);
   void ReceiveMore();
   // Fails unless it has this hiredis type.

@@ -21,15 +21,15 @@ Reply BoardTable(const std::vector<BoardSummary>& boards) {
 
 Reply RunCreate(const Arguments& arguments, Context& context) {
   BoardOptions options = ReadNewBoard(arguments);
-  if (arguments.Has("--ballot")) {
-    options.fixed_ballot = true;
-    Batch batch;
-    batch.CreateBoard(arguments.Text("BOARD"), options);
-    for (const std::string& member : ListedItems(arguments, "--ballot"))
-      batch.Nominate(arguments.Text("BOARD"), member);
-    context.Write(batch, {});
-  }
-  const Board board = Must(context.OpenStore().OpenBoard(arguments.Text("BOARD"), options));
+  options.fixed_ballot = arguments.Has("--ballot");
+  const std::string name = arguments.Text("BOARD");
+  Batch batch;
+  batch.CreateBoard(name, options);
+  for (const std::string& member : ListedItems(arguments, "--ballot")) batch.Nominate(name, member);
+  const Store store = context.OpenStore();
+  const bool writes = options.fixed_ballot || !store.OpenBoard(name).ok();
+  if (writes) context.Write(batch, {});
+  const Board board = Must(writes ? store.OpenBoard(name) : store.OpenBoard(name, options));
   return BoardTable({{board.name(), options, Must(board.Size())}});
 }
 
@@ -39,7 +39,14 @@ Reply RunBoards(const Arguments& /*arguments*/, Context& context) {
 
 Reply RunDrop(const Arguments& arguments, Context& context) {
   const std::string name = arguments.Text("BOARD");
-  Must(context.OpenStore().DropBoard(name));
+  if (context.forwards()) {
+    Must(context.OpenStore().OpenBoard(name));
+    Batch batch;
+    batch.DropBoard(name);
+    context.Write(batch, {});
+  } else {
+    Must(context.OpenStore().DropBoard(name));
+  }
   return {Record({{"dropped", name}}), "Dropped " + Quote(name) + '.'};
 }
 
@@ -81,7 +88,7 @@ std::vector<Request> BoardRequests() {
        RunBoards},
       {"drop",
        Role::kAdmin,
-       Access::kWrite,
+       Access::kBatch,
        "Delete a board and all its scores",
        {"ladder drop scores.db arena"},
        {BoardParameter()},

@@ -1,7 +1,6 @@
 // history, revert, feed and watch.
-#include <array>
-#include <map>
 
+#include "service/feed_table.h"
 #include "service/requests/groups.h"
 #include "service/schedule_flags.h"
 
@@ -9,12 +8,6 @@ namespace ladder::service {
 namespace {
 
 using std::chrono::milliseconds;
-
-std::string CauseWord(Cause cause) {
-  constexpr std::array kWords = {"write",   "removal", "cap",  "visibility",
-                                 "erasure", "vote",    "time", "revert"};
-  return kWords.at(static_cast<std::size_t>(cause));
-}
 
 Datum ScoreOrAbsent(const std::vector<Column>& columns, const std::optional<Score>& score) {
   return score ? ScoreDatum(columns, *score) : Datum();
@@ -83,55 +76,6 @@ void WaitInSteps(const Arguments& arguments, Context& context, const Look& has_f
   }
 }
 
-class EventRows {
- public:
-  explicit EventRows(Store store) : store_(std::move(store)) {}
-
-  static std::vector<std::string> Headings() {
-    return {"position", "kind",         "time",         "commit",    "board",
-            "member",   "cause",        "old_score",    "new_score", "old_rank",
-            "new_rank", "old_position", "new_position", "overtaken", "missed"};
-  }
-  Row Of(const FeedEvent& event) {
-    constexpr std::array kKinds = {"entry", "created", "dropped"};
-    Row row = {event.position, kKinds.at(static_cast<std::size_t>(event.kind)),
-               ExactTimeText(event.time), event.commit, event.board};
-    if (event.kind == FeedEvent::Kind::kEntry) {
-      row.push_back(event.member ? *event.member : Datum());
-      row.emplace_back(CauseWord(event.cause));
-      for (const auto& side : {event.before, event.after})
-        row.push_back(side ? ScoreOf(event.board, side->score) : Datum());
-      for (const auto& side : {event.before, event.after})
-        row.push_back(side ? side->rank : Datum());
-      for (const auto& side : {event.before, event.after})
-        row.push_back(side ? side->position : Datum());
-      row.push_back(event.overtaken.empty() ? Datum() : List(event.overtaken));
-    }
-    row.resize(Headings().size());
-    return row;
-  }
-
- private:
-  // In raw units, if its board has gone.
-  Datum ScoreOf(const std::string& name, const Score& score) {
-    const auto [known, is_new] = columns_.try_emplace(name);
-    if (is_new) {
-      const Result<Board> board = store_.OpenBoard(name);
-      if (board.ok()) known->second = board->options().columns;
-    }
-    std::vector<Column> columns = known->second;
-    columns.resize(score.size());
-    for (std::size_t i = 0; i < score.size(); ++i) {
-      if (score[i].is_double() == (columns[i].type == ColumnType::kDouble)) continue;
-      columns[i] = {.type = score[i].is_double() ? ColumnType::kDouble : ColumnType::kInt64};
-    }
-    return ScoreDatum(columns, score);
-  }
-
-  const Store store_;
-  std::map<std::string, std::vector<Column>> columns_;
-};
-
 Reply RunFeed(const Arguments& arguments, Context& context) {
   const Store store = context.OpenStore();
   const uint64_t after = arguments.Get<uint64_t>("--after").value_or(0);
@@ -140,18 +84,12 @@ Reply RunFeed(const Arguments& arguments, Context& context) {
     page = Must(store.ReadFeed(after, arguments.Get<uint64_t>("--count").value_or(1000), wait));
     return page.position != after;
   });
-  Reply reply;
-  std::vector<Row> rows;
-  if (page.missed > 0 && arguments.Has("--after")) {
-    rows.push_back({after + page.missed, "missed"});
-    rows[0].resize(EventRows::Headings().size());
-    rows[0].back() = page.missed;
+  if (!arguments.Has("--after")) page.missed = 0;
+  Reply reply = {FeedTable(store, page, after)};
+  if (page.missed > 0) {
     reply.notes = {"the feed no longer keeps " + Counted(page.missed, "event") +
                    " after position " + std::to_string(after)};
   }
-  EventRows events(store);
-  for (const FeedEvent& event : page.events) rows.push_back(events.Of(event));
-  reply.value = TableOf(EventRows::Headings(), std::move(rows));
   return reply;
 }
 

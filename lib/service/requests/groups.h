@@ -34,9 +34,16 @@ inline Parameter MemberParameter() { return Required("MEMBER", {}, "The member's
 inline Parameter ProfilesParameter() { return Flag("--profiles", "Add each row's profile"); }
 std::string OutcomeWord(Outcome outcome);
 
+// --best and --worst.
+std::vector<Parameter> WithRangeFlags(std::vector<Parameter> parameters);
+ScoreRange ReadRange(const Arguments& arguments, const BoardView& board);
+
 // Those of `season payout`, after the ones that say what is paid, and its reply.
 std::vector<Parameter> WithPayoutFlags(std::vector<Parameter> parameters);
 std::vector<Tier> ReadTiers(const Arguments& arguments, const BoardView& board);
+// A replica can only open a payout that its log has started.
+Payout StartPayout(const std::function<Result<Payout>()>& open, const std::string& series,
+                   uint64_t season, const std::vector<Tier>& tiers, Context& context);
 Reply NextRowsToPay(const Payout& payout, const BoardView& board, const Arguments& arguments);
 
 // Adds the options for a request id to `parameters`.

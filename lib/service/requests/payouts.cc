@@ -42,8 +42,9 @@ Reply RunSeal(const Arguments& arguments, Context& context) {
 Reply RunPayout(const Arguments& arguments, Context& context) {
   const Store store = context.OpenStore();
   const Board board = Must(store.OpenBoard(arguments.Text("BOARD")));
-  return NextRowsToPay(Must(store.OpenPayout(board.name(), ReadTiers(arguments, board))), board,
-                       arguments);
+  const std::vector<Tier> tiers = ReadTiers(arguments, board);
+  const auto open = [&] { return store.OpenPayout(board.name(), tiers); };
+  return NextRowsToPay(StartPayout(open, board.name(), 0, tiers, context), board, arguments);
 }
 
 Reply RunAck(const Arguments& arguments, Context& context) {
@@ -76,6 +77,17 @@ std::vector<Tier> ReadTiers(const Arguments& arguments, const BoardView& board) 
   std::vector<Tier> tiers;
   for (const std::string& text : arguments.All("--tier")) tiers.push_back(ParseTier(text, board));
   return tiers;
+}
+
+Payout StartPayout(const std::function<Result<Payout>()>& open, const std::string& series,
+                   uint64_t season, const std::vector<Tier>& tiers, Context& context) {
+  Result<Payout> payout = open();
+  if (payout.status().code() != Code::kUnavailable || !context.forwards())
+    return Must(std::move(payout));
+  Batch batch;
+  batch.StartPayout(series, season, tiers);
+  context.Write(batch, {.sync = true});
+  return Must(open());
 }
 
 Reply NextRowsToPay(const Payout& payout, const BoardView& board, const Arguments& arguments) {
@@ -112,7 +124,7 @@ std::vector<Request> PayoutRequests() {
        RunSeal},
       {"payout",
        Role::kAdmin,
-       Access::kWrite,
+       Access::kBatch,
        "Print the next rows to pay of a sealed board, with their tiers and keys",
        {"ladder payout scores.db arena --tier gold=rank:1"},
        WithPayoutFlags({BoardParameter()}),

@@ -1,4 +1,4 @@
-// top, rank, around, among, league, percentile and score-at.
+// The reads of a board: top, page, rank, around, screen and the rest.
 #include <algorithm>
 
 #include "service/requests/groups.h"
@@ -50,7 +50,7 @@ BoardView ChosenView(const Arguments& arguments, Context& context) {
 template <Reply (*kRead)(const BoardView&, const Arguments&, Context&)>
 Reply RunRead(const Arguments& arguments, Context& context) {
   Reply reply = kRead(ChosenView(arguments, context), arguments, context);
-  if (auto* standings = std::get_if<Standings>(&reply.value)) {
+  if (auto* standings = reply.flat ? &*reply.flat : std::get_if<Standings>(&reply.value)) {
     if (standings->of == Standings::Of::kScan) standings->of = Standings::Of::kBoard;
     if (arguments.Has("--group") || arguments.Has("--groups"))
       standings->of = Standings::Of::kGroup;
@@ -78,10 +78,72 @@ Reply ReadRank(const BoardView& board, const Arguments& arguments, Context& /*co
   return StandingOf(board, arguments.Text("MEMBER"));
 }
 
+std::vector<Parameter> WithWindowFlags(std::vector<Parameter> parameters) {
+  parameters.push_back({"--above", {Type::kCount}, "Rows above the member (default: 5)", "N"});
+  parameters.push_back({"--below",
+                        {Type::kCount},
+                        "Rows below it (default: 5); at an edge the other side grows",
+                        "N"});
+  return parameters;
+}
+
+Window ReadWindow(const Arguments& arguments) {
+  return {arguments.Get<uint64_t>("--above").value_or(Window().above),
+          arguments.Get<uint64_t>("--below").value_or(Window().below)};
+}
+
+Datum StandingList(const BoardView& board, const std::vector<Standing>& rows) {
+  return List(rows, [&](const Standing& row) { return StandingRecord(board.options(), row); });
+}
+
+Reply ReadPage(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
+  if (arguments.Has("--after") && arguments.Has("--before"))
+    FailInvalid("give --after or --before, and not both");
+  const uint64_t count = arguments.Get<uint64_t>("N").value_or(10);
+  const CursorPage page =
+      Must(arguments.Has("--before") ? board.PageBefore(Trim(arguments.Text("--before")), count)
+                                     : board.PageAfter(Trim(arguments.Text("--after")), count));
+  Reply reply = {Record({{"rows", StandingList(board, page.rows)},
+                         {"previous", page.previous},
+                         {"next", page.next},
+                         {"has_previous", page.has_previous},
+                         {"has_next", page.has_next}})};
+  if (page.has_previous) reply.notes.push_back("for the rows above: --before " + page.previous);
+  if (page.has_next) reply.notes.push_back("for the rows below: --after " + page.next);
+  reply.flat = StandingsOf(board, page.rows);
+  return reply;
+}
+
+Reply ReadScreen(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
+  LeaderboardScreen screen =
+      Must(board.Screen(arguments.Text("MEMBER"), arguments.Get<uint64_t>("--top").value_or(10),
+                        ReadWindow(arguments)));
+  Reply reply = {
+      Record({{"top", StandingList(board, screen.top)},
+              {"me", screen.me ? StandingRecord(board.options(), *screen.me) : Datum(Datum::kNull)},
+              {"around", StandingList(board, screen.around)},
+              {"total", screen.total}})};
+  const auto for_each = [screen = std::move(screen)](const auto& visit) {
+    for (const Standing& row : screen.top) visit(row, {"top"});
+    for (const Standing& row : screen.around) visit(row, {row == screen.me ? "me" : "around"});
+  };
+  reply.flat = Standings{board, for_each, {"part"}};
+  return reply;
+}
+
+Reply ReadMemberCount(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
+  const uint64_t count = Must(board.CountInRange(ReadRange(arguments, board)));
+  return {Record({{"count", count}}), std::to_string(count)};
+}
+
+Reply ReadRankOf(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
+  const uint64_t rank =
+      Must(board.RankOfScore(Must(board.ParseScore(Trim(arguments.Text("SCORE"))))));
+  return {Record({{"rank", rank}}), std::to_string(rank)};
+}
+
 Reply ReadAround(const BoardView& board, const Arguments& arguments, Context& /*context*/) {
-  const Window window = {arguments.Get<uint64_t>("--above").value_or(Window().above),
-                         arguments.Get<uint64_t>("--below").value_or(Window().below)};
-  std::vector<Standing> rows = Must(board.Around(arguments.Text("MEMBER"), window));
+  std::vector<Standing> rows = Must(board.Around(arguments.Text("MEMBER"), ReadWindow(arguments)));
   if (rows.empty()) return No(NotRanked(arguments.Text("MEMBER"), board.name()));
   return {StandingsOf(board, std::move(rows))};
 }
@@ -158,14 +220,44 @@ std::vector<Request> ReadRequests() {
        Access::kRead,
        "Print a member and its neighbours",
        {"ladder around scores.db arena ana --above 2 --below 2"},
-       WithViewFlags({BoardParameter(),
-                      MemberParameter(),
-                      {"--above", {Type::kCount}, "Rows above the member (default: 5)", "N"},
-                      {"--below",
-                       {Type::kCount},
-                       "Rows below it (default: 5); at an edge the other side grows",
-                       "N"}}),
+       WithViewFlags(WithWindowFlags({BoardParameter(), MemberParameter()})),
        RunRead<ReadAround>},
+      {"screen",
+       Role::kReader,
+       Access::kRead,
+       "Print the top, a member and its neighbours, all from one state",
+       {"ladder screen scores.db arena ana --top 3"},
+       WithViewFlags(
+           WithWindowFlags({BoardParameter(),
+                            MemberParameter(),
+                            {"--top", {Type::kCount}, "Rows of the top (default: 10)", "N"}})),
+       RunRead<ReadScreen>},
+      {"page",
+       Role::kReader,
+       Access::kRead,
+       "Print rows from a cursor, which neither repeats nor skips while others write",
+       {"ladder page scores.db arena 20"},
+       WithViewFlags(
+           {BoardParameter(),
+            {"N", {Type::kCount}, "How many rows (default: 10)"},
+            {"--after", {Type::kText}, "The cursor `next` of the page above", "CURSOR"},
+            {"--before", {Type::kText}, "The cursor `previous` of the page below", "CURSOR"}}),
+       RunRead<ReadPage>},
+      {"count",
+       Role::kReader,
+       Access::kRead,
+       "Print how many members a board has, or how many lie between two scores",
+       {"ladder count scores.db arena --worst 1000"},
+       WithGroupFlags(WithRangeFlags({BoardParameter()})),
+       RunRead<ReadMemberCount>},
+      {"rank-of",
+       Role::kReader,
+       Access::kRead,
+       "Print the rank that a score would get",
+       {"ladder rank-of scores.db arena 1000"},
+       WithGroupFlags(
+           {BoardParameter(), Required("SCORE", {Type::kText}, "With commas between its columns")}),
+       RunRead<ReadRankOf>},
       {"among",
        Role::kReader,
        Access::kRead,

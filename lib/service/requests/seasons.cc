@@ -42,7 +42,14 @@ Reply RunSeasonCreate(const Arguments& arguments, Context& context) {
   SeriesOptions options = ReadScheduleFlags(arguments);
   options.board = ReadNewBoard(arguments);
   options.board.league = ReadLeagueFlags(arguments);
-  const Series series = Must(context.OpenStore().OpenSeries(arguments.Text("SERIES"), options));
+  if (context.forwards()) {
+    Batch batch;
+    batch.CreateSeries(arguments.Text("SERIES"), options);
+    context.Write(batch, {});
+  }
+  const Series series =
+      context.forwards() ? NamedSeries(arguments, context)
+                         : Must(context.OpenStore().OpenSeries(arguments.Text("SERIES"), options));
   return SeasonTable({Must(series.Current())});
 }
 
@@ -63,13 +70,19 @@ Reply RunSeasonCurrent(const Arguments& arguments, Context& context) {
 
 Reply RunSeasonClose(const Arguments& arguments, Context& context) {
   const Series series = NamedSeries(arguments, context);
-  Must(series.Close(SeasonNumber(arguments)));
+  Batch batch;
+  batch.CloseSeason(series.name(), SeasonNumber(arguments));
+  context.Write(batch, {});
   return ChangedSeasons(series, arguments);
 }
 
 Reply RunSeasonSeal(const Arguments& arguments, Context& context) {
   const Series series = NamedSeries(arguments, context);
-  Must(series.Seal(SeasonNumber(arguments)));
+  // First, so that a grace period that this shortens stays so if the seal fails.
+  Must(series.Current());
+  Batch batch;
+  batch.SealSeason(series.name(), SeasonNumber(arguments));
+  context.Write(batch, {.sync = true});
   return ChangedSeasons(series, arguments);
 }
 
@@ -85,14 +98,27 @@ Reply RunSeasonAck(const Arguments& arguments, Context& context) {
 Reply RunSeasonPayout(const Arguments& arguments, Context& context) {
   const Series series = NamedSeries(arguments, context);
   const Board season = Must(series.OpenSeason(SeasonNumber(arguments)));
-  return NextRowsToPay(
-      Must(series.OpenPayout(SeasonNumber(arguments), ReadTiers(arguments, season))), season,
-      arguments);
+  const std::vector<Tier> tiers = ReadTiers(arguments, season);
+  const auto open = [&] { return series.OpenPayout(SeasonNumber(arguments), tiers); };
+  return NextRowsToPay(StartPayout(open, series.name(), SeasonNumber(arguments), tiers, context),
+                       season, arguments);
 }
 
 Reply RunSeasonDrop(const Arguments& arguments, Context& context) {
   const std::string name = arguments.Text("SERIES");
-  Must(context.OpenStore().DropSeries(name));
+  if (context.forwards()) {
+    // Ended seasons go first, because there can be more than a commit holds.
+    Batch batch;
+    for (const Season& season : Must(NamedSeries(arguments, context).Seasons())) {
+      if (season.state == SeasonState::kOpen) continue;
+      batch.DropBoard(season.board);
+      context.Write(std::exchange(batch, {}), {});
+    }
+    batch.DropSeries(name);
+    context.Write(batch, {});
+  } else {
+    Must(context.OpenStore().DropSeries(name));
+  }
   return {Record({{"dropped", name}}), "Dropped " + Quote(name) + " and all its seasons."};
 }
 
@@ -132,21 +158,21 @@ std::vector<Request> SeasonRequests() {
        RunSeasonCurrent},
       {"season close",
        Role::kAdmin,
-       Access::kWrite,
+       Access::kBatch,
        "End a season now, and open the next",
        {"ladder season close scores.db daily 1"},
        {series, season},
        RunSeasonClose},
       {"season seal",
        Role::kAdmin,
-       Access::kWrite,
+       Access::kBatch,
        "Fix the ranks of a closed season for good",
        {"ladder season seal scores.db daily 1"},
        {series, season},
        RunSeasonSeal},
       {"season payout",
        Role::kAdmin,
-       Access::kWrite,
+       Access::kBatch,
        "Print the next rows to pay of a sealed season, with their tiers and keys",
        {"ladder season payout scores.db daily 1 --tier gold=rank:1 --tier silver=top:10%"},
        WithPayoutFlags({series, season}),
@@ -160,7 +186,7 @@ std::vector<Request> SeasonRequests() {
        RunSeasonAck},
       {"season drop",
        Role::kAdmin,
-       Access::kWrite,
+       Access::kBatch,
        "Delete a series and all its seasons",
        {"ladder season drop scores.db daily"},
        {series},

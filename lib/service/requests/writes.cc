@@ -1,4 +1,4 @@
-// submit, remove and remove-range.
+// submit, set-metadata, remove and remove-range.
 #include <unordered_set>
 
 #include "service/requests/groups.h"
@@ -30,11 +30,22 @@ Reply RunSubmit(const Arguments& arguments, Context& context) {
   const Board board = NamedBoard(arguments, context);
   const std::string member = arguments.Text("MEMBER");
   Batch batch;
+  SubmitOptions options = {.op = arguments.Get<Op>("--op"),
+                           .when = arguments.Get<When>("--when").value_or(When::kAlways)};
+  if (arguments.Has("--metadata")) options.metadata = arguments.Text("--metadata");
   batch.Submit(arguments.Text("BOARD"), member,
-               ReadScore(arguments.All("VALUE"), board.options().columns),
-               {.op = arguments.Get<Op>("--op")});
+               ReadScore(arguments.All("VALUE"), board.options().columns), options);
   const Change change = WriteOne(batch, arguments, context);
-  return NoteDuplicate(change, StandingOf(board, member));
+  // A series may have gone on to its next season.
+  return NoteDuplicate(change, StandingOf(NamedBoard(arguments, context), member));
+}
+
+Reply RunSetMetadata(const Arguments& arguments, Context& context) {
+  Batch batch;
+  batch.SetMetadata(arguments.Text("BOARD"), arguments.Text("MEMBER"), arguments.Text("METADATA"));
+  const Change change = WriteOne(batch, arguments, context);
+  return NoteDuplicate(change,
+                       StandingOf(NamedBoard(arguments, context), arguments.Text("MEMBER")));
 }
 
 Reply Removed(const Board& board, uint64_t count) {
@@ -70,6 +81,28 @@ Reply RunRemoveRange(const Arguments& arguments, Context& context) {
     FailInvalid("give either positions, with --first or --last, or scores, with --best or --worst");
   }
   const Board board = NamedBoard(arguments, context);
+  Batch batch;
+  if (by_score) {
+    batch.RemoveInRange(board.name(), ReadRange(arguments, board));
+  } else {
+    batch.RemovePositions(board.name(), arguments.Get<int64_t>("--first").value_or(1),
+                          arguments.Get<int64_t>("--last").value_or(-1));
+  }
+  return Removed(board, context.Write(batch, {}).front().count);
+}
+
+}  // namespace
+
+std::vector<Parameter> WithRangeFlags(std::vector<Parameter> parameters) {
+  parameters.push_back({"--best",
+                        {Type::kText},
+                        "The best score of the range, with commas between its columns",
+                        "SCORE"});
+  parameters.push_back({"--worst", {Type::kText}, "The worst score of the range", "SCORE"});
+  return parameters;
+}
+
+ScoreRange ReadRange(const Arguments& arguments, const BoardView& board) {
   ScoreRange range;
   for (const auto& [flag, end] : {std::pair("--best", &range.best), {"--worst", &range.worst}}) {
     if (!arguments.Has(flag)) continue;
@@ -77,14 +110,8 @@ Reply RunRemoveRange(const Arguments& arguments, Context& context) {
     if (!score.ok()) FailInvalid(std::string(flag) + ": " + score.status().message());
     *end = *score;
   }
-  const int64_t first = arguments.Get<int64_t>("--first").value_or(1);
-  const int64_t last = arguments.Get<int64_t>("--last").value_or(-1);
-  return Removed(
-      board,
-      Must(by_score ? board.RemoveInRange(range) : board.RemovePositions(first, last)).count);
+  return range;
 }
-
-}  // namespace
 
 std::vector<Request> WriteRequests() {
   return {
@@ -93,11 +120,23 @@ std::vector<Request> WriteRequests() {
        Access::kBatch,
        "Write one score and print the member's standing",
        {"ladder submit scores.db arena ana 1200", "ladder submit scores.db arena ana -15 --op add"},
-       WithRequestId({BoardParameter(), MemberParameter(),
+       WithRequestId({BoardParameter(),
+                      MemberParameter(),
                       Required("VALUE", {Type::kText},
                                "One for each column, such as 1200, 12.5 or 1:27.452", kAnyNumber),
-                      OpParameter("set, best or add (default: the board's own)")}),
+                      OpParameter("set, best or add (default: the board's own)"),
+                      {"--when", OneOf({"always", "if-new", "if-present"}),
+                       "always (default), if-new or if-present", "WHEN"},
+                      {"--metadata", {}, "Up to 64 KiB to keep with the score", "BYTES"}}),
        RunSubmit},
+      {"set-metadata",
+       Role::kWriter,
+       Access::kBatch,
+       "Replace a member's metadata, and keep its score",
+       {"ladder set-metadata scores.db arena ana replay-17"},
+       WithRequestId({BoardParameter(), MemberParameter(),
+                      Required("METADATA", {}, "Up to 64 KiB; an empty one removes it")}),
+       RunSetMetadata},
       {"remove",
        Role::kModerator,
        Access::kBatch,
@@ -107,18 +146,16 @@ std::vector<Request> WriteRequests() {
        RunRemove},
       {"remove-range",
        Role::kAdmin,
-       Access::kWrite,
+       Access::kBatch,
        "Take all members between two positions or two scores off a board",
        {"ladder remove-range scores.db arena --first 1001",
         "ladder remove-range scores.db arena --worst 1000000"},
-       {BoardParameter(),
-        {"--first",
-         {Type::kInteger},
-         "The first position to go; -1 is the board's last (default: 1)",
-         "N"},
-        {"--last", {Type::kInteger}, "The last position to go (default: -1)", "N"},
-        {"--best", {Type::kText}, "The best score to go, with commas between its columns", "SCORE"},
-        {"--worst", {Type::kText}, "The worst score to go", "SCORE"}},
+       WithRangeFlags({BoardParameter(),
+                       {"--first",
+                        {Type::kInteger},
+                        "The first position to go; -1 is the board's last (default: 1)",
+                        "N"},
+                       {"--last", {Type::kInteger}, "The last position to go (default: -1)", "N"}}),
        RunRemoveRange},
   };
 }

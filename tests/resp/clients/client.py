@@ -1,4 +1,5 @@
 """A game's use of redis-py, with its default settings and then with each protocol."""
+
 import sys
 
 import redis
@@ -10,8 +11,14 @@ def check(actual, expected):
 
 
 def play(**settings):
-    client = redis.Redis("127.0.0.1", int(sys.argv[1]), password="secret", client_name="game",
-                         decode_responses=True, **settings)
+    client = redis.Redis(
+        "127.0.0.1",
+        int(sys.argv[1]),
+        password="secret",
+        client_name="game",
+        decode_responses=True,
+        **settings,
+    )
     check(client.flushall(), True)
     check(client.zadd("arena", {"ana": 12.5, "bo": 7, "cy": float("inf")}), 3)
     check(client.zincrby("arena", 0.25, "bo"), 7.25)
