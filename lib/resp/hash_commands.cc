@@ -49,9 +49,10 @@ std::size_t SetFields(std::string_view name, Words pairs, When when, Plan& plan)
   const Plan::Subject key = plan.LookToCreate(name, KeyType::kHash);
   for (std::size_t i = 0; i < pairs.size(); i += 2) {
     if (!CanBeMember(pairs[i]))
-      Refuse("a field holds at most " + std::to_string(kMaxMemberBytes) + " bytes");
+      service::FailInvalid("a field holds at most " + std::to_string(kMaxMemberBytes) + " bytes");
     if (pairs[i + 1].size() > kMaxMetadataBytes)
-      Refuse("a field's value holds at most " + std::to_string(kMaxMetadataBytes) + " bytes");
+      service::FailInvalid("a field's value holds at most " + std::to_string(kMaxMetadataBytes) +
+                           " bytes");
   }
   plan.Create(key);
   const std::size_t first = plan.changes();
@@ -68,6 +69,13 @@ Answer HSet(const Call& call, Plan& plan) {
   return plan.AnswerFrom(SetFields(call[1], call.words.subspan(2), kWhen, plan), kAnswer);
 }
 
+std::string ValueToChange(const Call& call) {
+  if (std::optional<std::string> value = ValueOfField(call)) return *value;
+  const Key* key = call.keys.Find(call[1], KeyType::kHash);
+  if (key == nullptr || !CanBeMember(call[2]) || !call.keys.ScoreOf(*key, call[2])) return "0";
+  Refuse("this field is hidden, so its value cannot be read");
+}
+
 void ReplaceValue(const Call& call, std::string_view value) {
   Plan plan(call.keys, true);
   SetFields(call[1], std::array{call[2], value}, When::kAlways, plan);
@@ -76,7 +84,7 @@ void ReplaceValue(const Call& call, std::string_view value) {
 
 void HIncrBy(const Call& call) {
   const int64_t increment = call.Integer(3);
-  const std::optional<int64_t> old = ParseInteger(ValueOfField(call).value_or("0"));
+  const std::optional<int64_t> old = ParseInteger(ValueToChange(call));
   if (!old) Refuse("hash value is not an integer");
   int64_t sum = 0;
   if (__builtin_add_overflow(*old, increment, &sum))
@@ -90,7 +98,7 @@ void HIncrByFloat(const Call& call) {
   const std::optional<long double> increment = ParseLongDouble(call[3]);
   if (!increment) Refuse("value is not a valid float");
   if (std::isinf(*increment)) Refuse("value is NaN or Infinity");
-  const std::optional<long double> old = ParseLongDouble(ValueOfField(call).value_or("0"));
+  const std::optional<long double> old = ParseLongDouble(ValueToChange(call));
   if (!old) Refuse("hash value is not a float");
   const long double sum = *old + *increment;
   if (!std::isfinite(sum)) Refuse("increment would produce NaN or Infinity");

@@ -88,12 +88,11 @@ void FuzzRespRequests(std::string_view input) {
 void FuzzPatternCost(std::string_view input) {
   const std::string_view pattern = input.substr(0, input.find('\n'));
   const std::string_view subject = input.substr(pattern.size());
-  constexpr double kSteps = 1e4;
-  if (!resp::MatchesWithin(subject, pattern, false, kSteps))
+  constexpr int64_t kSteps = 10'000;
+  if (!resp::MatchesWithin(subject, 0, pattern, resp::Search::kAll, kSteps))
     detail::Fail(Code::kInvalidArgument, "too slow");
-  Demand(resp::MatchesWithin(subject, pattern, true, kSteps), "an anchor costs more");
-  Demand(resp::MatchesWithin(subject.substr(0, subject.size() / 2), pattern, false, kSteps),
-         "less text costs more");
+  Demand(resp::MatchesWithin(subject, 0, pattern, resp::Search::kFirst, kSteps),
+         "one match costs more than all");
 }
 
 }  // namespace ladder::fuzz

@@ -142,6 +142,8 @@ TEST_F(Migration, CopiesManyKeysWithTheirHashesAndExpiries) {
                          {"HSET", "lb:bad", "f", std::string(70'000, 'v')}});
   EXPECT_TRUE(Has(Ladder(migrate + " --replace").err,
                   "key \"lb:bad\": the value of \"f\" is longer than 64 KiB"));
+  redis_wire_->Pipeline(
+      {Split("COPY lb:wide lb:wide-bad"), {"HSET", "lb:wide-bad", "f", std::string(70'000, 'v')}});
   EXPECT_EQ(Ladder(migrate + " --replace --skip-bad").exit, 0);
 
   Wire wire = Serve();

@@ -30,6 +30,9 @@ TEST_F(Reach, APrefixGivesKeysTheirIdSpace) {
             "1 | OK | 1 | 1 | 0 | Ana");
   EXPECT_EQ(wire.Pipe({"LADDER.HIDE 7 guilds", "LADDER.ERASE 7 redis-hashes", "EXISTS names"}),
             "3 | 1 | 0");
+  wire.Pipe({"HSET coins ana 500", "LADDER.HIDE ana redis-hashes"});
+  EXPECT_TRUE(Has(wire("HINCRBY coins ana 5"), "is hidden"));
+  EXPECT_EQ(wire.Pipe({"LADDER.UNHIDE ana redis-hashes", "HGET coins ana"}), "1 | 500");
   for (const std::vector<resp::KeySpace>& spaces :
        {std::vector<resp::KeySpace>{{"a", ""}}, {{"a", "x"}, {"a", "y"}}}) {
     EXPECT_TRUE(

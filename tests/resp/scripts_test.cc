@@ -1,5 +1,6 @@
 // What scripts may not do. The differential test has what they may.
 #include <future>
+#include <set>
 
 #include "resp/fixture.h"
 
@@ -72,6 +73,9 @@ TEST_F(Scripts, PastALimitAreUndoneWhole) {
            {"pcall(string.rep, 'x', 1e7) return 1", "bytes"},
            {doubling + "return #cjson.encode(t)", "has been undone"},
            {doubling + "return t", "-ERR"},
+           {"redis.pcall('hset', 'h', 'f', string.rep('v', 7e4)) return 1", "65536"},
+           {"pcall(string.find, string.rep('a', 99), string.rep('a*', 9) .. 'b') return 1",
+            "undone"},
            {"redis.pcall('zadd', 'k', 1, string.rep('m', 2000)) return 1", "1024"}}) {
     EXPECT_TRUE(Has(Eval(wire, "redis.call('zadd', 'k', 1, 'a') " + rest), words)) << rest;
     ASSERT_EQ(wire("EXISTS k"), "0") << rest;
@@ -87,12 +91,12 @@ TEST_F(Scripts, PastALimitAreUndoneWhole) {
 TEST_F(Scripts, CannotHideInC) {
   Wire wire = Serve({.scripts = true, .script_timeout = 30s});
   for (const auto& [source, words] : std::vector<std::pair<std::string, std::string>>{
-           {"return string.rep('a', 200):find(string.rep('a*', 20) .. 'b')", "could take too long"},
-           {"return string.rep('a', 3e5):match(string.rep('a?', 3e5))", "could take too long"},
-           {"return string.rep('a', 1e6):gsub('[^b]-b', '')", "could take too long"},
-           {"return string.rep('(', 1e6):gmatch('%b()')()", "could take too long"},
+           {"return string.rep('a', 200):find(string.rep('a*', 20) .. 'b')", "would take too long"},
+           {"return string.rep('a', 3e5):match(string.rep('a?', 3e5))", "would take too long"},
+           {"return string.rep('a', 1e6):gsub('[^b]-b', '')", "would take too long"},
+           {"return string.rep('(', 1e6):gmatch('%b()')()", "would take too long"},
            {"return string.rep('a', 4e6):find(string.rep('a', 2e6) .. 'b', 1, true)",
-            "could take too long"},
+            "would take too long"},
            {"return string.rep('', 2 ^ 31 - 1)", "out of range"},
            {"return unpack({}, -2 ^ 31, 2 ^ 31 - 1)", "out of range"},
            {"table.insert({}, -2 ^ 31, 1)", "out of bounds"},
@@ -106,6 +110,30 @@ TEST_F(Scripts, CannotHideInC) {
   }
   EXPECT_EQ(Eval(wire, "return select(2, string.rep('12:ab;', 5e4):gsub('(%d+):(%a+);', '%2'))"),
             "50000");
+  for (const char* match :
+       {"string.rep('x', 1e5):match('([^,]+)')", "string.rep('ab:', 1e4):match('(.*):(.*):(.*)')",
+        "('{' .. string.rep('{}', 1e4) .. '}'):match('%b{}')",
+        "string.rep('a', 1e5):find('.-$', -9)"}) {
+    EXPECT_EQ(Eval(wire, std::string("return ") + match + " ~= nil"), "1") << match;
+  }
+}
+
+TEST_F(Scripts, GetWhatRedisGivesThem) {
+  Wire wire = Serve({.scripts = true, .script_timeout = 30s, .script_memory_bytes = 8 << 20});
+  std::set<std::string> unseeded;
+  std::set<std::string> seeded;
+  for (int i = 0; i < 40; ++i) {
+    unseeded.insert(Eval(wire, "return math.random(100)"));
+    seeded.insert(Eval(wire, "math.randomseed(" + std::to_string(i) + ") return math.random(100)"));
+  }
+  EXPECT_GT(std::min(unseeded.size(), seeded.size()), 15U);
+  EXPECT_TRUE(seeded.contains(Eval(wire, "math.randomseed(7) return math.random(100)")));
+  EXPECT_EQ(
+      Eval(wire,
+           "local s = string.rep('x', 1e6) for i = 1, 40 do local garbage = s .. i end return 1"),
+      "1");
+  EXPECT_TRUE(
+      Has(Eval(wire, "#!lua flags=no-writes\nreturn redis.call('del', 'k')"), "read-only scripts"));
 }
 
 TEST_F(Scripts, TheirWritesAreSerialized) {

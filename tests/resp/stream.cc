@@ -235,10 +235,11 @@ Request Stream::Script() {
        "return {1.9, -1.9, true, false, 'a', {ok = 'fine'}, {err = 'NO good'}, {{}}, nil, 2}",
        "return cjson.encode({ARGV[2], cjson.decode('{\"a\":[1,2.5,null]}')})",
        "return {string.match(ARGV[2], '^(%a+)(%d*)$'), string.gsub(ARGV[2], '[0-4]', '<%0>')}",
-       "return redis.sha1hex(ARGV[2])", "return redis.error_reply(ARGV[1] and 'MINE own')",
-       "\nerror('own')", "return unknown", "return redis.call('nosuch')",
-       "return redis.call('zcard')", "return redis.call('multi')", "return redis.call('zcard', {})",
-       "return +"});
+       "return redis.sha1hex(ARGV[2])",
+       "return {{map = {a = {1}}}, {set = {b = true}}, {double = 1.5}}",
+       "return redis.error_reply(ARGV[1] and 'MINE own')", "\nerror('own')", "return unknown",
+       "return redis.call('nosuch')", "return redis.call('zcard')", "return redis.call('multi')",
+       "return redis.call('zcard', {})", "return +"});
   if (OneIn(6)) return {"SCRIPT", "LOAD", source};
   if (OneIn(20)) return {"SCRIPT", "FLUSH"};
   // That of the first of the scripts.

@@ -76,9 +76,9 @@ class Migration {
       step();
       return true;
     } catch (const Failure& failure) {
-      if (failure.status.code() != Code::kInvalidArgument) throw;
       const std::string reason = "key " + Quote(key.name) + ": " + failure.status.message();
-      if (!arguments_.Has("--skip-bad")) FailInvalid(reason);
+      if (failure.status.code() != Code::kInvalidArgument || !arguments_.Has("--skip-bad"))
+        throw Failure{{failure.status.code(), reason}};
       if (++skipped_ <= 10) session_.Note("skipped " + reason);
       return false;
     }
@@ -124,9 +124,12 @@ class Migration {
     const auto is_small = [&] {
       return pairs.size() <= kMostTogether && bytes <= kMostBytesTogether;
     };
-    const bool is_whole = source_.TakeStart([&](std::string_view member, std::string_view value) {
-      bytes += member.size() + value.size();
-      if (is_small()) pairs.emplace_back(member, value);
+    bool is_whole = false;
+    Attempt(key, [&] {
+      is_whole = source_.TakeStart([&](std::string_view member, std::string_view value) {
+        bytes += member.size() + value.size();
+        if (is_small()) pairs.emplace_back(member, value);
+      });
     });
     if (!is_whole || !is_small()) return false;
     std::vector<LoadRow> rows;
@@ -154,11 +157,18 @@ class Migration {
     Loader loader =
         Must(store_.Load(draft, OptionsOf(key), {.progress = session_.progress_function()}));
     uint64_t rows = 0;
+    // The scan goes on after a bad row, because the next key's replies follow its own.
+    std::optional<Failure> bad;
     source_.Scan(key, [&](std::string_view member, std::string_view value) {
       if (++rows % 1024 == 0 && !session_.ShowProgress({"reading a large key", rows}))
         throw Failure{Interrupted()};
-      Must(loader.Add(RowOf(key, member, value)));
+      try {
+        if (!bad) Must(loader.Add(RowOf(key, member, value)));
+      } catch (const Failure& failure) {
+        bad = failure;
+      }
     });
+    if (bad) throw Failure(*bad);
     if (rows == 0) return;
     Count(key, Must(loader.Finish()).members);
     batch_.DropBoard(BoardOf(key));

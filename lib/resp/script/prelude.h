@@ -7,9 +7,9 @@
 namespace ladder::resp {
 
 inline constexpr std::string_view kPrelude = R"lua(
-local call, protected_call, sha1hex, check_pattern, check_size, json = ...
+local call, protected_call, sha1hex, check_pattern, check_size, json, seed = ...
 local error, next, pcall, select, tonumber, type = error, next, pcall, select, tonumber, type
-local abs, floor = math.abs, math.floor
+local abs, find, floor = math.abs, string.find, math.floor
 
 for _, name in next, {'coroutine', 'dofile', 'getfenv', 'load', 'loadfile', 'loadstring',
                       'newproxy', 'print', 'setfenv'} do
@@ -27,15 +27,18 @@ end
 local function check_index(index)
   if not (abs(tonumber(index) or 0) < 2 ^ 26) then error('index out of range', 3) end
 end
-guard(string, 'find', function(text, pattern, _, plain) check_pattern(text, pattern, true, plain) end)
-guard(string, 'match', function(text, pattern) check_pattern(text, pattern, true) end)
+guard(string, 'find', function(text, pattern, start, plain)
+  check_pattern(text, pattern, plain and -1 or 0, start)
+end)
+guard(string, 'match', function(text, pattern, start) check_pattern(text, pattern, 0, start) end)
 guard(string, 'gsub', function(text, pattern, replacement)
-  check_pattern(text, pattern, true)
-  if type(text) == 'string' and type(replacement) == 'string' then
-    check_size(#text * #replacement / 8)
+  check_pattern(text, pattern, 1)
+  -- Each match reads all of it, though that may add nothing to the result.
+  if type(replacement) == 'string' and find(replacement, '%', 1, true) then
+    check_pattern(text, replacement, -1)
   end
 end)
-guard(string, 'gmatch', function(text, pattern) check_pattern(text, pattern, false) end)
+guard(string, 'gmatch', function(text, pattern) check_pattern(text, pattern, 2) end)
 guard(string, 'rep', function(_, count)
   check_index(count)
 end)
@@ -69,8 +72,9 @@ function xpcall(body, handler)
 end
 
 -- The real ones share the host's generator.
-local seed = 1
-function math.randomseed(number) seed = floor(abs(number)) % 2147483646 + 1 end
+function math.randomseed(number)
+  seed = tonumber(sha1hex(number):sub(1, 7), 16) + 1
+end
 function math.random(low, high)
   seed = seed * 48271 % 2147483647
   if not low then return seed / 2147483647 end
@@ -107,6 +111,8 @@ redis = {
   setresp = function(version)
     if version ~= 2 then error('scripts have only RESP2 in Ladder', 2) end
   end,
+  set_repl = nothing, REPL_NONE = 0, REPL_AOF = 1, REPL_SLAVE = 2, REPL_REPLICA = 2, REPL_ALL = 3,
+  REDIS_VERSION = '7.2.0', REDIS_VERSION_NUM = 0x070200,
   replicate_commands = function() return true end,
   log = nothing, LOG_DEBUG = 0, LOG_VERBOSE = 1, LOG_NOTICE = 2, LOG_WARNING = 3,
 }

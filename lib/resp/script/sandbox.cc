@@ -2,11 +2,13 @@
 
 #include <openssl/sha.h>
 
+#include <algorithm>
 #include <array>
 #include <clocale>
 #include <cmath>
 #include <cstdlib>
 #include <lua.hpp>
+#include <random>
 
 #include "resp/errors.h"
 #include "resp/numbers.h"
@@ -20,6 +22,7 @@ namespace {
 
 constexpr const char* kChunkName = "@user_script";
 constexpr int kInstructionsPerCheck = 100;
+constexpr std::size_t kLargeBytes = 64 << 10;
 
 std::string_view TextAt(lua_State* lua, int index) {
   std::size_t size = 0;
@@ -115,8 +118,15 @@ Sandbox::Sandbox(std::string_view source, Words keys, Words arguments, const Lim
       lua_(nullptr, lua_close) {
   if (source_.starts_with(LUA_SIGNATURE[0]))
     Refuse("Error compiling script (new function): it is bytecode");
-  if (source_.starts_with("#!lua"))
-    source_.remove_prefix(std::min(source_.find('\n'), source_.size()));
+  if (source_.starts_with("#!")) {
+    const std::string_view line = source_.substr(0, source_.find('\n'));
+    if (!line.starts_with("#!lua")) Refuse("Unexpected engine in script shebang");
+    only_reads_ = line.find("no-writes") != std::string_view::npos;
+    source_.remove_prefix(line.size());
+  }
+  thread_local std::minstd_rand seeds(std::random_device{}());
+  seed_ = static_cast<double>(
+      std::hash<std::string>()(std::to_string(seeds())) % (std::minstd_rand::modulus - 1) + 1);
   CompiledPrelude();
   deadline_ = std::chrono::steady_clock::now() + limits_.time;
   lua_.reset(lua_newstate(Allocate, this));
@@ -168,6 +178,9 @@ void* Sandbox::Allocate(void* self, void* block, std::size_t old_size, std::size
   }
   void* moved = std::realloc(block, size);
   if (moved != nullptr) sandbox.used_bytes_ += size - old_size;
+  // A few instructions on large strings can take much time and memory, so the next one checks.
+  if (size > old_size + kLargeBytes && sandbox.replies_ != nullptr)
+    lua_sethook(sandbox.lua_.get(), CheckLimits, LUA_MASKCOUNT, 1);
   return moved;
 }
 
@@ -188,7 +201,15 @@ void Sandbox::InCpp(const Work& work) {
 }
 
 void Sandbox::CheckLimits(lua_State* lua, lua_Debug* /*where*/) {
-  Of(lua).InCpp([] {});
+  Sandbox& sandbox = Of(lua);
+  sandbox.InCpp([] {});
+  lua_sethook(lua, CheckLimits, LUA_MASKCOUNT, kInstructionsPerCheck);
+  // Lua 5.1 does not collect when an allocation fails, so garbage must go before it reaches the
+  // limit.
+  const std::size_t half_the_room = (sandbox.limits_.memory_bytes - sandbox.live_bytes_) / 2;
+  if (sandbox.used_bytes_ < sandbox.live_bytes_ + half_the_room) return;
+  lua_gc(lua, LUA_GCCOLLECT, 0);
+  sandbox.live_bytes_ = sandbox.used_bytes_;
 }
 
 // Leaves the compiled script in the registry.
@@ -207,7 +228,8 @@ int Sandbox::Prepare(lua_State* lua) {
     lua_pushcfunction(lua, function);
   }
   lua_call(lua, 0, 1);
-  lua_call(lua, 6, 0);
+  lua_pushnumber(lua, sandbox.seed_);
+  lua_call(lua, 7, 0);
   if (luaL_loadbuffer(lua, sandbox.source_.data(), sandbox.source_.size(), kChunkName) != 0) {
     const std::string_view problem = TextAt(lua, -1);
     sandbox.InCpp(
@@ -277,20 +299,26 @@ int Sandbox::CallSha1(lua_State* lua) {
   return 1;
 }
 
-// Takes the subject, the pattern, whether that can be anchored, and whether it is plain text.
+// Takes the subject, the pattern, a Search or -1 for plain text, and where to start.
 int Sandbox::CheckPattern(lua_State* lua) {
-  constexpr double kMostSteps = 1e8;
-  constexpr double kBytesComparedInAStep = 16;
+  constexpr int64_t kMostSteps = 50'000'000;
+  constexpr int64_t kBytesComparedInAStep = 16;
   const std::string_view subject = TextAt(lua, 1);
   const std::string_view pattern = TextAt(lua, 2);
-  const bool anchored = lua_toboolean(lua, 3) != 0 && pattern.starts_with('^');
-  bool is_quick = static_cast<double>(subject.size()) * static_cast<double>(pattern.size()) <=
-                  kMostSteps * kBytesComparedInAStep;
+  const int64_t size = std::ssize(subject);
+  const int64_t search = lua_tointeger(lua, 3);
+  const int64_t start = lua_tointeger(lua, 4);
+  const auto skipped =
+      static_cast<std::size_t>(std::clamp<int64_t>(start < 0 ? start + size : start - 1, 0, size));
   Of(lua).InCpp([&] {
-    if (lua_toboolean(lua, 4) == 0)
-      is_quick = MatchesWithin(subject, pattern.substr(anchored ? 1 : 0), anchored, kMostSteps);
+    if (search < 0
+            ? size * std::ssize(pattern) <= kMostSteps * kBytesComparedInAStep
+            : MatchesWithin(subject, skipped, pattern, static_cast<Search>(search), kMostSteps))
+      return;
+    throw Failure{{Code::kCancelled,
+                   "a pattern would take too long on its text, so the script has been undone"}};
   });
-  return is_quick ? 0 : luaL_error(lua, "this pattern could take too long on this text");
+  return 0;
 }
 
 // For bytes that a function of C is about to take by itself.
@@ -309,7 +337,7 @@ void Sandbox::WriteValue(int depth) {
   const int top = lua_gettop(lua);
   const int type = lua_type(lua, top);
   Replies& replies = *replies_;
-  if (depth > kDeepest || lua_checkstack(lua, 3) == 0) {
+  if (depth > kDeepest || lua_checkstack(lua, 5) == 0) {
     InCpp([&] { replies.Error("ERR reached lua stack limit"); });
   } else if (type == LUA_TSTRING) {
     InCpp([&] { replies.Row(TextAt(lua, top)); });
@@ -329,6 +357,18 @@ void Sandbox::WriteValue(int depth) {
   } else if (PushField(lua, "double", LUA_TNUMBER)) {
     const double number = lua_tonumber(lua, -1);
     InCpp([&] { std::isnan(number) ? replies.DoubleAsText("nan") : replies.Double(number); });
+  } else if (PushField(lua, "big_number", LUA_TSTRING)) {
+    InCpp([&] { replies.Row(TextAt(lua, -1)); });
+  } else if (const bool is_map = PushField(lua, "map", LUA_TTABLE);
+             is_map || PushField(lua, "set", LUA_TTABLE)) {
+    uint64_t count = 0;
+    for (lua_pushnil(lua); lua_next(lua, top + 1) != 0; ++count) lua_pop(lua, 1);
+    InCpp([&] { is_map ? replies.Map(count) : replies.Set(count); });
+    for (lua_pushnil(lua); lua_next(lua, top + 1) != 0; lua_settop(lua, top + 2)) {
+      lua_pushvalue(lua, -2);
+      WriteValue(depth + 1);
+      if (is_map) WriteValue(depth + 1);
+    }
   } else {
     int count = 0;
     for (; lua_rawgeti(lua, top, count + 1), !lua_isnil(lua, -1); ++count) lua_pop(lua, 1);

@@ -39,6 +39,8 @@ class Sandbox {
   Sandbox& operator=(const Sandbox&) = delete;
   ~Sandbox();
 
+  // Whether its first line says so.
+  bool only_reads() const { return only_reads_; }
   // Once. It replies with the script's result or its error, and throws Failure past a limit.
   void Run(const RunCommand& run_command, std::string_view sha, Replies& replies);
 
@@ -70,7 +72,10 @@ class Sandbox {
   std::string_view sha_;
   Replies* replies_ = nullptr;
 
+  bool only_reads_ = false;
+  double seed_ = 1;
   std::size_t used_bytes_ = 0;
+  std::size_t live_bytes_ = 0;  // After the last full collection.
   std::chrono::steady_clock::time_point deadline_;
   enum class Stop : uint8_t { kNo, kTime, kMemory, kThrown } stop_ = Stop::kNo;
   std::exception_ptr thrown_;

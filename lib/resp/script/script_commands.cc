@@ -23,13 +23,13 @@ ScriptCache::Source FindScript(const Call& call, std::size_t index, std::string&
   return call.shared.scripts.Find(sha);
 }
 
-void RunForScript(const Call& script, Words words, Replies& replies) {
+void RunForScript(const Call& script, bool only_reads, Words words, Replies& replies) {
   const Command* command = FindCommand(words[0]);
   if (command == nullptr) Refuse("Unknown Redis command called from script");
   if (!HasArity(words, command->arity))
     Refuse("Wrong number of args calling Redis command from script");
   if (command->kind > Command::kServer) Refuse("This Redis command is not allowed from script");
-  if (command->kind == Command::kWrite && script.command.name.ends_with("_ro")) {
+  if (command->kind == Command::kWrite && only_reads) {
     Refuse("Write commands are not allowed from read-only scripts.");
   }
   if (command->kind == Command::kWrite && script.keys.forwards()) {
@@ -50,7 +50,8 @@ void RunScript(const Call& call, Sandbox& sandbox, std::string_view sha) {
   const auto run_command = [&](Words words) {
     replies.Rewind(0);
     try {
-      RunForScript(call, words, replies);
+      RunForScript(call, sandbox.only_reads() || call.command.name.ends_with("_ro"), words,
+                   replies);
     } catch (Refusal& refusal) {
       replies.Rewind(0);
       replies.Error(std::move(refusal.text));

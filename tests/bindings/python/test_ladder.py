@@ -389,6 +389,8 @@ class Callbacks(StoreTest):
 
         with self.assertRaises(ZeroDivisionError):
             self.store.transact(lambda transaction: body(transaction) or 1 / 0)
+        with self.assertRaises(ladder.CancelledError):
+            self.store.transact(lambda transaction: body(transaction) or False)
         self.assertEqual(board.size(), 4)
         self.store.transact(body)
         self.assertEqual(board.score_of("ana"), 91)

@@ -53,7 +53,7 @@ bool CallPython(void* context, void* argument) {
   return WithGil([&] {
     callback.raised = {};
     const Ref answer(Catching([&] { return Answer(callback, argument); }));
-    if (answer) return answer.get() != Py_False || kind == kListener || kind == kBody;
+    if (answer) return answer.get() != Py_False || kind == kListener;
     if (kind <= kListener) {
       PyErr_WriteUnraisable(callback.function.get());
     } else {
