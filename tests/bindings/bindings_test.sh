@@ -82,7 +82,7 @@ test_go_module() {
   git -C ladder.git -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm Ladder
   # Go takes only a host's name, so git is told that this one stands for the folder.
   export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=url.file://$scratch/.insteadOf GIT_CONFIG_VALUE_0=https://git.invalid/
-  export GIT_ALLOW_PROTOCOL=file GOPRIVATE=git.invalid GOMODCACHE=$scratch/modules
+  export GIT_ALLOW_PROTOCOL=file:https GOPRIVATE=git.invalid GOMODCACHE=$scratch/modules
   cd game
   example go >main.go
   go mod init game
