@@ -73,6 +73,11 @@ endif()
 if(LADDER_MERGE_SOURCES)
   ladder_merge_sources(${PROJECT_SOURCE_DIR})
 else()
+  ladder_precompile_system_headers(ladder
+    <boost/archive/binary_iarchive.hpp> <boost/archive/binary_oarchive.hpp>)
+  foreach(target ladder_service ladder_commands ladder_resp ladder_c ladder_replica ladder_cli)
+    ladder_precompile_system_headers(${target})
+  endforeach()
   # No other project compiles these, so they need not stand alone.
   get_property(folders DIRECTORY PROPERTY SUBDIRECTORIES)
   list(FILTER folders INCLUDE REGEX "/(bench|tests)$")

@@ -5,7 +5,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ladder)
 get_target_property(library_type ladder TYPE)
 
 install(TARGETS ladder EXPORT ladder)
-install(DIRECTORY include/ladder TYPE INCLUDE REGEX "/(resp.h|replica.h|c.h|c)$" EXCLUDE)
+install(DIRECTORY include/ladder TYPE INCLUDE REGEX "/(resp.h|http.h|supervisor.h|replica.h|c.h|c)$" EXCLUDE)
 if(TARGET ladder_c)
   install(TARGETS ladder_c EXPORT ladder)
   install(DIRECTORY include/ladder/c DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ladder)
@@ -17,10 +17,19 @@ if(TARGET ladder_replica)
 endif()
 if(TARGET ladder_resp)
   install(TARGETS ladder_resp EXPORT ladder)
-  install(FILES include/ladder/resp.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ladder)
+  install(FILES include/ladder/resp.h include/ladder/http.h include/ladder/supervisor.h
+          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ladder)
   if(library_type STREQUAL "STATIC_LIBRARY")
     install(TARGETS ladder_commands EXPORT ladder)
   endif()
+endif()
+
+if(TARGET ladder_cli)
+  install(FILES tools/deploy/ladder.conf tools/deploy/alerts.yml
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/ladder)
+  install(FILES tools/deploy/ladder.service DESTINATION lib/systemd/system)
+  set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
+      ${PROJECT_SOURCE_DIR}/tools/deploy/postinst ${PROJECT_SOURCE_DIR}/tools/deploy/prerm)
 endif()
 
 install(EXPORT ladder NAMESPACE ladder:: FILE ladder-targets.cmake DESTINATION ${package_folder})
@@ -37,7 +46,7 @@ if(library_type STREQUAL "STATIC_LIBRARY")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "librocksdb-dev, libboost-serialization-dev, tzdata")
   if(TARGET ladder_resp)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libcsv-dev, libhiredis-dev, libutf8proc-dev"
-           ", liblua5.1-0-dev, lua-cjson-dev, libssl-dev")
+           ", liblua5.1-0-dev, lua-cjson-dev, libssl-dev, libcrypt-dev")
   endif()
   if(TARGET ladder_replica)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libnats-dev")

@@ -1,6 +1,7 @@
 # Makes every target at or below `directory` compile each of its folders as one translation unit.
 # Headers are most of what the compiler and clang-tidy spend on a file, and this reads them once a
-# folder. In return, file-local names must be unique within a folder.
+# folder. In return, file-local names must be unique within a folder. Each folder of lib/ counts
+# together with those below it.
 function(ladder_merge_sources directory)
   get_property(targets DIRECTORY ${directory} PROPERTY BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
@@ -11,6 +12,7 @@ function(ladder_merge_sources directory)
       cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory} NORMALIZE)
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+      string(REGEX REPLACE "^(lib/[^/]+)/.*" "\\1" folder ${folder})
       string(MAKE_C_IDENTIFIER ${folder} group)
       set_property(SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY UNITY_GROUP ${group})
     endforeach()
@@ -20,4 +22,14 @@ function(ladder_merge_sources directory)
   foreach(child IN LISTS children)
     ladder_merge_sources(${child})
   endforeach()
+endfunction()
+
+# For a build without that, in which each file must include all that it needs of Ladder's. Only the
+# system's headers are read ahead.
+function(ladder_precompile_system_headers target)
+  if(TARGET ${target})
+    target_precompile_headers(${target} PRIVATE
+      <algorithm> <any> <atomic> <chrono> <condition_variable> <filesystem> <fstream> <functional> <future>
+      <map> <memory_resource> <optional> <random> <set> <span> <sstream> <thread> <variant> ${ARGN})
+  endif()
 endfunction()

@@ -1,4 +1,5 @@
-add_executable(ladder-bench-resp main.cc)
+add_executable(ladder-bench-resp http.cc main.cc)
+target_include_directories(ladder-bench-resp PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 add_dependencies(ladder-bench-resp ladder_cli)
 target_compile_definitions(ladder-bench-resp PRIVATE LADDER_BINARY="$<TARGET_FILE:ladder_cli>")
 target_link_libraries(ladder-bench-resp PRIVATE ladder_bench_common)

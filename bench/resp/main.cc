@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <random>
 #include <stdexcept>
@@ -15,6 +16,7 @@
 #include "common/timing.h"
 #include "harness/process.h"
 #include "harness/scratch_folder.h"
+#include "resp/http.h"
 
 DEFINE_uint64(members, 10'000'000, "Members of the sorted set");
 DEFINE_uint64(operations, 200'000, "Commands of a pipelined row in each round; others get a tenth");
@@ -124,10 +126,20 @@ struct ServerTimes {
   double load = 0;
   std::vector<Samples> lines{std::size(kLines)};
   uint64_t digest = 0;
+  FrontTimes fronts;
 };
 
+// From what `ladder serve --format json` has printed.
+uint16_t PortIn(const fs::path& log, const std::string& field) {
+  std::string text;
+  std::getline(std::ifstream(log), text, '\0');
+  const std::string key = '"' + field + "\":";
+  return static_cast<uint16_t>(std::stoul(text.substr(text.find(key) + key.size())));
+}
+
 ServerTimes Measure(const Words& command, const fs::path& socket) {
-  harness::Process server(command, socket.parent_path() / "log");
+  const fs::path log = socket.string() + ".log";
+  harness::Process server(command, log);
   server.WaitUntil([&] { return RedisConnection(socket).connected(); });
   DigestingClient client(socket);
   std::mt19937_64 random(1);
@@ -144,6 +156,11 @@ ServerTimes Measure(const Words& command, const fs::path& socket) {
     }
   }
   times.digest = client.digest();
+  if (command[0] == FLAGS_ladder) {
+    times.fronts =
+        MeasureFronts(PortIn(log, "port"), PortIn(log, "http_port"), FLAGS_operations / 2,
+                      [&] { return Player(random() % FLAGS_members); });
+  }
   return times;
 }
 
@@ -163,8 +180,9 @@ void Compare(const fs::path& folder) {
   const fs::path ours = folder / "ladder.sock";
   const fs::path theirs = folder / "peer.sock";
   const ServerTimes peer = Measure(RedisCommandLine(FLAGS_peer, folder, theirs), theirs);
-  const ServerTimes ladder = Measure(
-      {FLAGS_ladder, "serve", folder / "store", "--socket", ours, "--memory", memory}, ours);
+  const ServerTimes ladder = Measure({FLAGS_ladder, "serve", folder / "store", "--socket", ours,
+                                      "--memory", memory, "--port=0", "--http=0", "--format=json"},
+                                     ours);
   if (ladder.digest != peer.digest) throw std::runtime_error("the servers' replies differ");
 
   std::cout << FLAGS_members << " members. Microseconds a command: mean (median).\n\n| | Ladder | "
@@ -177,6 +195,10 @@ void Compare(const fs::path& folder) {
   }
   std::printf("| load by ZADD, for each member | %.1f | %.1f | %.2f x |\n", ladder.load, peer.load,
               peer.load / ladder.load);
+  const auto [resp_us, http_us] = ladder.fronts;
+  std::printf(
+      "\nOne rank at a time over TCP: RESP %.1f, HTTP %.1f, which is %.2f of RESP's rate.\n",
+      resp_us, http_us, resp_us / http_us);
 }
 
 }  // namespace

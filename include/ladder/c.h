@@ -169,6 +169,10 @@ ladder_code ladder_store_read_feed(ladder_store* self, uint64_t after, size_t co
                                    LADDER_OR_DEFAULT ladder_duration wait,
                                    LADDER_OPTIONAL ladder_progress_function progress,
                                    ladder_feed_page** out, char** error);
+// The audit trail, newest first.
+ladder_code ladder_store_read_audit(ladder_store* self,
+                                    LADDER_OPTIONAL const ladder_audit_query* query,
+                                    ladder_audit_entry_list** out, char** error);
 // How many of the newest events the feed keeps.
 ladder_code ladder_store_set_feed_limit(ladder_store* self, uint64_t events,
                                         LADDER_OPTIONAL const ladder_write_options* write,
@@ -462,6 +466,8 @@ ladder_code ladder_store_inspect_board(ladder_store* self, ladder_text name,
 // Writes all that the store holds into one new, portable file.
 ladder_code ladder_store_dump(ladder_store* self, ladder_text file,
                               LADDER_OPTIONAL ladder_progress_function progress, char** error);
+// The same as a stream, until `visit` says no.
+ladder_code ladder_store_stream_dump(ladder_store* self, ladder_dump_visitor visit, char** error);
 // Copies the store into a folder that is missing or empty.
 ladder_code ladder_store_backup(ladder_store* self, ladder_text folder,
                                 LADDER_OPTIONAL ladder_progress_function progress, char** error);
@@ -513,6 +519,10 @@ ladder_code ladder_replica_get_state(ladder_replica* self, ladder_replica_state*
 // Serves the store to Redis clients, and sends their writes to the stream.
 ladder_code ladder_replica_serve(ladder_replica* self, const ladder_server_options* options,
                                  ladder_server** out, char** error);
+// A supervisor whose servers send their writes to the stream.
+ladder_code ladder_replica_supervise(ladder_replica* self,
+                                     LADDER_OPTIONAL const ladder_supervisor_options* options,
+                                     ladder_supervisor** out, char** error);
 // Leaves the stream and closes the store.
 ladder_code ladder_replica_close(ladder_replica* self, char** error);
 
@@ -553,6 +563,25 @@ ladder_code ladder_server_start(ladder_store* store, const ladder_server_options
 // Zero if it has only a Unix socket.
 ladder_code ladder_server_port(ladder_server* self, uint32_t* out, char** error);
 ladder_code ladder_server_stop(ladder_server* self, char** error);
+ladder_code ladder_supervisor_start(ladder_store* store,
+                                    LADDER_OPTIONAL const ladder_supervisor_options* options,
+                                    ladder_supervisor** out, char** error);
+// Serves Redis clients, with the supervisor's users, TLS and metrics.
+ladder_code ladder_supervisor_serve(ladder_supervisor* self, const ladder_server_options* options,
+                                    ladder_server** out, char** error);
+ladder_code ladder_supervisor_serve_http(ladder_supervisor* self,
+                                         LADDER_OPTIONAL const ladder_http_options* options,
+                                         ladder_http_server** out, char** error);
+// Reads the users and the certificate again.
+ladder_code ladder_supervisor_reload(ladder_supervisor* self, char** error);
+// Fails with the reason if the store takes no writes or the replica is stale.
+ladder_code ladder_supervisor_ready(ladder_supervisor* self, char** error);
+// In Prometheus's text format.
+ladder_code ladder_supervisor_metrics_text(ladder_supervisor* self, ladder_text** out,
+                                           char** error);
+ladder_code ladder_supervisor_stop(ladder_supervisor* self, char** error);
+ladder_code ladder_http_server_port(ladder_http_server* self, uint32_t* out, char** error);
+ladder_code ladder_http_server_stop(ladder_http_server* self, char** error);
 // Lets the `ladder` command work on a store that this process holds.
 ladder_code ladder_inspector_start(ladder_store* store,
                                    LADDER_OPTIONAL const ladder_inspector_options* options,

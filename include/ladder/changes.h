@@ -1,4 +1,5 @@
-// What a store remembers of changes: the history of a board, and the feed. These are plain values.
+// What a store remembers of changes: the history of a board, the feed and the audit trail. These
+// are plain values.
 #pragma once
 
 #include <cstdint>
@@ -82,5 +83,35 @@ struct FeedPage {
 };
 
 inline constexpr uint64_t kDefaultFeedLimit = 1'000'000;
+
+// Who made a write, and why, in the writer's own words. Only `action` is required.
+struct AuditNote {
+  std::string action;  // Such as "hide".
+  std::string user{};
+  std::string reason{};
+  std::string board{};
+  std::string id_space{kDefaultIdSpace};
+  std::vector<std::string>
+      members{};  // Erasing one takes it off this list, and from no other text.
+  std::string details{};
+
+  friend bool operator==(const AuditNote&, const AuditNote&) = default;
+};
+
+struct AuditEntry {
+  uint64_t position = 0;  // In the trail: 1, 2, 3 and so on.
+  Time time{};
+  uint64_t commit = 0;  // As in HistoryEntry.
+  AuditNote note = AuditNote();
+
+  friend bool operator==(const AuditEntry&, const AuditEntry&) = default;
+};
+
+struct AuditQuery {
+  std::size_t count = 100;
+  std::optional<uint64_t> before{};     // Only entries at lower positions.
+  std::optional<std::string> member{};  // Only those that list this id.
+  std::string id_space{kDefaultIdSpace};
+};
 
 }  // namespace ladder

@@ -1,6 +1,7 @@
 // What a store tells its host about itself: log events and its health.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -34,6 +35,16 @@ struct HealthReport {
   // again unless `status` says otherwise.
   uint64_t background_errors = 0;
   Status last_background_error;
+};
+
+// How a replica (see replica.h) keeps up with its stream.
+struct ReplicaState {
+  uint64_t applied = 0;  // The stream's sequence number that the store has reached.
+  uint64_t lag = 0;      // The messages after that, as of the last contact.
+  std::chrono::milliseconds since_contact{0};
+  // Why it is not following the stream just now, or ok. It keeps trying unless it has stopped.
+  Status trouble{};
+  bool stopped = false;
 };
 
 }  // namespace ladder

@@ -24,6 +24,7 @@ inline constexpr std::size_t kMaxGroupings = 32;  // That one id is in.
 inline constexpr std::size_t kMaxWindowSteps = 400;
 inline constexpr std::size_t kMaxOvertaken = 100;
 inline constexpr std::size_t kMaxProfileBytes = 4096;
+inline constexpr std::size_t kMaxAuditTextBytes = 1024;  // Each text of an AuditNote.
 
 // One commit: a batch or a transaction. The bytes are those of its ids, scores and metadata.
 // A Loader has neither limit.

@@ -120,6 +120,11 @@ Result<BoardReport> InspectBoard(const Store& store, std::string_view name,
 Status Dump(const Store& store, const std::filesystem::path& file,
             const ProgressFunction& progress = {});
 
+// The same as a stream, in pieces of about 64 KiB. `write` returns false to cancel. What it got
+// before a failure is no whole dump, and Restore refuses it.
+Status StreamDump(const Store& store, const std::function<bool(std::string_view bytes)>& write,
+                  const ProgressFunction& progress = {});
+
 // Makes a new store from a dump. Fails with kConflict unless the folder is missing or empty, with
 // kDamaged for a damaged or shortened file, and with kNewerFormat for one from a later version. A
 // failure leaves no store.

@@ -52,15 +52,6 @@ struct ReplicaOptions {
   std::function<bool()> cancel_open{};
 };
 
-struct ReplicaState {
-  uint64_t applied = 0;  // The stream's sequence number that the store has reached.
-  uint64_t lag = 0;      // The messages after that, as of the last contact.
-  std::chrono::milliseconds since_contact{0};
-  // Why it is not following the stream just now, or ok. It keeps trying unless it has stopped.
-  Status trouble{};
-  bool stopped = false;
-};
-
 // It follows the stream on threads of its own, until Close or until its last handle is destroyed.
 //
 // It stops, and never guesses, if the stream was deleted, recreated, rewound or trimmed past its

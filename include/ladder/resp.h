@@ -18,6 +18,7 @@
 
 #include "ladder/status.h"
 #include "ladder/store.h"
+#include "ladder/supervisor.h"
 #include "ladder/write.h"
 
 namespace ladder::resp {
@@ -31,7 +32,7 @@ struct KeySpace {
 // Give a port, a socket or both.
 struct ServerOptions {
   std::optional<uint16_t> port{};     // Zero takes any free one.
-  std::string address = "127.0.0.1";  // Numeric. Any but a loopback address needs a password.
+  std::string address = "127.0.0.1";  // Numeric. Any but loopback needs a password or users.
   std::filesystem::path socket{};     // A Unix socket to make.
   std::string password{};             // It and the data cross the network unencrypted.
 
@@ -53,14 +54,9 @@ struct ServerOptions {
   // More fields for the Replication section of INFO, each a name and a value without line breaks.
   std::function<std::vector<std::pair<std::string, std::string>>()> replication_info{};
 
-  // Used in place of `write` if it is set, for a writer that may keep a client waiting, such as
-  // Replica::WriteUntil. It should return by `deadline`, and not send a write once `disconnected`
-  // returns true. Any thread may call `disconnected` until this function returns. Only this one
-  // can carry a request id.
-  std::function<Result<std::vector<Change>>(const Batch&, const WriteOptions&,
-                                            std::chrono::steady_clock::time_point deadline,
-                                            const std::function<bool()>& disconnected)>
-      write_until{};
+  // Used in place of `write` if it is set, for a writer that may keep a client waiting. Only this
+  // one can carry a request id.
+  WriteUntilFunction write_until{};
   // From a command's first write to that deadline. Keep it below the clients' own timeouts, because
   // a client that gives up may send the command again.
   std::chrono::milliseconds write_timeout{1500};
@@ -78,6 +74,8 @@ class Server {
  public:
   // Fails with kBusy if the port or the socket is in use.
   static Result<Server> Start(const Store& store, const ServerOptions& options);
+  // The same with a supervisor's store, users, TLS, metrics and writer, and so with no `password`.
+  static Result<Server> StartUnder(const Supervisor& supervisor, const ServerOptions& options);
 
   // Zero if it has only a Unix socket.
   uint16_t port() const;

@@ -203,6 +203,9 @@ class Store {
   // How many of the newest events the feed keeps, in place of kDefaultFeedLimit.
   Result<Change> SetFeedLimit(uint64_t events, const WriteOptions& write = {}) const;
 
+  // The entries that Batch::Audit has added, newest first. The trail keeps them all.
+  Result<std::vector<AuditEntry>> ReadAudit(const AuditQuery& query = {}) const;
+
   // Does all that time has made due, and waits for it. The store does this by itself: a little
   // before a read, and the rest in the background, while reads and writes go on.
   Status CatchUp() const;

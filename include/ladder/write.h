@@ -21,6 +21,7 @@ namespace ladder {
 class Board;
 class BoardView;
 class Series;
+struct AuditNote;
 struct BoardSummary;
 struct SeriesChange;
 struct SeriesOptions;
@@ -185,7 +186,11 @@ class Batch {
   // One of NamedOperations().
   void Add(std::string_view operation, const Arguments& arguments = {});
 
-  // Operations and preconditions.
+  // Adds an entry to the store's audit trail, which lands if and only if the batch does. It yields
+  // no Change, and a retry may have other notes. Notes after a long write leave it one (see Store).
+  void Audit(const AuditNote& note);
+
+  // Operations, preconditions and notes.
   std::size_t size() const;
   void Clear();
 

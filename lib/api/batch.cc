@@ -7,6 +7,7 @@
 #include "command/entry_commands.h"
 #include "command/remove_rows.h"
 #include "command/set_cap.h"
+#include "features/audit/audit.h"
 #include "features/expiry/expiry.h"
 #include "features/feed/feed.h"
 #include "features/groups/groups.h"
@@ -171,6 +172,14 @@ void Batch::SetProfile(std::string_view member, std::string_view profile,
     detail::ValidateProfile(profile);
     return MakeCommand(detail::SetProfileCommand{std::string(profile)});
   });
+}
+
+void Batch::Audit(const AuditNote& note) {
+  std::size_t bytes = note.action.size() + note.user.size() + note.reason.size() +
+                      note.board.size() + note.details.size();
+  for (const std::string& member : note.members) bytes += member.size();
+  Access::Append(*this, note.id_space, {}, bytes,
+                 [&](Operation& /*operation*/) { return MakeCommand(detail::AuditCommand{note}); });
 }
 
 void Batch::SetFeedLimit(uint64_t events) {

@@ -1,6 +1,7 @@
-// The calls for groups, profiles, marks, ballots, history and the feed.
+// The calls for groups, profiles, marks, ballots, history, the feed and the audit trail.
 #include "api/access.h"
 #include "board/board_options.h"
+#include "features/audit/audit.h"
 #include "features/feed/feed_reader.h"
 #include "features/groups/memberships.h"
 #include "features/history/history.h"
@@ -65,6 +66,10 @@ Result<FeedPage> Store::ReadFeed(uint64_t after, std::size_t count,
 
 Result<Change> Store::SetFeedLimit(uint64_t events, const WriteOptions& write) const {
   return WriteOne(state_, write, [&](Batch& batch) { batch.SetFeedLimit(events); });
+}
+
+Result<std::vector<AuditEntry>> Store::ReadAudit(const AuditQuery& query) const {
+  return Guard([&] { return detail::ReadAudit(Held(state_).core, query); });
 }
 
 Status Store::CatchUp() const {

@@ -48,10 +48,15 @@ class StoreCore {
   // Runs `body(StoreTxn&)` as one commit, and gives its number.
   template <typename Body>
   uint64_t Commit(CommitRequest::Options options, const Body& body, Time due = Time::min()) {
-    return committer().Commit(options, [&](WriteTxn::Parts& parts) {
+    std::vector<StoreTxn::Notice> notices;
+    const uint64_t number = committer().Commit(options, [&](WriteTxn::Parts& parts) {
       StoreTxn txn(*this, parts, due);
       body(txn);
+      notices = txn.TakeNotices();
     });
+    for (const StoreTxn::Notice& notice : notices)
+      engine_.logger().Write(LogLevel::kInfo, notice.event, {notice.message});
+    return number;
   }
   // The same for a write that a caller asks for, which comes after every deadline that has passed.
   template <typename Body>

@@ -20,6 +20,16 @@ BoardState StoreTxn::StateAfterDeadline(const BoardCell& board) {
   return PeekState(board);
 }
 
+void StoreTxn::LogOnceLanded(Notice notice) {
+  std::erase_if(notices_, [&](const Notice& earlier) { return earlier.witness == notice.witness; });
+  notices_.push_back(std::move(notice));
+}
+
+std::vector<StoreTxn::Notice> StoreTxn::TakeNotices() {
+  std::erase_if(notices_, [this](const Notice& notice) { return !HasRecord(notice.witness); });
+  return std::move(notices_);
+}
+
 bool StoreTxn::Hides(std::string_view space, std::string_view id) {
   return std::ranges::any_of(features_,
                              [&](const auto& feature) { return feature->Hides(*this, space, id); });

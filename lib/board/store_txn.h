@@ -2,7 +2,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "board/board_registry.h"
 #include "engine/write_txn.h"
@@ -44,6 +46,16 @@ class StoreTxn : public WriteTxn {
   }
   bool IsDue(Time deadline) const { return deadline <= due_; }
 
+  // For the log, once the commit has landed. The step that gives a notice may still be taken back,
+  // so it counts only if the record `witness` is there at the end.
+  struct Notice {
+    const char* event;
+    std::string message;
+    std::string witness;
+  };
+  void LogOnceLanded(Notice notice);
+  std::vector<Notice> TakeNotices();
+
   bool Hides(std::string_view space, std::string_view id);
   // For a read that does not go through StoreCore::Read. It waits for a job on the board.
   void RequireWhole(const BoardCell& board);
@@ -57,6 +69,7 @@ class StoreTxn : public WriteTxn {
   std::optional<Time> now_;
   std::optional<uint64_t> log_sequence_;
   std::string_view request_id_;
+  std::vector<Notice> notices_;
   bool keeps_version_1_rules_ = false;
 };
 

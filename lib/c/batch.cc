@@ -110,6 +110,8 @@ void AppendOperation(Batch& batch, const ladder_operation& operation) {
                     as.acknowledge_payout.season, as.acknowledge_payout.position);
     case LADDER_DO_ADD:
       return AppendNamed(batch, as.add);
+    case LADDER_DO_AUDIT:
+      return Append(batch, &Batch::Audit, as.audit.note);
     default:
       FailArgument(std::to_string(NumberOf(operation.kind)) + " is no kind of operation");
   }

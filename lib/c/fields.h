@@ -64,6 +64,14 @@ LADDER_FIELDS(ladder_key_space, prefix, id_space)
 LADDER_SOME_FIELDS(ladder_server_options, port, address, socket, password, max_connections,
                    max_request_bytes, max_unread_bytes, patience, write_timeout, key_spaces,
                    scripts, script_timeout, script_memory_bytes)
+LADDER_SOME_FIELDS(ladder_supervisor_options, users_file, password, tls_certificate_file,
+                   tls_key_file, log, slow_request, backup_folder, backup_every, backups_kept,
+                   stale_after, stale_lag)
+LADDER_FIELDS(ladder_http_options, port, address, max_connections, max_body_bytes, max_reply_bytes,
+              patience, write_timeout)
+LADDER_FIELDS(ladder_audit_note, action, user, reason, board, id_space, members, details)
+LADDER_FIELDS(ladder_audit_query, count, before, member, id_space)
+LADDER_FIELDS(ladder_audit_entry, position, time, commit, note)
 LADDER_FIELDS(ladder_inspector_options, read_only)
 LADDER_FIELDS(ladder_parameter_info, name, help, type, required)
 LADDER_FIELDS(ladder_operation_info, name, help, parameters)
@@ -125,6 +133,10 @@ void VisitFields(ladder_payout_row& c, const PayoutRow& cpp, const auto& visit) 
 void VisitFields(ladder_membership& c, const auto& cpp, const auto& visit) {
   visit(c.grouping, cpp.first);
   visit(c.group, cpp.second);
+}
+
+void VisitFields(ladder_dump_piece& c, std::string_view cpp, const auto& visit) {
+  visit(c.data, cpp);
 }
 
 void VisitFields(ladder_status& c, const Status& cpp, const auto& visit) {

@@ -1,8 +1,9 @@
 // Replicas, followers and servers.
 #include "c/shared_objects.h"
+#include "ladder/http.h"
 #include "ladder/replica.h"
 #include "ladder/resp.h"
-#include "resp/through_replica.h"
+#include "supervisor/through_replica.h"
 
 namespace ladder::c {
 namespace {
@@ -24,8 +25,14 @@ QueuedWrite QueueOnReplica(const Replica& replica, const Batch& batch, const Wri
   return Must(replica.WriteAsync(batch, write)).share();
 }
 
-Result<resp::Server> ServeReplica(const Replica& replica, const resp::ServerOptions& options) {
-  return resp::Server::Start(replica.store(), resp::WritingThrough(replica, options));
+Result<Supervisor> SuperviseReplica(const Replica& replica, const SupervisorOptions& options) {
+  return Supervisor::Start(replica.store(), supervisor::WritingThrough(replica, options));
+}
+
+Result<resp::Server> ServeReplica(const Replica& replica, resp::ServerOptions options) {
+  SupervisorOptions own;
+  own.password = std::exchange(options.password, {});
+  return resp::Server::StartUnder(Must(SuperviseReplica(replica, own)), options);
 }
 
 struct OpenFollower : OneCallAtATime {
@@ -98,6 +105,11 @@ ladder_code ladder_replica_serve(ladder_replica* self, const ladder_server_optio
   return Call(out, error, ServeReplica, self, options);
 }
 
+ladder_code ladder_replica_supervise(ladder_replica* self, const ladder_supervisor_options* options,
+                                     ladder_supervisor** out, char** error) {
+  return Call(out, error, SuperviseReplica, self, options);
+}
+
 ladder_code ladder_replica_close(ladder_replica* self, char** error) {
   return Call(kNoResult, error, &Replica::Close, self);
 }
@@ -160,6 +172,47 @@ ladder_code ladder_server_port(ladder_server* self, uint32_t* out, char** error)
 
 ladder_code ladder_server_stop(ladder_server* self, char** error) {
   return Call(kNoResult, error, StopService<resp::Server>, self);
+}
+
+ladder_code ladder_supervisor_start(ladder_store* store, const ladder_supervisor_options* options,
+                                    ladder_supervisor** out, char** error) {
+  return Call(out, error, Supervisor::Start, store, options);
+}
+
+ladder_code ladder_supervisor_serve(ladder_supervisor* self, const ladder_server_options* options,
+                                    ladder_server** out, char** error) {
+  return Call(out, error, resp::Server::StartUnder, self, options);
+}
+
+ladder_code ladder_supervisor_serve_http(ladder_supervisor* self,
+                                         const ladder_http_options* options,
+                                         ladder_http_server** out, char** error) {
+  return Call(out, error, http::Server::Start, self, options);
+}
+
+ladder_code ladder_supervisor_reload(ladder_supervisor* self, char** error) {
+  return Call(kNoResult, error, &Supervisor::Reload, self);
+}
+
+ladder_code ladder_supervisor_ready(ladder_supervisor* self, char** error) {
+  return Call(kNoResult, error, &Supervisor::Ready, self);
+}
+
+ladder_code ladder_supervisor_metrics_text(ladder_supervisor* self, ladder_text** out,
+                                           char** error) {
+  return Call(out, error, &Supervisor::MetricsText, self);
+}
+
+ladder_code ladder_supervisor_stop(ladder_supervisor* self, char** error) {
+  return Call(kNoResult, error, StopService<Supervisor>, self);
+}
+
+ladder_code ladder_http_server_port(ladder_http_server* self, uint32_t* out, char** error) {
+  return Call(out, error, &http::Server::port, self);
+}
+
+ladder_code ladder_http_server_stop(ladder_http_server* self, char** error) {
+  return Call(kNoResult, error, StopService<http::Server>, self);
 }
 
 ladder_code ladder_inspector_start(ladder_store* store, const ladder_inspector_options* options,

@@ -275,6 +275,19 @@ ladder_code ladder_store_dump(ladder_store* self, ladder_text file,
   return Call(kNoResult, error, Dump, self, file, progress);
 }
 
+ladder_code ladder_store_stream_dump(ladder_store* self, ladder_dump_visitor visit, char** error) {
+  const auto dump = [](const Store& store,
+                       const std::function<bool(const std::string_view&)>& write) {
+    return StreamDump(store, write);
+  };
+  return Call(kNoResult, error, dump, self, visit);
+}
+
+ladder_code ladder_store_read_audit(ladder_store* self, const ladder_audit_query* query,
+                                    ladder_audit_entry_list** out, char** error) {
+  return Call(out, error, &Store::ReadAudit, self, query);
+}
+
 ladder_code ladder_store_backup(ladder_store* self, ladder_text folder,
                                 ladder_progress_function progress, char** error) {
   return Call(kNoResult, error, Backup, self, folder, progress);

@@ -111,7 +111,8 @@ void Convert(ladder_duration from, std::chrono::duration<Count, Unit>& to) {
 // A listener's failure becomes an exception, which the store counts.
 template <Function C, typename Returned, typename T>
 void Convert(const C& from, std::function<Returned(const T&)>& to) {
-  if (IsAbsent(from) && (Is<C, ladder_standing_visitor> || Is<C, ladder_restoration_visitor>))
+  if (IsAbsent(from) && (Is<C, ladder_standing_visitor> || Is<C, ladder_restoration_visitor> ||
+                         Is<C, ladder_dump_visitor>))
     FailArgument("this call needs a function to show its rows to");
   if (IsAbsent(from)) return;
   to = [kept = std::make_shared<KeptFunction<C>>(from)](const T& argument) {

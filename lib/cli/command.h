@@ -2,9 +2,7 @@
 // streams. Their handlers get a Session.
 #pragma once
 
-#include <cerrno>
 #include <string>
-#include <system_error>
 #include <vector>
 
 #include "service/board_flags.h"
@@ -14,7 +12,8 @@ namespace ladder::cli {
 
 using service::Access, service::Arguments, service::BoardFlags, service::Datum,
     service::FailInvalid, service::Failure, service::Flag, service::Interrupted, service::Invalid,
-    service::Must, service::Parameter, service::Request, service::ScoreSpec, service::Type;
+    service::Must, service::Parameter, service::Request, service::ScoreSpec, service::SystemError,
+    service::Type;
 using Exit = service::Verdict;
 
 Request ImportCommand();
@@ -22,11 +21,5 @@ Request ExportCommand();
 Request MigrateCommand();
 // All but serve, in the order in which help lists them.
 std::vector<Request> AllCommands();
-
-// `what`, then the system's words for errno.
-inline Status SystemError(const std::string& what) {
-  const int error = errno;
-  return {Code::kIoError, what + ": " + std::generic_category().message(error)};
-}
 
 }  // namespace ladder::cli

@@ -2,6 +2,8 @@
 // that a test or a running server can run them in its own process.
 #pragma once
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <functional>
 #include <istream>
@@ -20,6 +22,7 @@ struct Environment {
   bool out_is_terminal = false;
   bool err_is_terminal = false;
   std::string redis_password{};
+  uid_t user_id = geteuid();  // For the audit trail.
 
   // These four are for a command that runs in the process that holds its store. The first is used
   // in place of the STORE argument, and left open.

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "cli/config.h"
 #include "cli/text.h"
 #include "ladder/store.h"
 
@@ -27,12 +28,15 @@ Format DefaultFormat(const Request& command) {
 
 std::vector<Parameter> AllParameters(const Request& command) {
   if (command.run == nullptr) return {};
-  std::vector<Parameter> all = {service::Required("STORE", {Type::kText}, "The store's folder")};
+  const bool has_store = command.scope != service::Scope::kNoStore;
+  std::vector<Parameter> all;
+  if (has_store) all.push_back(service::Required("STORE", {Type::kText}, "The store's folder"));
   all.insert(all.end(), command.parameters.begin(), command.parameters.end());
   const std::string format = DefaultFormat(command) == Format::kCsv ? "csv" : "table";
   all.push_back({"--format", service::OneOf({"table", "csv", "json"}),
                  "table, csv or json (default: " + format + ")", "FORMAT"});
-  all.push_back({"--memory", {Type::kText}, "The memory budget, such as 256M or 2G", "SIZE"});
+  if (has_store)
+    all.push_back({"--memory", {Type::kText}, "The memory budget, such as 256M or 2G", "SIZE"});
   return all;
 }
 
@@ -94,6 +98,7 @@ class Parser {
         line.arguments.Add(parameter, parameter.type.kind == Type::kId ? Unescape(value) : value);
       }
     }
+    if (line.arguments.Has("--config")) ReadConfig(AllParameters(*line.command), line.arguments);
     line.format = line.arguments.Get<Format>("--format").value_or(DefaultFormat(*line.command));
     if (line.command->name == "inspect" && line.format == Format::kCsv) {
       FailInvalid("inspect has no CSV form: use table or json");

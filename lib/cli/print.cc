@@ -9,29 +9,38 @@ namespace {
 
 // One row for the ban, for each entry, for each vote, and so on.
 void PrintDescription(std::ostream& out, Format format, const Datum& report) {
-  RowWriter writer(out, format, {"kind", "board", "score", "rank", "for", "metadata"});
+  std::vector<std::string> headings = {"kind", "board", "score", "rank", "for", "metadata"};
+  // `score` is text, so JSON also gets the score as other commands give it.
+  if (format == Format::kJson) headings.emplace_back("value");
+  RowWriter rows(out, format, headings);
+  const auto add = [&](service::Row row) {
+    row.resize(headings.size());
+    rows.Add(row);
+  };
   const Datum none;
-  if (report["hidden"].integer != 0) writer.Add({"ban", none, none, none, none, none});
+  if (report["hidden"].integer != 0) add({"ban", none, none, none, none, none});
   for (const Datum& entry : report["entries"].items) {
     if (entry["score"].kind == Datum::kNull) continue;
     const bool ranked = entry["rank"].kind != Datum::kNull;
-    writer.Add({ranked ? "entry" : "hidden entry", entry["board"], entry["score"],
-                ranked ? entry["rank"] : none, none, service::UnlessEmpty(entry["metadata"].text)});
+    add({ranked ? "entry" : "hidden entry", entry["board"], entry["score"],
+         ranked ? entry["rank"] : none, none, service::UnlessEmpty(entry["metadata"].text),
+         entry["value"]});
   }
   for (const Datum& vote : report["votes"].items) {
-    writer.Add({vote["counted"].integer != 0 ? "vote" : "uncounted vote", vote["board"],
-                vote["weight"].ToText(), none, service::UnlessEmpty(vote["member"].text), none});
+    add({vote["counted"].integer != 0 ? "vote" : "uncounted vote", vote["board"],
+         vote["weight"].ToText(), none, service::UnlessEmpty(vote["member"].text), none,
+         vote["weight"]});
   }
   for (const Datum& group : report["groups"].items) {
-    writer.Add({"group", none, none, none, group["grouping"], group["group"]});
+    add({"group", none, none, none, group["grouping"], group["group"]});
   }
   if (report["profile"].kind != Datum::kAbsent)
-    writer.Add({"profile", none, none, none, none, report["profile"]});
+    add({"profile", none, none, none, none, report["profile"]});
   for (const Datum& board : report["remembered_by"].items)
-    writer.Add({"remembered", board, none, none, none, none});
+    add({"remembered", board, none, none, none, none});
   if (report["feed_events"].kind != Datum::kAbsent)
-    writer.Add({"feed events", none, none, none, none, report["feed_events"].ToText()});
-  writer.Finish();
+    add({"feed events", none, none, none, none, report["feed_events"].ToText()});
+  rows.Finish();
 }
 
 // The lines of a record's lists, each with its label. Returns whether it has any list.
@@ -70,7 +79,7 @@ void PrintReply(std::ostream& out, Format format, const Request& request,
     if (reply.verdict == Exit::kDone) PrintDescription(out, format, record);
   } else if (request.name == "inspect" && format == Format::kTable) {
     PrintInspection(out, record);
-  } else if (reply.flat || !PrintLists(out, format, record) || format != Format::kCsv) {
+  } else if (reply.summary.empty() || !PrintLists(out, format, record) || format != Format::kCsv) {
     WriteOutcome(out, format, reply.summary, record);
   }
 }

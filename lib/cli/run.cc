@@ -44,7 +44,7 @@ Exit RunHere(const CommandLine& line, const StoreOptions& options, const Environ
   Session session(environment, command.access, line.format, {folder, options});
   service::Reply reply;
   try {
-    reply = command.run(line.arguments, session);
+    reply = session.Run(command, line.arguments);
   } catch (Failure& failure) {
     // For a request that makes a store, kBusy has other causes.
     if (session.gave_folder() && command.access != Access::kCreate) {
@@ -69,7 +69,7 @@ Exit ParseAndRun(const std::vector<Request>& commands, const std::vector<std::st
   if (line.arguments.Has("--memory")) {
     options.memory_budget_bytes = ParseMemorySize(line.arguments.Text("--memory"));
   }
-  if (line.command->scope == service::Scope::kOwnProcess) {
+  if (line.command->scope >= service::Scope::kOwnProcess) {
     if (environment.open_store) FailInvalid(line.command->name + " needs a store that is not open");
   } else if (!environment.open_store) {
     if (auto exit = RunOnAdminServer(*line.command, line.arguments, words, environment))

@@ -1,6 +1,9 @@
 #include "cli/session.h"
 
+#include <pwd.h>
+
 #include <algorithm>
+#include <array>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -21,10 +24,24 @@ bool IsOutOfDate(const Board& board) {
   return summary.ok() && summary->catching_up;
 }
 
+// Whoever can open the store's files can do anything to it.
+service::User LocalUser(uid_t id) {
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 4096> texts{};
+  getpwuid_r(id, &entry, texts.data(), texts.size(), &found);
+  return {"local:" + (found != nullptr ? found->pw_name : std::to_string(id)),
+          service::Role::kAdmin};
+}
+
 }  // namespace
 
 Session::Session(const Environment& environment, Access access, Format format, Folder folder)
-    : environment_(environment), access_(access), format_(format), folder_(std::move(folder)) {}
+    : environment_(environment),
+      user_(LocalUser(environment.user_id)),
+      access_(access),
+      format_(format),
+      folder_(std::move(folder)) {}
 
 Session::~Session() {
   ClearProgress();
@@ -43,6 +60,16 @@ Store Session::OpenStore() {
   const Result<Store> store = Store::Open(folder_.path, folder_.options);
   Must(ExplainIfHeld(store.status(), folder_.path));
   return store_.emplace(*store);
+}
+
+std::optional<Store> Session::PeekStore() {
+  if (environment_.open_store) return environment_.open_store;
+  StoreOptions options = folder_.options;
+  options.read_only = true;
+  const Result<Store> store = Store::Open(folder_.path, options);
+  if (store.status().code() == Code::kNotFound) return std::nullopt;
+  Must(ExplainIfHeld(store.status(), folder_.path));
+  return *store;
 }
 
 Result<BoardView> Session::View(std::string_view name) {
@@ -81,6 +108,11 @@ void Session::Finish() {
 
 fs::path Session::Path(const std::string& given) const {
   return given.empty() ? fs::path() : environment_.working_folder / given;
+}
+
+bool Session::Emit(std::string_view bytes) {
+  if (environment_.out_is_terminal) FailInvalid("this is not text: send it to a file or a pipe");
+  return out().write(bytes.data(), std::ssize(bytes)).good();
 }
 
 // Records what opening the store is about to make.

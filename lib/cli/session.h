@@ -25,17 +25,16 @@ class Session final : public service::Context {
   // Removes a store that it has made, unless Finish was called.
   ~Session() override;
 
+  const service::User& user() const override { return user_; }
   Store OpenStore() override;
   Result<BoardView> View(std::string_view name) override;
   uint64_t RowsPerRead(uint64_t /*rows*/) override { return 10'000; }
-  std::vector<Change> Write(const Batch& batch, const WriteOptions& options) override {
-    return Must(OpenStore().Write(batch, options));
-  }
   // Shown only on a terminal.
   bool ShowProgress(const Progress& progress) override;
   void DeferInterrupts() override { environment_.defer_interrupts(); }
   std::optional<Folder> ClosedStore() override;
   std::filesystem::path Path(const std::string& given) const override;
+  bool Emit(std::string_view bytes) override;
 
   const Environment& environment() const { return environment_; }
   Format format() const { return format_; }
@@ -43,19 +42,26 @@ class Session final : public service::Context {
   // Whether the request has taken the folder, to open it by itself.
   bool gave_folder() const { return gave_folder_; }
 
-  void SyncEveryWrite() { folder_.options.sync = true; }
+  // To read, if there is one. It makes none.
+  std::optional<Store> PeekStore();
+  // Until the store is opened.
+  StoreOptions& store_options() { return folder_.options; }
   // Closes a store that was opened for writing. Success is reported only after this.
   void Finish();
   // A line on the error stream.
   void Note(std::string_view message);
 
  private:
+  std::vector<Change> Commit(const Batch& batch, const WriteOptions& options) override {
+    return Must(OpenStore().Write(batch, options));
+  }
   void CatchUp();
   void PrepareFolder();
   void UnmakeStore();
   void ClearProgress();
 
   const Environment& environment_;
+  const service::User user_;
   const Access access_;
   const Format format_;
   Folder folder_;

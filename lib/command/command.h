@@ -15,11 +15,13 @@
 //   static T Parse(Parameters&, Address&);  // With kInfo.name, it makes a named operation.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "command/context.h"
 #include "command/job.h"
@@ -42,6 +44,7 @@ struct CommandInfo {
   const char* name = nullptr;
   const char* help = nullptr;
   bool yields_change = true;
+  bool is_note = false;  // It describes the write, and is no part of what the write does.
 };
 inline constexpr uint8_t kLastTagOfVersion1 = 20;
 
@@ -92,6 +95,13 @@ class Command {
   const CommandInfo& info;
   const bool is_job;
 };
+
+inline bool IsNote(const Operation& operation) { return operation.command->info.is_note; }
+
+inline bool MayBecomeJob(const std::vector<Operation>& operations) {
+  return !operations.empty() && operations[0].command->is_job &&
+         std::all_of(operations.begin() + 1, operations.end(), IsNote);
+}
 
 template <typename T>
 class CommandOf final : public Command {

@@ -1,6 +1,7 @@
 // What a command is given while it is applied.
 #pragma once
 
+#include <any>
 #include <map>
 #include <set>
 #include <string>
@@ -29,6 +30,8 @@ class CommandContext {
   bool unlimited = false;
   // By board id: the hidden members that a precondition of this batch has taken for absent.
   std::set<std::pair<uint64_t, std::string>> overlooked;
+  // A command's own, for as long as the operations of one batch have that command.
+  std::any memo;
 
  private:
   std::shared_ptr<BoardCell> Resolve(const NamedTarget& target);

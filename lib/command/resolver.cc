@@ -65,11 +65,13 @@ std::vector<Change> ApplyEach(CommandContext& context, std::span<const Operation
              operations.subspan(i, std::min(kOperationsWarmedTogether, operations.size() - i)));
       });
     }
+    if (i == 0 || &operation.command->info != &operations[i - 1].command->info)
+      context.memo.reset();
     try {
       changes.push_back(ApplyOne(context, operation));
       if (!operation.command->info.yields_change) changes.pop_back();
     } catch (const Error& error) {
-      if (operations.size() == 1) throw;
+      if (std::ssize(operations) - std::ranges::count_if(operations, IsNote) <= 1) throw;
       const std::string member = operation.member.empty() ? "" : Quote(operation.member) + " on ";
       Fail(error.status().code(), "operation " + std::to_string(i + 1) + " of the batch (" +
                                       member + Quote(operation.name()) + "): " + error.what());
@@ -112,7 +114,10 @@ std::vector<Change> ResolveWrite(CommandContext& context, const std::vector<Oper
   txn.set_request_id(options.request_id);
   const ScopeExit forget_id([&] { txn.set_request_id({}); });
   std::vector<Change> changes;
-  if (job == nullptr || !MayBecomeJob(operations)) {
+  const bool may_be_long = job != nullptr && MayBecomeJob(operations);
+  // The notes go into the commit that decides the job.
+  if (may_be_long) ApplyEach(context, std::span(operations).subspan(1));
+  if (!may_be_long) {
     changes = ApplyEach(context, operations);
   } else if (const std::optional<Change> change = TryInOneCommit(context, operations[0])) {
     changes = {*change};

@@ -10,14 +10,11 @@
 namespace ladder::detail {
 
 // A failure names the operation, and may leave changes in the commit. With `job`, a long operation
-// that is alone in its write may be started there instead of being applied.
+// that is alone in its write, but for notes after it, may be started there instead of being
+// applied.
 std::vector<Change> ResolveWrite(CommandContext& context, const std::vector<Operation>& operations,
                                  const WriteOptions& options,
                                  std::optional<RunningJob>* job = nullptr);
-
-inline bool MayBecomeJob(const std::vector<Operation>& operations) {
-  return operations.size() == 1 && operations[0].command->is_job;
-}
 
 // These run in the write's own commit, and fail it by throwing.
 struct WriteChecks {

@@ -171,7 +171,7 @@ void JobRecovery::Open(StoreCore& core) {
     if (!found) return;
     const JobRecord record = DecodeJob(*stored);
     const DecodedWrite write = DecodeWrite(commands_, record.write);
-    if (write.operations.size() != 1) Fail(Code::kDamaged, "an unfinished write is malformed");
+    if (!MayBecomeJob(write.operations)) Fail(Code::kDamaged, "an unfinished write is malformed");
     logger.Write(LogLevel::kInfo, "resumed",
                  {"finishing a write to ", Quote(write.operations[0].name())});
     has_run = true;

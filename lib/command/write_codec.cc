@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
+
 namespace ladder::detail {
 namespace {
 
@@ -60,6 +62,11 @@ DecodedWrite DecodeWrite(CommandTable commands, std::string_view frame) {
 }
 
 uint64_t HashOfOperations(const std::vector<Operation>& operations) {
+  if (std::ranges::any_of(operations, IsNote)) {
+    std::vector<Operation> without_notes = operations;
+    std::erase_if(without_notes, IsNote);
+    return HashOfOperations(without_notes);
+  }
   ArchiveWriter archive;
   WriteOperations(archive, operations);
   const std::string payload = archive.payload();

@@ -11,6 +11,7 @@
 #include "command/running_job.h"
 #include "command/set_cap.h"
 #include "features/ageing/ageing.h"
+#include "features/audit/audit.h"
 #include "features/expiry/expiry.h"
 #include "features/feed/feed.h"
 #include "features/groups/groups.h"
@@ -52,7 +53,7 @@ CommandTable AllCommands() {
               UnhideCommand, PurgeVotesCommand, EraseCommand, SetCapCommand, ChangeSeriesCommand,
               EraseKeepingBanCommand, UpgradeReplicasCommand, ApplyLoadCommand, SetProfileCommand,
               MarkRanksCommand, SetGroupCommand, RevertCommand, SetFeedLimitCommand,
-              SealBoardCommand, NominateCommand>();
+              SealBoardCommand, NominateCommand, AuditCommand>();
   return table;
 }
 
@@ -72,6 +73,7 @@ Features MakeFeatures(const Tuning& tuning) {
   features.push_back(std::make_unique<History>());
   features.push_back(std::make_unique<Feed>());
   features.push_back(std::make_unique<Profiles>());
+  features.push_back(std::make_unique<AuditTrail>());
   features.push_back(std::make_unique<Moderation>(tuning));
   // Last, because a job may need any of the others open.
   features.push_back(std::make_unique<JobRecovery>(AllCommands()));

@@ -22,6 +22,7 @@ enum class FrameKind : uint8_t {
   kTiers = 'T',
   kRequest = 'R',
   kJob = 'J',
+  kAudit = 'A',
   kNested = 'N',
   kWrite = 'W',
   kLog = 'F',

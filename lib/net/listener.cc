@@ -1,7 +1,9 @@
 #include "net/listener.h"
 
+#include <sys/resource.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <boost/asio/basic_socket_acceptor.hpp>
 #include <boost/asio/generic/stream_protocol.hpp>
 #include <boost/asio/io_context.hpp>
@@ -23,8 +25,8 @@ namespace ladder::net {
 namespace {
 
 namespace asio = boost::asio;
-using Stream = asio::generic::stream_protocol;
-using Acceptor = asio::basic_socket_acceptor<Stream>;
+using Protocol = asio::generic::stream_protocol;
+using Acceptor = asio::basic_socket_acceptor<Protocol>;
 
 constexpr auto kShutdownGracePeriod = std::chrono::seconds(2);
 constexpr auto kAcceptRetryDelay = std::chrono::milliseconds(20);
@@ -63,6 +65,12 @@ Result<bool> IsLoopback(const std::string& address) {
   const asio::ip::address parsed = asio::ip::make_address(address, error);
   if (!error) return parsed.is_loopback();
   return Status(Code::kInvalidArgument, "the address must be numeric, such as 127.0.0.1 or ::1");
+}
+
+std::size_t WithinFileLimit(std::size_t connections, std::size_t one_in) {
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return connections;
+  return std::min<std::size_t>(connections, files.rlim_cur / one_in);
 }
 
 class Listener::Impl {
@@ -132,7 +140,7 @@ class Listener::Impl {
     std::thread thread{};
   };
 
-  Acceptor& Open(const Stream& protocol) {
+  Acceptor& Open(const Protocol& protocol) {
     Descriptor socket(Checked(::socket(
         protocol.family(), protocol.type() | SOCK_CLOEXEC | SOCK_NONBLOCK, protocol.protocol())));
     Acceptor& acceptor = acceptors_.emplace_back(context_, protocol, socket.get());

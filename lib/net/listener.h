@@ -15,6 +15,10 @@ namespace ladder::net {
 
 Result<bool> IsLoopback(const std::string& address);
 
+// A store that cannot open a file stops taking writes, so clients get only a share of the
+// process's limit on open files.
+std::size_t WithinFileLimit(std::size_t connections, std::size_t one_in);
+
 class Listener {
  public:
   struct Service {

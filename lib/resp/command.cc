@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "resp/numbers.h"
+#include "resp/roles.h"
 
 namespace ladder::resp {
 namespace {
@@ -19,7 +20,10 @@ struct CommandTable {
           ConnectionCommands(), InfoCommands(), LadderCommands()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
-    for (const Command& command : all) by_name[command.name] = &command;
+    for (Command& command : all) {
+      AssignRole(command);
+      by_name[command.name] = &command;
+    }
   }
 
   std::vector<Command> all;
@@ -36,6 +40,13 @@ const CommandTable& Table() {
 
 const std::vector<Command>& AllCommands() { return Table().all; }
 
+std::vector<supervisor::RequestTimes*> TimesOfCommands(supervisor::Traffic& traffic) {
+  std::vector<supervisor::RequestTimes*> times;
+  for (const Command& command : AllCommands())
+    times.push_back(&traffic.Of("resp", std::string(command.name)));
+  return times;
+}
+
 const Command* FindCommand(std::string_view name) {
   std::array<char, 64> lower{};
   if (name.size() > lower.size()) return nullptr;
@@ -45,8 +56,15 @@ const Command* FindCommand(std::string_view name) {
 }
 
 KeyedCall::KeyedCall(const Call& call) : call_(call) {
-  if (call.client.database == 0) return;
-  const auto [first, last, counted_at] = call.command.keys;
+  const Command& command = call.command;
+  if (command.kind == Command::kNoAuth) return;
+  const service::User& user = call.client.user();
+  PermitRole(user, command.name, command.role);
+  const bool checks_keys = !user.prefixes.empty() && command.request == nullptr;
+  if (call.client.database == 0 && !checks_keys) return;
+  const auto [first, last, counted_at] = command.keys;
+  if (checks_keys && first == 0 && counted_at == 0 && command.kind <= Command::kWrite)
+    PermitSubject(user, command.name, std::nullopt);
   const int64_t size = std::ssize(call.words);
   const int64_t counted = counted_at > 0 ? ParseInteger(call[counted_at]).value_or(0) : 0;
   boards_.reserve(size);
@@ -54,12 +72,16 @@ KeyedCall::KeyedCall(const Call& call) : call_(call) {
   for (int64_t i = 1; i < size; ++i) {
     const bool is_key = (i >= first && i <= (last < 0 ? size + last : last)) ||
                         (i > counted_at && i - counted_at <= counted);
-    if (is_key) words_[i] = boards_.emplace_back(service::BoardOf(call.client.database, call[i]));
+    if (!is_key) continue;
+    words_[i] = boards_.emplace_back(service::BoardOf(call.client.database, call[i]));
+    if (checks_keys) PermitSubject(user, command.name, words_[i]);
   }
   call_.words = words_;
 }
 
 void RunOnce(const Call& call, bool by_name) {
+  call.keys.ForgetNotes();
+  NoteIfAudited(call);
   if (call.command.run != nullptr) return call.command.run(call);
   Plan plan(call.keys, by_name);
   const Answer answer = call.command.plan(call, plan);

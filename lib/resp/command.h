@@ -35,8 +35,12 @@ struct Watch {
 using Watches = std::map<std::string, Watch, std::less<>>;
 
 struct Client {
+  // Only once it has signed in.
+  const service::User& user() const { return account->line.user; }
+
   int64_t id = 0;
-  bool authenticated = false;
+  std::string peer{};
+  supervisor::SignedIn account{};  // Null until then.
   bool closing = false;
   bool in_exec = false;  // Or in a script. Its commands must then share one commit, however large.
   int database = 0;
@@ -98,9 +102,15 @@ struct Command {
   Answer (*plan)(const Call&, Plan&) = nullptr;
   // Does the same outside any transaction, once the store has found it too large for a commit.
   void (*oversized)(const Call&) = nullptr;
+
+  const service::Request* request = nullptr;  // Of a LADDER.* command, which checks and audits.
+  // The table fills these in, from roles.cc.
+  service::Role role = service::Role::kAdmin;
+  enum class Audit : uint8_t { kNever, kForNamedUsers, kAlways } audit = Audit::kNever;
 };
 
-// A call whose keys are the names of their boards in the client's database.
+// A call whose keys are the names of their boards in the client's database. Every call that runs is
+// made into one, which throws Failure unless the client's user may make it.
 class KeyedCall {
  public:
   explicit KeyedCall(const Call& call);
@@ -139,6 +149,7 @@ std::vector<Command> InfoCommands();
 std::vector<Command> LadderCommands();
 
 const std::vector<Command>& AllCommands();
+std::vector<supervisor::RequestTimes*> TimesOfCommands(supervisor::Traffic& traffic);
 // In any letter case. Null if there is none.
 const Command* FindCommand(std::string_view name);
 

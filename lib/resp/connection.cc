@@ -1,13 +1,11 @@
 #include "resp/connection.h"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <chrono>
 #include <optional>
 #include <vector>
 
-#include "net/socket.h"
+#include "net/stream.h"
 #include "resp/executor.h"
 #include "resp/write_forwarder.h"
 
@@ -22,18 +20,17 @@ constexpr std::size_t kRequestsAtOnce = 1024;
 // Sending this much early lets the client work while the rest of its pipeline runs.
 constexpr std::size_t kWorthSending = 8 << 10;
 constexpr auto kPublishInterval = std::chrono::milliseconds(20);
-constexpr auto kLinger = std::chrono::seconds(1);
 
 // Sending never blocks below the limit on unread output, because many clients write a whole
 // pipeline before they read.
 class Connection {
  public:
   Connection(int socket, Shared& shared)
-      : socket_(socket),
+      : stream_(socket, shared.core->tls()),
         shared_(shared),
         replies_(shared.options.max_unread_bytes),
         forwarder_(socket, shared.options),
-        executor_(shared, forwarder_.forward(), replies_),
+        executor_(shared, forwarder_.forward(), replies_, stream_.peer()),
         input_(kInputBytes) {}
 
   void Serve() {
@@ -47,48 +44,30 @@ class Connection {
       Send();
     }
     if (!parser_.error().empty()) replies_.Error(parser_.error());
-    if (SendDownTo(0)) Linger();
+    if (SendDownTo(0)) stream_.Finish();
   }
 
  private:
   bool Ending() const { return executor_.client().closing || shared_.stopping; }
 
-  // The events that came, or none at the deadline.
-  int Await(short events, std::optional<Clock::time_point> deadline) const {
-    while (true) {
-      int64_t milliseconds = -1;
-      if (deadline) {
-        const auto left = std::chrono::ceil<std::chrono::milliseconds>(*deadline - Clock::now());
-        if (left.count() <= 0) return 0;
-        milliseconds = std::min<int64_t>(left.count(), 60'000);
-      }
-      pollfd watched = {.fd = socket_, .events = events};
-      const int ready = poll(&watched, 1, static_cast<int>(milliseconds));
-      if (ready > 0) return watched.revents;
-      if (errno != EINTR) net::Checked(ready);
-    }
-  }
-
   // Waits for more input, and sends meanwhile. Returns false if none will come.
   bool Receive() {
     MakeRoom();
-    std::optional<Clock::time_point> deadline;
-    if (!executor_.client().authenticated) deadline = opened_ + shared_.options.patience;
+    net::Stream::Deadline to_sign_in;
+    if (!executor_.client().account) to_sign_in = opened_ + shared_.options.patience;
     const bool subscribed = !executor_.client().subscriptions.empty();
-    while (deadline || subscribed || !replies_.unsent().empty()) {
+    while (subscribed || !replies_.unsent().empty()) {
       // A slow subscriber gets nothing more until it has read what it has.
       if (subscribed && replies_.unsent().empty()) executor_.Publish();
-      if (subscribed) deadline = Clock::now() + kPublishInterval;
-      const int events = Await(replies_.unsent().empty() ? POLLIN : POLLIN | POLLOUT, deadline);
+      const int events = stream_.Await(replies_.unsent().empty() ? POLLIN : POLLIN | POLLOUT,
+                                       subscribed ? Clock::now() + kPublishInterval : to_sign_in);
       if (events == 0 && (!subscribed || Ending())) return false;
       Send();
       if (events != POLLOUT && events != 0) break;
     }
-    ssize_t received = 0;
-    do {
-      received = recv(socket_, input_.data() + end_, input_.size() - end_, 0);
-    } while (received < 0 && errno == EINTR);
-    if (received <= 0) return false;
+    const std::size_t received =
+        stream_.Receive(std::span(input_).subspan(end_), to_sign_in).value_or(0);
+    if (received == 0) return false;
     end_ += received;
     forwarder_.OnReceived(received);
     return true;
@@ -112,7 +91,7 @@ class Connection {
     words_.clear();
     ends_.clear();
     // The limits change with the password, so until then it goes one request at a time.
-    const std::size_t most = executor_.client().authenticated ? kRequestsAtOnce : 1;
+    const std::size_t most = executor_.client().account ? kRequestsAtOnce : 1;
     const RequestLimits limits = executor_.limits();
     while (ends_.size() < most) {
       const std::size_t earlier = words_.size();
@@ -134,43 +113,32 @@ class Connection {
   // Returns false if the client has stopped reading. Nothing is kept for one without the password.
   bool RunParsed() {
     std::size_t left_unsent = replies_.unsent().size();
+    Clock::time_point now = Clock::now();
     for (std::span<const Words> rest = requests_; !rest.empty() && !Ending();) {
       forwarder_.BeginRequest();
-      rest = rest.subspan(executor_.Run(rest));
-      const std::size_t limit =
-          executor_.client().authenticated ? shared_.options.max_unread_bytes : 0;
+      rest = rest.subspan(executor_.Run(rest, now));
+      const std::size_t limit = executor_.client().account ? shared_.options.max_unread_bytes : 0;
       if (replies_.unsent().size() < std::min(left_unsent + kWorthSending, limit)) continue;
       if (!SendDownTo(limit)) return false;
       left_unsent = replies_.unsent().size();
+      now = Clock::now();
     }
     return true;
   }
 
   // As much as the socket takes now.
   void Send() {
-    const std::string_view bytes = replies_.unsent();
-    if (bytes.empty()) return;
-    const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (sent >= 0) return replies_.Sent(sent);
-    if (errno != EAGAIN && errno != EINTR) net::Checked(-1);
+    if (!replies_.unsent().empty()) replies_.Sent(stream_.SendSome(replies_.unsent()));
   }
 
   bool SendDownTo(std::size_t bytes) {
     for (Send(); replies_.unsent().size() > bytes; Send()) {
-      if (Await(POLLOUT, Clock::now() + shared_.options.patience) == 0) return false;
+      if (stream_.Await(POLLOUT, Clock::now() + shared_.options.patience) == 0) return false;
     }
     return true;
   }
 
-  // Closing with input unread resets the connection, and the client may then miss the last reply.
-  void Linger() {
-    shutdown(socket_, SHUT_WR);
-    const Clock::time_point deadline = Clock::now() + kLinger;
-    while (Await(POLLIN, deadline) != 0 && recv(socket_, input_.data(), input_.size(), 0) > 0) {
-    }
-  }
-
-  const int socket_;
+  net::Stream stream_;
   Shared& shared_;
   const Clock::time_point opened_ = Clock::now();
   Replies replies_;

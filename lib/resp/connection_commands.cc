@@ -9,26 +9,20 @@ namespace {
 
 constexpr std::size_t kLongestLabel = 256;
 
-// Its time depends on neither the password's length nor how much of it was right.
-bool IsPassword(std::string_view given, std::string_view password) {
-  std::size_t differences = given.size() ^ password.size();
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    differences |= static_cast<unsigned char>(given[i] ^ password[i % password.size()]);
-  }
-  return differences == 0;
-}
-
-void Authenticate(const Call& call, std::string_view user, std::string_view given) {
-  const std::string& password = call.shared.options.password;
-  if (user != "default" || (!password.empty() && !IsPassword(given, password))) {
-    throw Refusal{"WRONGPASS invalid username-password pair or user is disabled."};
-  }
-  call.client.authenticated = true;
+void Authenticate(const Call& call, std::string_view user, std::string_view secret) {
+  const auto [account, turned_away] =
+      call.shared.core->SignIn(user, std::string(secret), call.client.peer, call.shared.stopping);
+  if (turned_away) Refuse("too many failed sign-ins; try again in a few seconds");
+  if (!account) throw Refusal{"WRONGPASS invalid username-password pair or user is disabled."};
+  // They were checked for the user who made them.
+  if (call.client.account != account) call.client.subscriptions.channels().clear();
+  call.client.account = account;
+  if (!call.client.in_exec) call.shared.clients.Label(call.client.id, &Clients::Labels::user, user);
 }
 
 void Auth(const Call& call) {
   if (call.size() > 3) RefuseSyntax();
-  if (call.size() == 2 && call.shared.options.password.empty()) {
+  if (call.size() == 2 && call.shared.core->anonymous()) {
     Refuse(
         "AUTH <password> called without any password configured for the default user. Are you "
         "sure your configuration is correct?");
@@ -65,7 +59,7 @@ void Hello(const Call& call) {
     }
   }
   if (!credentials.empty()) Authenticate(call, credentials[0], credentials[1]);
-  if (!call.client.authenticated) {
+  if (!call.client.account) {
     throw Refusal{
         "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO "
         "<proto> AUTH <user> <pass> option can be used to authenticate the client and select the "
@@ -86,6 +80,9 @@ void Hello(const Call& call) {
 
 void Ping(const Call& call) {
   if (call.size() > 2) Refuse(WrongArity("ping"));
+  // As Redis does when it cannot write to its disk.
+  if (const Status health = call.shared.store.Health().status; !health.ok())
+    throw Refusal{"MISCONF the store takes no writes: " + health.message()};
   if (!call.client.subscriptions.empty() && !call.replies.resp3()) {
     call.replies.Array(2);
     return call.replies.Bulks({"pong", call.size() == 2 ? call[1] : ""});
@@ -123,7 +120,7 @@ void ListClients(const Call& call, bool only_own) {
   for (const auto& [id, labels] : call.shared.clients.All()) {
     if (only_own && id != call.client.id) continue;
     text += "id=" + std::to_string(id) + " name=" + labels.name + " db=" + labels.database +
-            " user=default lib-name=" + labels.library + " lib-ver=" + labels.version;
+            " user=" + labels.user + " lib-name=" + labels.library + " lib-ver=" + labels.version;
     // Ladder keeps none of these, but clients fail to parse a line without them.
     text +=
         " age=0 idle=0 sub=0 psub=0 multi=-1 qbuf=0 qbuf-free=0 argv-mem=0 obl=0 oll=0 omem=0 "

@@ -1,10 +1,13 @@
 #include "resp/executor.h"
-#include "base/scope_exit.h"
 
 #include <algorithm>
 #include <chrono>
 #include <utility>
 #include <variant>
+
+#include "base/scope_exit.h"
+#include "resp/roles.h"
+#include "service/request.h"
 
 namespace ladder::resp {
 namespace {
@@ -22,6 +25,7 @@ bool MayBeStale(const Failure& failure) {
 }
 
 std::string ErrorOf(const Failure& failure) {
+  if (failure.denied) return "NOPERM " + failure.status.message();
   const bool unknown = failure.status.code() == Code::kOutcomeUnknown;
   return "ERR " + (unknown ? failure.status.ToString() : failure.status.message());
 }
@@ -43,14 +47,16 @@ std::string CannotForward(const Command& command) {
 
 }  // namespace
 
-Executor::Executor(Shared& shared, const Forward& forward, Replies& replies)
+Executor::Executor(Shared& shared, const Forward& forward, Replies& replies, std::string peer)
     : shared_(shared),
       replies_(replies),
       keys_(shared.store, shared.sorted_sets, forward),
-      client_{.id = shared.clients.Add(), .authenticated = shared.options.password.empty()} {}
+      client_{.id = shared.clients.Add(),
+              .peer = std::move(peer),
+              .account = shared.core->anonymous()} {}
 
 RequestLimits Executor::limits() const {
-  if (!client_.authenticated) return kLimitsBeforeAuth;
+  if (!client_.account) return kLimitsBeforeAuth;
   return {shared_.options.max_request_bytes, kMaxRequestWords};
 }
 
@@ -58,27 +64,57 @@ Call Executor::CallOf(const Command& command, Words words) {
   return {command, words, keys_, replies_, client_, shared_};
 }
 
-std::size_t Executor::Run(std::span<const Words> requests) {
+std::size_t Executor::Run(std::span<const Words> requests,
+                          std::chrono::steady_clock::time_point& now) {
   keys_.Trim();
+  keys_.ForgetNotes();
   replies_.Begin();
-  const bool alone = run_alone_ > 0 || requests.size() == 1;
-  if (run_alone_ > 0) --run_alone_;
-  const Words words = requests.front();
-  const Command* command = Admit(words);
-  if (command == nullptr) return 1;
+  failed_ = false;
+  if (EndIfRetired()) return 1;
+  const Command* command = Admit(requests.front());
+  const std::size_t done = command != nullptr ? Dispatch(*command, requests) : 1;
+  if (done == 1 && run_alone_ > 0) --run_alone_;
 
-  if (command->run == nullptr && command->plan == nullptr) {
-    Control(*command);
-  } else if (queue_ && command->name == "watch") {
-    replies_.Error("ERR WATCH inside MULTI is not allowed");
-  } else if (queue_ && command->name != "quit") {
-    Enqueue(*command, words);
+  const auto start = std::exchange(now, std::chrono::steady_clock::now());
+  const auto times_of = [&](const Command* known) {
+    return shared_.times[known - AllCommands().data()];
+  };
+  for (std::size_t i = 0; i < done; ++i) {
+    const Command* each = i == 0 && command != nullptr ? command : FindCommand(requests[i][0]);
+    if (each != nullptr) times_of(each)->Add(now - start, failed_);
+  }
+  if (now - start > shared_.core->options.slow_request && command != nullptr &&
+      (command->request == nullptr || !service::MayWait(*command->request))) {
+    shared_.core->LogSlow(*times_of(command), now - start, client_.account);
+  }
+  return done;
+}
+
+std::size_t Executor::Dispatch(const Command& command, std::span<const Words> requests) {
+  const Words words = requests.front();
+  if (command.run == nullptr && command.plan == nullptr) {
+    Control(command);
+  } else if (queue_ && command.name == "watch") {
+    Fail("ERR WATCH inside MULTI is not allowed");
+  } else if (queue_ && command.name != "quit") {
+    Enqueue(command, words);
   } else {
-    const std::size_t done = command->plan != nullptr && !alone ? RunTogether(requests) : 0;
-    if (done > 0) return done;
-    RunAlone(*KeyedCall(CallOf(*command, words)));
+    const bool alone = command.plan == nullptr || run_alone_ > 0 || requests.size() == 1;
+    if (const std::size_t done = alone ? 0 : RunTogether(requests)) return done;
+    RunAlone(command, words);
   }
   return 1;
+}
+
+void Executor::Publish() {
+  if (!EndIfRetired()) client_.subscriptions.Publish(keys_, replies_);
+}
+
+bool Executor::EndIfRetired() {
+  if (!client_.account || !client_.account->retired) return false;
+  if (!std::exchange(client_.closing, true))
+    Fail("NOAUTH This user has been changed or removed. Connect and sign in again.");
+  return true;
 }
 
 const Command* Executor::Admit(Words words) {
@@ -93,7 +129,7 @@ const Command* Executor::Admit(Words words) {
     replies_.Error("EXECABORT Transaction discarded because of: " + WrongArity(command->name));
   } else if (!HasArity(words, command->arity)) {
     Reject("ERR " + WrongArity(command->name));
-  } else if (!client_.authenticated && command->kind != Command::kNoAuth) {
+  } else if (!client_.account && command->kind != Command::kNoAuth) {
     Reject("NOAUTH Authentication required.");
   } else if (!client_.subscriptions.empty() && !replies_.resp3() &&
              !command->name.ends_with("subscribe") && command->name != "ping" &&
@@ -109,6 +145,11 @@ const Command* Executor::Admit(Words words) {
 
 void Executor::Reject(std::string error) {
   if (queue_) queue_ = Queue{.rejected = true};
+  Fail(std::move(error));
+}
+
+void Executor::Fail(std::string error) {
+  failed_ = true;
   replies_.Error(std::move(error));
 }
 
@@ -120,6 +161,7 @@ std::size_t Executor::RunTogether(std::span<const Words> requests) {
     for (const Words words : requests) {
       const Command* command = FindCommand(words[0]);
       if (command == nullptr || command->plan == nullptr || !HasArity(words, command->arity)) break;
+      if (IsAudited(*command, client_, keys_)) break;
       answers.push_back(command->plan(*KeyedCall(CallOf(*command, words)), plan));
       if (plan.changes() >= kOperationsTogether) break;
     }
@@ -136,26 +178,26 @@ std::size_t Executor::RunTogether(std::span<const Words> requests) {
   } catch (const Failure& failure) {
     replies_.Rewind(mark);
     if (MayBeStale(failure) || failure.status.code() == Code::kInvalidArgument) {
-      run_alone_ = answers.size() - 1;  // Nothing landed, and the fault may be one request's.
+      run_alone_ = answers.size();  // Nothing landed, and the fault may be one request's.
       return 0;
     }
-    for (std::size_t i = 0; i < answers.size(); ++i) replies_.Error(ErrorOf(failure));
+    for (std::size_t i = 0; i < answers.size(); ++i) Fail(ErrorOf(failure));
   }
   return answers.size();
 }
 
-void Executor::RunAlone(const Call& call) {
+void Executor::RunAlone(const Command& command, Words words) {
   const std::size_t mark = replies_.mark();
   std::string error;
   try {
-    return RunPersistently(call);
+    return RunPersistently(*KeyedCall(CallOf(command, words)));
   } catch (Refusal& refusal) {
     error = std::move(refusal.text);
   } catch (const Failure& failure) {
     error = ErrorOf(failure);
   }
   replies_.Rewind(mark);
-  replies_.Error(std::move(error));
+  Fail(std::move(error));
 }
 
 // Tries the quickest way first, and falls back on those that hold other writers up.
@@ -207,7 +249,10 @@ void Executor::Control(const Command& command) {
 }
 
 void Executor::Enqueue(const Command& command, Words words) {
-  if (command.on_its_own()) {
+  // A transaction must not change its user halfway, or wait for a sign-in.
+  const bool signs_in = command.kind == Command::kNoAuth && !shared_.core->anonymous() &&
+                        (command.name == "auth" || words.size() > 2);
+  if (command.on_its_own() || signs_in) {
     return Reject("ERR Command not allowed inside a transaction");
   }
   if (keys_.forwards() && command.kind == Command::kWrite && command.plan == nullptr) {
@@ -251,9 +296,9 @@ void Executor::Exec(const Queue& queue) {
       client_.database = database;
       keys_.ForgetHandles();
       if (forwarded && MayBeStale(failure) && attempt < kMostAttempts) continue;
-      if (failure.status.code() == Code::kOutcomeUnknown) return replies_.Error(ErrorOf(failure));
-      return replies_.Error("EXECABORT Transaction discarded because of: " +
-                            failure.status.message());
+      if (failure.status.code() == Code::kOutcomeUnknown) return Fail(ErrorOf(failure));
+      return Fail("EXECABORT Transaction discarded because of: " +
+                  std::string(failure.denied ? "NOPERM " : "") + failure.status.message());
     }
   }
 }
@@ -288,6 +333,7 @@ void Executor::ExecInOneState(std::span<const Call> calls) {
 }
 
 void Executor::ExecAsBatch(std::span<const Call> calls) {
+  keys_.ForgetNotes();
   Plan plan(keys_, true);
   std::vector<std::variant<Answer, Refusal>> outcomes;
   for (const Call& call : calls) {
@@ -298,7 +344,9 @@ void Executor::ExecAsBatch(std::span<const Call> calls) {
                          std::string(call.command.name) + '\''}};
     }
     try {
-      outcomes.emplace_back(call.command.plan(*KeyedCall(call), plan));
+      const KeyedCall keyed(call);
+      outcomes.emplace_back(call.command.plan(*keyed, plan));
+      NoteIfAudited(*keyed);
     } catch (Refusal& refusal) {
       outcomes.emplace_back(std::move(refusal));
     } catch (const NeedsOneState&) {

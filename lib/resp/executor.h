@@ -1,6 +1,7 @@
 // Runs one connection's requests in order: decides which share a commit, and keeps MULTI's queue.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -14,7 +15,7 @@ namespace ladder::resp {
 class Executor {
  public:
   // `forward` must outlive the executor.
-  Executor(Shared& shared, const Forward& forward, Replies& replies);
+  Executor(Shared& shared, const Forward& forward, Replies& replies, std::string peer);
   Executor(const Executor&) = delete;
   Executor& operator=(const Executor&) = delete;
   ~Executor() { shared_.clients.Remove(client_.id); }
@@ -24,9 +25,10 @@ class Executor {
 
   // Answers the first request, and those after it that share its commit. Returns how many. When it
   // returns their writes are acknowledged by the store, and only then may the replies be sent.
-  std::size_t Run(std::span<const Words> requests);
+  // They are timed from `now`, which moves on to their end.
+  std::size_t Run(std::span<const Words> requests, std::chrono::steady_clock::time_point& now);
   // Writes the messages that the client's subscriptions have for it.
-  void Publish() { client_.subscriptions.Publish(keys_, replies_); }
+  void Publish();
 
  private:
   struct Queue {
@@ -40,6 +42,9 @@ class Executor {
     bool rejected = false;
   };
 
+  std::size_t Dispatch(const Command& command, std::span<const Words> requests);
+  // Ends the connection if its user has changed. Says whether it has.
+  bool EndIfRetired();
   Call CallOf(const Command& command, Words words);
   // Null, after replying, for a request that cannot run.
   const Command* Admit(Words words);
@@ -47,7 +52,8 @@ class Executor {
 
   // Returns zero, having done nothing, if the first request has to run alone.
   std::size_t RunTogether(std::span<const Words> requests);
-  void RunAlone(const Call& call);
+  void RunAlone(const Command& command, Words words);
+  void Fail(std::string error);
   void RunPersistently(const Call& call);
 
   void Control(const Command& command);
@@ -62,6 +68,7 @@ class Executor {
   Client client_;
   std::optional<Queue> queue_;  // Between MULTI and EXEC.
   std::size_t run_alone_ = 0;   // The next requests, whose shared commit was refused.
+  bool failed_ = false;         // The requests that are running have got an error.
 };
 
 }  // namespace ladder::resp

@@ -8,6 +8,8 @@
 #include "resp/command.h"
 #include "resp/glob.h"
 #include "resp/help.h"
+#include "service/text.h"
+#include "supervisor/figures.h"
 
 namespace ladder::resp {
 namespace {
@@ -26,6 +28,52 @@ Fields KeyspaceFields(Keyspace& keys) {
   for (const auto& [database, count] : counts) {
     fields.emplace_back("db" + to_string(database), "keys=" + to_string(count.first) + ",expires=" +
                                                         to_string(count.second) + ",avg_ttl=0");
+  }
+  return fields;
+}
+
+Fields LadderFields(const Call& call) {
+  Fields fields = {{"ladder_not_ready", service::Printable(call.shared.core->Ready().message())}};
+  for (const auto& figure : Figures(*call.shared.core, !call.keys.in_one_state()))
+    fields.emplace_back(std::string("ladder_") + figure.name, figure.value);
+  return fields;
+}
+
+// In Redis's forms: its Commandstats, or its Latencystats.
+Fields CommandFields(supervisor::Core& core, bool latency) {
+  Fields fields;
+  for (const auto& [kind, counts] : core.traffic().Read()) {
+    const std::string name = (kind.first == "resp" ? "" : kind.first + '.') + kind.second;
+    const auto text = [](double number) { return supervisor::DecimalText(number, 2); };
+    const double microseconds = static_cast<double>(counts.nanoseconds) / 1000;
+    if (latency) {
+      fields.emplace_back("latency_percentiles_usec_" + name,
+                          "p50=" + text(counts.Quantile(0.5)) +
+                              ",p99=" + text(counts.Quantile(0.99)) +
+                              ",p99.9=" + text(counts.Quantile(0.999)));
+      continue;
+    }
+    fields.emplace_back(
+        "cmdstat_" + name,
+        "calls=" + to_string(counts.total()) + ",usec=" + to_string(counts.nanoseconds / 1000) +
+            ",usec_per_call=" + text(microseconds / static_cast<double>(counts.total())) +
+            ",rejected_calls=0,failed_calls=" + to_string(counts.failures));
+  }
+  return fields;
+}
+
+Fields ReplicationFields(const Shared& shared) {
+  Fields fields = {{"role", "master"}, {"connected_slaves", "0"}};
+  if (const std::optional<ReplicaState> state = shared.core->replica()) {
+    fields.insert(fields.end(),
+                  {{"stream_link_status", state->trouble.ok() ? "up" : "down"},
+                   {"stream_applied", to_string(state->applied)},
+                   {"stream_lag", to_string(state->lag)},
+                   {"stream_last_contact_ms", to_string(state->since_contact.count())},
+                   {"stream_link_error", service::Escape(state->trouble.message())}});
+  }
+  if (shared.options.replication_info) {
+    for (auto& field : shared.options.replication_info()) fields.push_back(std::move(field));
   }
   return fields;
 }
@@ -68,12 +116,11 @@ void Info(const Call& call) {
   add("Stats", {{"cache_hits", to_string(metrics.cache_hits)},
                 {"cache_misses", to_string(metrics.cache_misses)},
                 {"write_stalls", to_string(metrics.stalls)}});
-  Fields replication = {{"role", "master"}, {"connected_slaves", "0"}};
-  if (shared.options.replication_info) {
-    for (auto& field : shared.options.replication_info()) replication.push_back(std::move(field));
-  }
-  add("Replication", replication);
+  add("Replication", ReplicationFields(shared));
   add("Cluster", {{"cluster_enabled", "0"}});
+  if (usual || named("ladder")) add("Ladder", LadderFields(call));
+  if (all || named("commandstats")) add("Commandstats", CommandFields(*shared.core, false));
+  if (all || named("latencystats")) add("Latencystats", CommandFields(*shared.core, true));
   // It reads every board's record, and some clients send a plain INFO on each connection.
   if (all || named("keyspace")) add("Keyspace", KeyspaceFields(call.keys));
   call.replies.Text(text);

@@ -114,8 +114,16 @@ void Keyspace::ForEachBoard(std::optional<int> database,
 }
 
 std::vector<Change> Keyspace::Write(const Batch& batch, const WriteOptions& write) {
-  if (forwards()) return Must(forward_(batch, write));
-  return Must(transaction_ != nullptr ? transaction_->Write(batch) : store_.Write(batch, write));
+  const auto commit = [&](const Batch& whole) {
+    if (forwards()) return Must(forward_(whole, write));
+    return Must(transaction_ != nullptr ? transaction_->Write(whole) : store_.Write(whole, write));
+  };
+  if (notes_.empty() || batch.size() == 0) return commit(batch);
+  Batch audited = batch;
+  for (const AuditNote& note : notes_) audited.Audit(note);
+  std::vector<Change> changes = commit(audited);
+  notes_.clear();
+  return changes;
 }
 
 void Keyspace::RequireOneState() const {

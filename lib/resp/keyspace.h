@@ -60,6 +60,9 @@ class Keyspace {
   void ForEachBoard(std::optional<int> database,
                     const std::function<void(const BoardSummary&)>& visit);
   std::vector<Change> Write(const Batch& batch, const WriteOptions& write = {});
+  // For the audit trail. They go with the next write that has an operation and lands.
+  void AddNote(AuditNote note) { notes_.push_back(std::move(note)); }
+  void ForgetNotes() { notes_.clear(); }
 
   // For a command that makes several calls which must agree. It may throw NeedsOneState, so it
   // comes before the command's first write.
@@ -94,6 +97,7 @@ class Keyspace {
   std::optional<StoreSnapshot> snapshot_;
   Keys in_one_state_;
   std::function<void()> afterwards_;
+  std::vector<AuditNote> notes_;
 };
 
 }  // namespace ladder::resp

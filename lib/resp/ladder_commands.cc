@@ -5,6 +5,7 @@
 #include "resp/forms.h"
 #include "resp/help.h"
 #include "resp/selection.h"
+#include "service/audit.h"
 
 namespace ladder::resp {
 namespace {
@@ -28,40 +29,26 @@ class CallContext final : public service::Context {
     if (rows > kRowsAtOnce) call_.keys.RequireOneState();
     return kRowsAtOnce;
   }
-  std::vector<Change> Write(const Batch& batch, const WriteOptions& options) override {
-    has_written_ = true;
-    std::vector<Change> changes = call_.keys.Write(batch, options);
-    RequireChanges(changes, batch.size());
-    return changes;
-  }
+  const service::User& user() const override { return call_.client.user(); }
   bool forwards() const override { return call_.keys.forwards(); }
   bool ShowProgress(const Progress& /*progress*/) override { return !call_.shared.stopping; }
 
-  service::Reply Run(const service::Arguments& arguments) {
-    try {
-      return form_.request->run(arguments, *this);
-    } catch (const Failure& failure) {
-      if (failure.status.code() != Code::kNotFound || !forwards() || has_written_ ||
-          form_.request->access == Access::kRead)
-        throw;
-    }
-    // Another server may have made the board a moment ago. An empty write brings this one up to
-    // date.
-    call_.keys.Write(Batch());
-    return form_.request->run(arguments, *this);
+ private:
+  std::vector<Change> Commit(const Batch& batch, const WriteOptions& options) override {
+    return call_.keys.Write(batch, options);
   }
 
- private:
   const Call& call_;
   const Form& form_;
-  bool has_written_ = false;
 };
 
 service::Arguments ReadArguments(const Call& call, const Form& form) {
   service::Arguments arguments;
   const auto option_at = [&](std::size_t index) {
     return std::ranges::find_if(form.options, [&](const Parameter* option) {
-      return call.Is(index, std::string_view(option->name).substr(2));
+      // The last word is a value, unless it can be a flag.
+      return call.Is(index, std::string_view(option->name).substr(2)) &&
+             (index + 1 < call.size() || option->type.kind == service::Type::kFlag);
     });
   };
   std::size_t next = 1;
@@ -96,7 +83,7 @@ void RunRequest(const Call& call) {
   CallContext context(call, form);
   const std::size_t mark = call.replies.mark();
   try {
-    const service::Reply reply = context.Run(arguments);
+    const service::Reply reply = context.Run(*form.request, arguments);
     if (reply.verdict != service::Verdict::kNo || form.write_missing == nullptr) {
       return form.write(reply, call.replies);
     }
@@ -110,7 +97,12 @@ void RunRequest(const Call& call) {
 Answer PlanRequest(const Call& call, Plan& plan) {
   const Form& form = Forms().find(call.command.name)->second;
   const service::Arguments arguments = ReadArguments(call, form);
+  Permit(call.client.user(), *form.request, arguments);
   plan.RequireOwnCommit();
+  if (auto note = NoteOf(*form.request, arguments, call.client.user(), call.keys.store(),
+                         call.keys.forwards())) {
+    call.keys.AddNote(std::move(*note));
+  }
   const std::size_t first = plan.changes();
   form.request->add_operation(arguments, plan.batch());
   return plan.AnswerFrom(first, Answer::kRows);
@@ -138,6 +130,7 @@ std::vector<Command> LadderCommands() {
     } else if (form.is_short) {
       command = {name, command.arity, Command::kWrite, kNoKeys, nullptr, PlanRequest};
     }
+    command.request = &request;
     commands.push_back(command);
   }
   return commands;

@@ -1,13 +1,12 @@
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "ladder/resp.h"
 #include "net/listener.h"
+#include "resp/command.h"
 #include "resp/connection.h"
 #include "service/errors.h"
-#include "service/starting.h"
+#include "service/guarded.h"
 
 namespace ladder::resp {
 namespace {
@@ -16,12 +15,11 @@ void RequireOption(bool holds, const char* rule) {
   if (!holds) throw service::Failure{{Code::kInvalidArgument, rule}};
 }
 
-ServerOptions Settled(ServerOptions options) {
+ServerOptions Settled(ServerOptions options, const supervisor::Core& core) {
   RequireOption(options.port || !options.socket.empty(), "a server needs a port or a socket");
-  RequireOption(
-      !options.port || service::Must(net::IsLoopback(options.address)) || !options.password.empty(),
-      "an address that other machines can reach needs a password");
-  RequireOption(options.password.size() <= 4096, "a password holds at most 4096 bytes");
+  RequireOption(options.password.empty(), "under a supervisor, the password is the supervisor's");
+  if (options.port) core.RequireSafeToServe(options.address);
+  if (!options.write && !options.write_until) options.write_until = core.options.write_until;
   RequireOption(options.max_connections > 0 && options.max_request_bytes > 0 &&
                     options.max_unread_bytes > 0 && options.patience.count() > 0 &&
                     options.write_timeout.count() > 0 && options.script_timeout.count() > 0 &&
@@ -31,19 +29,15 @@ ServerOptions Settled(ServerOptions options) {
   for (auto* span : {&options.patience, &options.write_timeout, &options.script_timeout}) {
     *span = std::min<std::chrono::milliseconds>(*span, std::chrono::years(10));
   }
-  // A store that cannot open a file stops taking writes, so clients must not use them all up.
-  rlimit files{};
-  if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    options.max_connections = std::min<std::size_t>(options.max_connections, files.rlim_cur / 2);
-  }
+  options.max_connections = net::WithinFileLimit(options.max_connections, 2);
   return options;
 }
 
 }  // namespace
 
 struct Server::State {
-  State(const Store& store, const ServerOptions& options)
-      : shared{store, Settled(options)},
+  State(const std::shared_ptr<supervisor::Core>& core, const ServerOptions& options)
+      : shared{core, Settled(options, *core), TimesOfCommands(core->traffic())},
         listener({.serve = [this](int socket) { ServeConnection(socket, shared); },
                   .max_connections = shared.options.max_connections,
                   .too_many = "-ERR max number of clients reached\r\n"}) {}
@@ -59,9 +53,18 @@ struct Server::State {
 };
 
 Result<Server> Server::Start(const Store& store, const ServerOptions& options) {
-  return service::Starting([&] {
+  return service::Guarded([&] {
+    ServerOptions rest = options;
+    SupervisorOptions own;
+    own.password = std::exchange(rest.password, {});
+    return service::Must(StartUnder(service::Must(Supervisor::Start(store, own)), rest));
+  });
+}
+
+Result<Server> Server::StartUnder(const Supervisor& supervisor, const ServerOptions& options) {
+  return service::Guarded([&] {
     Server server;
-    server.state_ = std::make_shared<State>(store, options);
+    server.state_ = std::make_shared<State>(ladder::supervisor::Core::Of(supervisor), options);
     auto& [shared, listener] = *server.state_;
     if (options.port)
       shared.port = service::Must(listener.ListenOnPort(options.address, *options.port));

@@ -9,11 +9,13 @@
 #include <random>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/mutex.h"
 #include "ladder/resp.h"
 #include "resp/scheduling.h"
 #include "service/redis_keys.h"
+#include "supervisor/core.h"
 
 namespace ladder::resp {
 
@@ -61,6 +63,7 @@ class Clients {
     std::string library;
     std::string version;
     std::string database = "0";
+    std::string user = "default";
   };
 
   int64_t Add() {
@@ -123,8 +126,10 @@ class ScriptCache {
 };
 
 struct Shared {
-  const Store store;
+  const std::shared_ptr<supervisor::Core> core;
   const ServerOptions options;
+  const std::vector<supervisor::RequestTimes*> times;  // In the order of AllCommands.
+  const Store& store = core->store;
   uint16_t port = 0;
   const std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   std::atomic<bool> stopping = false;

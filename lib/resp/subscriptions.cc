@@ -51,7 +51,11 @@ void Subscribe(const Call& call) {
   if (channels.size() + call.size() - 1 > kMostChannels)
     Refuse("a client has at most " + std::to_string(kMostChannels) + " channels");
   std::vector<Subscriptions::Channel> added;
-  for (std::size_t i = 1; i < call.size(); ++i) added.push_back(ReadChannel(call, i));
+  for (std::size_t i = 1; i < call.size(); ++i) {
+    const std::string& board = added.emplace_back(ReadChannel(call, i)).board;
+    PermitSubject(call.client.user(), "subscribe",
+                  board.empty() ? std::nullopt : std::optional<std::string_view>(board));
+  }
   for (std::size_t i = 1; i < call.size(); ++i) {
     channels.emplace(call[i], std::move(added[i - 1]));
     Confirm(call, call[i]);

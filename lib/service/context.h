@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "ladder/store.h"
+#include "service/access.h"
 #include "service/errors.h"
+#include "service/reply.h"
 
 namespace ladder::service {
 
@@ -30,14 +32,19 @@ class Context {
 
   virtual ~Context() = default;
 
+  // The one way to run a request. It checks that the user may, and has the request's first write
+  // carry its note for the audit trail.
+  Reply Run(const Request& request, const Arguments& arguments);
+  // The batch names its boards, so that a front can hand it to a replica.
+  std::vector<Change> Write(const Batch& batch, const WriteOptions& options);
+
+  virtual const User& user() const = 0;
   // The first call may open or make the store, so a request checks its arguments before it.
   virtual Store OpenStore() = 0;
   // A board to read. A front may give a view of its own transaction.
   virtual Result<BoardView> View(std::string_view name) = 0;
   // How many of `rows` to read at a time. A front that promises one state arranges it here.
   virtual uint64_t RowsPerRead(uint64_t rows) = 0;
-  // The batch names its boards, so that a front can hand it to a replica.
-  virtual std::vector<Change> Write(const Batch& batch, const WriteOptions& options) = 0;
 
   // Whether Write is the only way to change what the store holds.
   virtual bool forwards() const { return false; }
@@ -54,6 +61,16 @@ class Context {
   virtual std::optional<Folder> ClosedStore() { return std::nullopt; }
   // A path that the caller gave, whose working folder may differ from this process's.
   virtual std::filesystem::path Path(const std::string& given) const { return given; }
+  // For bytes that go to the caller's standard output. Returns false once it takes no more.
+  virtual bool Emit(std::string_view /*bytes*/) { return false; }
+
+ private:
+  virtual std::vector<Change> Commit(const Batch& batch, const WriteOptions& options) = 0;
+
+  // The request that is running, until its first write has landed.
+  const Request* unaudited_ = nullptr;
+  const Arguments* arguments_ = nullptr;
+  bool has_written_ = false;
 };
 
 }  // namespace ladder::service

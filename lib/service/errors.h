@@ -1,7 +1,9 @@
 // Requests and fronts report an error by throwing Failure. Each front catches it in one place.
 #pragma once
 
+#include <cerrno>
 #include <string>
+#include <system_error>
 #include <utility>
 
 #include "ladder/status.h"
@@ -10,10 +12,17 @@ namespace ladder::service {
 
 struct Failure {
   Status status;
+  bool denied = false;  // The user may not make the request.
 };
 
 inline Status Invalid(std::string message) { return {Code::kInvalidArgument, std::move(message)}; }
 inline Status Interrupted() { return {Code::kCancelled, "interrupted"}; }
+
+// `what`, then the system's words for errno.
+inline Status SystemError(const std::string& what) {
+  const int error = errno;
+  return {Code::kIoError, what + ": " + std::generic_category().message(error)};
+}
 
 [[noreturn]] inline void FailInvalid(std::string message) {
   throw Failure{Invalid(std::move(message))};

@@ -1,5 +1,6 @@
 #include "service/json.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "service/text.h"
@@ -7,23 +8,37 @@
 namespace ladder::service {
 
 std::string JsonString(std::string_view bytes) {
+  const auto is_plain = [](char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+  };
+  if (std::ranges::all_of(bytes, is_plain)) return '"' + std::string(bytes) + '"';
   const std::string text = EscapeNonUtf8(bytes);
   return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/!IsPrintable(text));
 }
 
+Datum JsonMessage(std::string_view message) {
+  return Verbatim(nlohmann::json(Printable(message)).dump());
+}
+
 // Numbers go out as their own digits: a JSON library would round a decimal to a double.
-std::string Json(const Datum& datum) {
-  if (datum.kind == Datum::kText) return JsonString(datum.text);
+std::string Json(const Datum& datum, Scores scores) {
+  const bool as_strings = scores == Scores::kAsStrings;
+  if (datum.kind == Datum::kText || (datum.is_tally && as_strings))
+    return JsonString(datum.ToText());
   if (datum.kind == Datum::kNull) return "null";
-  if (datum.kind == Datum::kScore && datum.items.size() == 1) return Json(datum.items[0]);
   const bool record = datum.kind == Datum::kRecord;
-  if (!record && datum.kind != Datum::kList && datum.kind != Datum::kScore) return datum.ToText();
-  std::vector<std::string> parts;
+  const bool score = datum.kind == Datum::kScore;
+  if (!record && !score && datum.kind != Datum::kList) return datum.ToText();
+  std::string parts;
   for (std::size_t i = 0; i < datum.items.size(); ++i) {
-    if (datum.items[i].kind == Datum::kAbsent) continue;
-    parts.push_back((record ? JsonString(datum.names[i]) + ':' : "") + Json(datum.items[i]));
+    const Datum& item = datum.items[i];
+    if (item.kind == Datum::kAbsent) continue;
+    if (!parts.empty()) parts += ',';
+    if (record) parts += JsonString(datum.names[i]) + ':';
+    parts += score && as_strings ? JsonString(item.text) : Json(item, scores);
   }
-  return record ? '{' + Join(parts, ",") + '}' : '[' + Join(parts, ",") + ']';
+  if (score && datum.items.size() == 1) return parts;
+  return record ? '{' + parts + '}' : '[' + parts + ']';
 }
 
 }  // namespace ladder::service

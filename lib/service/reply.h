@@ -43,6 +43,7 @@ struct Datum {
   std::string ToText() const;
 
   Kind kind = kAbsent;
+  bool is_tally = false;  // An integer that is a score, and so may have any size.
   int64_t integer = 0;
   std::string text;
   std::vector<Datum> items;

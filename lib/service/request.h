@@ -8,14 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include "service/access.h"
 #include "service/arguments.h"
 #include "service/context.h"
 #include "service/reply.h"
 
 namespace ladder::service {
-
-// Each may do all that the ones before it may. No front checks it yet.
-enum class Role : uint8_t { kReader, kWriter, kModerator, kAdmin };
 
 enum class Access : uint8_t {
   kRead,
@@ -28,6 +26,7 @@ enum class Scope : uint8_t {
   kAnywhere,
   kLocal,       // It uses the caller's files or streams, so no network front offers it.
   kOwnProcess,  // The same, and it never runs in a process that already holds the store.
+  kNoStore,     // The same, and it needs no store at all.
 };
 
 struct Request {
@@ -41,7 +40,17 @@ struct Request {
   Scope scope = Scope::kAnywhere;
   // If set, it adds the request's one operation to a batch that other requests may share.
   void (*add_operation)(const Arguments&, Batch&) = nullptr;
+  // A user that is limited to some boards may make it, though it names none.
+  bool keeps_to_own_boards = false;
 };
+
+// Whether it can be asked to wait for a change, and so is never slow.
+bool MayWait(const Request& request);
+
+inline Request KeepingToOwnBoards(Request request) {
+  request.keeps_to_own_boards = true;
+  return request;
+}
 
 // In the order in which help lists them.
 const std::vector<Request>& AllRequests();

@@ -16,11 +16,11 @@ namespace {
 std::vector<Words> ReadColumns(std::istream&& stream, const Words& names) {
   CsvReader reader(stream, ',');
   std::map<std::string, std::size_t> index;
-  if (const CsvRow* header = reader.Next()) {
+  if (const SourceRow* header = reader.Next()) {
     for (std::size_t i = 0; i < header->size(); ++i) index.emplace((*header)[i], i);
   }
   std::vector<Words> rows;
-  while (const CsvRow* row = reader.Next()) {
+  while (const SourceRow* row = reader.Next()) {
     Words& cells = rows.emplace_back();
     for (const std::string& name : names) cells.emplace_back((*row)[index.at(name)]);
   }

@@ -59,6 +59,7 @@ class Jobs : public testing::TestWithParam<LongWrite> {
     Populate(whole);
     before_ = ContentsOf(whole);
     GetParam().add(batch_);
+    batch_.Audit({.action = GetParam().name});
     Batch accompanied = batch_;
     accompanied.Require("other", "nobody", std::nullopt);
     const uint64_t commit = whole.GetMetrics().last_commit;
@@ -83,6 +84,7 @@ class Jobs : public testing::TestWithParam<LongWrite> {
       const Store store = OpenOn(disk, read_only);
       if (read_only) contents = ContentsOf(store);
       EXPECT_EQ(ContentsOf(store), contents);
+      EXPECT_EQ(Must(store.ReadAudit()).size(), contents == after_ ? 1U : 0U);
       RequireSound(store);
       if (read_only) continue;
       const Change retried = Must(store.Write(batch_, {.request_id = "r"})).at(0);

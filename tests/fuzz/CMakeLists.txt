@@ -8,7 +8,7 @@ ladder_add_test(fuzz_test SOURCES seeded_test.cc ${targets} LIBRARIES Boost::hea
 if(LADDER_BUILD_TOOLS)
   target_sources(fuzz_test PRIVATE import_targets.cc)
   target_compile_definitions(fuzz_test PRIVATE LADDER_FUZZ_IMPORT)
-  target_link_libraries(fuzz_test PRIVATE ladder_commands)
+  target_link_libraries(fuzz_test PRIVATE ladder::resp ladder_commands)
 endif()
 
 # Any compiler can build this much, so that it is linted with the rest.
@@ -20,6 +20,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND LADDER_BUILD_TOOLS)
   target_compile_definitions(ladder-fuzz PRIVATE LADDER_FUZZ_IMPORT)
   target_include_directories(ladder-fuzz PRIVATE
     ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(ladder-fuzz PRIVATE ladder_fuzz_main ladder_commands Boost::headers)
+  target_link_libraries(ladder-fuzz PRIVATE ladder_fuzz_main ladder::resp ladder_commands Boost::headers)
   target_link_options(ladder-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -1,20 +1,28 @@
-// The command's parsers of CSV, of numbers as people write them, and of arguments.
+// The fronts' parsers: of imported files and their cells, arguments, settings, users and HTTP
+// input.
 #include <ladder/score.h>
 
 #include <algorithm>
+#include <array>
 #include <iomanip>
 #include <sstream>
 #include <stdexcept>
 
 #include "base/error.h"
+#include "cli/config.h"
+#include "cli/import/cell_forms.h"
 #include "cli/import/csv_reader.h"
+#include "cli/import/json_rows.h"
 #include "cli/import/numbers.h"
 #include "fuzz/targets.h"
+#include "http/input.h"
 #include "service/arguments.h"
 #include "service/errors.h"
 #include "service/live_flags.h"
+#include "service/request.h"
 #include "service/schedule_flags.h"
 #include "service/text.h"
+#include "supervisor/users.h"
 
 namespace ladder::fuzz {
 namespace {
@@ -30,7 +38,7 @@ Rows ReadRows(std::string_view text, char separator) {
   cli::CsvReader reader(stream, separator);
   Rows rows;
   uint64_t line = 0;
-  while (const cli::CsvRow* row = reader.Next()) {
+  while (const cli::SourceRow* row = reader.Next()) {
     Expect(row->line() > line, "two rows start on one line");
     line = row->line();
     if (row->misquoted()) continue;
@@ -88,6 +96,67 @@ void ReadOrRefuse(const Read& read) {
   }
 }
 
+// Every form must lead to what a plain cell could have said.
+void FuzzCell(std::string_view input) {
+  cli::Cell cell;
+  if (input.empty() || !ReadCell(input.substr(1), static_cast<cli::Mark>(input[0] & 1), cell))
+    detail::Fail(Code::kInvalidArgument, "not a score");
+  std::string again;
+  Expect(NormalizeNumber(cell.plain, cli::Mark::kPoint, again) && again == cell.plain,
+         "a form does not give a normalized number");
+  static_cast<void>(cli::RoughValue(again));
+  if (cli::CutToPlaces(again, input[0] & 3))
+    Expect(NormalizeNumber(again, cli::Mark::kPoint, cell.plain), "cutting it leaves no number");
+}
+
+void FuzzJsonRows(std::string_view input) {
+  ReadOrRefuse([&] {
+    std::istringstream stream{std::string(input)};
+    const std::optional<cli::JsonStart> start = cli::ReadJsonStart(stream);
+    if (!start) service::FailInvalid("not JSON");
+    const cli::Layout layout = JsonLayout(*start, {"member", {"score"}, {}, {"1"}});
+    ForEachJsonRow(stream, layout, [&](const cli::SourceRow& row, uint64_t /*bytes*/) {
+      Expect(row.size() == 3, "a row has other fields than its layout");
+      if (row.KindOf(2) != cli::SourceRow::Kind::kNested) return;
+      const std::string wrapped = R"({"x":)" + std::string(row[2]) + '}';
+      Expect(service::ReadJsonObject(wrapped).at(0).source == row[2], "nested JSON has changed");
+    });
+  });
+}
+
+// A path, a query and a body, with line breaks between them.
+void FuzzHttpInput(std::string_view input) {
+  std::istringstream lines{std::string(input)};
+  std::array<std::string, 3> parts;
+  for (std::string& part : parts) std::getline(lines, part);
+  ReadOrRefuse([&] {
+    const std::vector<std::string> path = http::PartsOfPath(parts[0]);
+    for (const http::Route& route : http::AllRoutes()) {
+      if (!route.Matches(path)) continue;
+      const service::Arguments arguments =
+          ArgumentsOf(route, path, {.query = parts[1], .body = parts[2]});
+      for (const service::Parameter& parameter : route.request->parameters)
+        Expect(arguments.All(parameter.name).size() >= parameter.least,
+               "a required field is missing");
+    }
+  });
+}
+
+void FuzzUsers(std::string_view input) {
+  std::vector<supervisor::UserLine> users;
+  ReadOrRefuse([&] { users = supervisor::ParseUsers(input); });
+  std::string text;
+  for (const supervisor::UserLine& line : users) text += FormatUser(line) + '\n';
+  Expect(supervisor::ParseUsers(text) == users, "the users do not survive a round trip");
+}
+
+void FuzzSettings(std::string_view input) {
+  service::Arguments arguments;
+  ReadOrRefuse(
+      [&] { cli::AddSettings(input, service::FindRequest("create")->parameters, arguments); });
+  Expect(!arguments.Has("BOARD"), "a setting has filled a positional parameter");
+}
+
 void FuzzTime(std::string_view input) {
   ReadOrRefuse([&] { static_cast<void>(service::ParseTime("--to", input, Time())); });
 }
@@ -130,6 +199,23 @@ void FuzzArgument(std::string_view input) {
 
 std::vector<Target> ImportTargets() {
   return {{"argument", FuzzArgument, {"065535", "1 -9", "11.5e3", "290 s", "3BEST"}},
+          {"cell",
+           FuzzCell,
+           {"0-$1,500.255", "11.250,50 €", "010½", "080h 05' 09.1234''", "0+ 1'23\"456", "0E"}},
+          {"json-rows",
+           FuzzJsonRows,
+           {R"([{"a":{"b":[1,null,"\n"]},"member":"x","score":1.5}])",
+            R"({"rank":1,"position":1,"member":"","score":["1:02"]} {"a":true})"}},
+          {"http-input",
+           FuzzHttpInput,
+           {"/v1/boards/a%2F/members/b/correct\nreason=a+b\n{\"score\":[1,\"2\"]}",
+            "/v1/boards/a/top\ncount=3&profiles"}},
+          {"users",
+           FuzzUsers,
+           {"# Staff\r\nana Admin $y$j9T$salt$hash a: \\x20b # ours\nbo reader $6$s$h"}},
+          {"settings",
+           FuzzSettings,
+           {"cap = 5 # most\ndense\n--score 'a b'\r\nid_space=\"x\"\nfeed=off"}},
           {"time", FuzzTime, {"90m ago", "2026-03-01T10:00:00.250Z", "2026-03-01 10:00 +02:00"}},
           {"live-flags",
            FuzzLiveFlags,

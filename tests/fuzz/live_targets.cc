@@ -4,6 +4,7 @@
 #include "board/board_options.h"
 #include "board/staged_rows.h"
 #include "features/ageing/steps.h"
+#include "features/audit/audit.h"
 #include "features/feed/feed_records.h"
 #include "features/groups/memberships.h"
 #include "features/groups/stays.h"
@@ -24,6 +25,14 @@ void InsistSettles(std::string_view input, const Recode& recode) {
 
 BoardOptions RollingBoard() {
   return {.op = Op::kAdd, .window = {std::chrono::hours(2), std::chrono::hours(1)}};
+}
+
+void FuzzAuditEntry(std::string_view input) {
+  InsistSettles(input, [](std::string_view payload) {
+    const std::string again =
+        EncodeAuditEntry(DecodeAuditEntry(EncodeFrame(FrameKind::kAudit, payload, 2)));
+    return std::string(DecodeFrame(FrameKind::kAudit, again, ""));
+  });
 }
 
 void FuzzEvent(std::string_view input) {
@@ -98,14 +107,18 @@ std::vector<Target> LiveTargets() {
   ArchiveWriter archive;
   const LeagueOptions league{{{"a", {5}}, {"b", Quota::Percent(10), {5}}, {"c", {}, {9}}}};
   kLeagueFields(archive, league);
-  return {{"feed-event", FuzzEvent, {EncodeEvent(stored)}},
-          {"change", FuzzChange, {EncodeChange(TreeId(1, 2, true), change)}},
-          {"live-records",
-           FuzzSmallRecords,
-           {'\0' + EncodeFeedState({9, 2, 5}), '\1' + EncodeMemberships({{"guild", "owls"}}),
-            '\2' + EncodeSteps(RollingBoard(), {{Time(std::chrono::hours(1)), {4}}}), "\3\1\36\2bo",
-            "\4\1\2", "\5\2bo\4\1red", "\6\7\4owls\1\3fox\2"}},
-          {"league", FuzzLeague, {archive.payload()}}};
+  const std::string audited =
+      EncodeAuditEntry({1, {}, 2, AuditNote{.action = "hide", .members = {"ana"}}});
+  return {
+      {"audit-entry", FuzzAuditEntry, {std::string(DecodeFrame(FrameKind::kAudit, audited, ""))}},
+      {"feed-event", FuzzEvent, {EncodeEvent(stored)}},
+      {"change", FuzzChange, {EncodeChange(TreeId(1, 2, true), change)}},
+      {"live-records",
+       FuzzSmallRecords,
+       {'\0' + EncodeFeedState({9, 2, 5}), '\1' + EncodeMemberships({{"guild", "owls"}}),
+        '\2' + EncodeSteps(RollingBoard(), {{Time(std::chrono::hours(1)), {4}}}), "\3\1\36\2bo",
+        "\4\1\2", "\5\2bo\4\1red", "\6\7\4owls\1\3fox\2"}},
+      {"league", FuzzLeague, {archive.payload()}}};
 }
 
 }  // namespace ladder::fuzz

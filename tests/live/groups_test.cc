@@ -167,5 +167,19 @@ TEST_F(Guilds, APollHasABallotAndListsItsVoters) {
   Must(store_.MarkRanks(poll));
 }
 
+using GroupBatches = FeatureFixture;
+
+TEST_F(GroupBatches, AMoveReachesABoardThatItsOwnBatchMade) {
+  Batch batch;
+  batch.SetGroup("ana", "guild", "owls");
+  batch.SetGroup("ana", "guild", "owls", "pets");
+  batch.CreateBoard("late", {.split_by = {"guild"}});
+  batch.Submit("late", "ana", 1);
+  batch.SetGroup("ana", "guild", "cats", "pets");
+  batch.SetGroup("ana", "guild", "foxes");
+  Must(store_.Write(batch));
+  EXPECT_EQ(Rows(Named("late").InGroup("guild", "foxes")), "ana=1");
+}
+
 }  // namespace
 }  // namespace ladder::test

@@ -126,6 +126,8 @@ test_deb() {
     [[ -n $(find root/usr -name $name) ]]
   done
   root/usr/bin/ladder --help
+  grep -x User=ladder root/usr/lib/systemd/system/ladder.service
+  [[ $(dpkg-deb --info ladder_*.deb postinst) == *useradd* && -e root/usr/share/ladder/ladder.conf ]]
   if [[ $WITH_C == ON ]]; then check_examples root/usr; fi
 }
 

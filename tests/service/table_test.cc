@@ -1,7 +1,6 @@
 // The table of requests and its parameters, without any front.
 #include <gtest/gtest.h>
 
-#include <map>
 #include <set>
 
 #include "service/request.h"
@@ -40,19 +39,6 @@ TEST(Table, EveryRequestIsFitForEveryFront) {
       positions_ended = parameter.least != parameter.most;
     }
   }
-}
-
-TEST(Table, RolesBelowAdminGetOnlyTheirOwnWork) {
-  std::map<Role, std::string> names;
-  for (const Request& request : AllRequests()) {
-    if (request.run) names[request.role] += request.name + ',';
-  }
-  EXPECT_EQ(names[Role::kReader],
-            "boards,top,rank,around,among,league,percentile,score-at,season list,season current,"
-            "groups,profile get,feed,watch,health,");
-  EXPECT_EQ(names[Role::kWriter], "submit,group,profile set,vote cast,vote retract,");
-  EXPECT_EQ(names[Role::kModerator],
-            "remove,history,vote voters,vote purge,hide,unhide,hidden,describe,erase,");
 }
 
 TEST(Table, ValuesAreCheckedAgainstTheirTypeAndLimits) {

@@ -4,8 +4,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from api import header_text, parse
 from pycparser import c_ast, c_generator
+
+from api import header_text, parse
 
 
 def spelled(node: c_ast.Node) -> str:
@@ -34,7 +35,8 @@ def field_lines(struct: str, fields: list[c_ast.Node], path: str = "") -> list[s
         else:
             name = path + field.name
             lines.append(
-                f'printf("field {struct} {name} %zu {spelled(field.type)}\\n", offsetof({struct}, {name}));'
+                f'printf("field {struct} {name} %zu {spelled(field.type)}\\n", '
+                f"offsetof({struct}, {name}));"
             )
     return lines
 

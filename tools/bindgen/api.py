@@ -177,7 +177,8 @@ class Reader:
         return " ".join(words)
 
     def comment_beside(self, node: c_ast.Node) -> str:
-        return self.lines[node.coord.line].partition("//")[2].strip()
+        line: int = node.coord.line
+        return self.lines[line].partition("//")[2].strip()
 
     def type_of(self, node: c_ast.Node) -> Type:
         pointers = 0

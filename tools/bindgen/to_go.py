@@ -61,7 +61,10 @@ def to_c(api: Api, of: Type, value: str) -> str:
     """An expression, which may use the arena `a`."""
     if of.is_boxed:
         plain = of.unboxed()
-        return f"box(a, {value}, func(v {go_type(api, plain)}) C.{of.c_name} {{ return {to_c(api, plain, 'v')} }})"
+        return (
+            f"box(a, {value}, func(v {go_type(api, plain)}) C.{of.c_name} {{ return "
+            f"{to_c(api, plain, 'v')} }})"
+        )
     if of.kind is Kind.RECORD:
         return f"{value}.pack(a)" if of.pointers else f"*{value}.pack(a)"
     if of.kind is Kind.LIST:
@@ -107,7 +110,10 @@ def from_c(api: Api, of: Type, value: str) -> str:
         )
     if of.is_boxed and of.optional:
         plain = of.unboxed()
-        return f"unbox({value}, func(v *C.{of.c_name}) {go_type(api, plain)} {{ return {from_c(api, plain, '*v')} }})"
+        return (
+            f"unbox({value}, func(v *C.{of.c_name}) {go_type(api, plain)} {{ return "
+            f"{from_c(api, plain, '*v')} }})"
+        )
     if of.is_boxed:
         return from_c(api, of.unboxed(), "*" + value)
     return {
@@ -139,7 +145,10 @@ def record(api: Api, name: str) -> str:
     own, fields = exported(name), api.records[name]
     text = doc(own, api.docs[name]) + f"type {own} struct {{\n"
     for each in fields:
-        text += f"{exported(each.name)} {go_type(api, each.type)}{' // ' + each.doc if each.doc else ''}\n"
+        text += (
+            f"{exported(each.name)} {go_type(api, each.type)}"
+            f"{' // ' + each.doc if each.doc else ''}\n"
+        )
     text += "}\n\n"
     if name in api.inputs():
         text += (
@@ -167,10 +176,19 @@ def converters(api: Api, name: str) -> str:
         text += f"func pack{own}(a *arena, from []{plain}) C.ladder_{name} {{\n"
         text += f"items := takeMany[{'*' * item.pointers}C.{item.c_name}](a, len(from))\n"
         text += f"for i := range from {{\nitems[i] = {to_c(api, item, 'from[i]')}\n}}\n"
-        text += f"return C.ladder_{name}{{items: unsafe.SliceData(items), count: C.size_t(len(from))}}\n}}\n\n"
+        text += (
+            f"return C.ladder_{name}{{items: unsafe.SliceData(items), count: "
+            f"C.size_t(len(from))}}\n}}\n\n"
+        )
     if name in api.outputs():
-        text += f"func unpack{own}(from C.ladder_{name}) []{plain} {{\nitems := make([]{plain}, from.count)\n"
-        text += f"for i, item := range unsafe.Slice(from.items, from.count) {{\nitems[i] = {from_c(api, item, 'item')}\n}}\nreturn items\n}}\n\n"
+        text += (
+            f"func unpack{own}(from C.ladder_{name}) []{plain} {{\nitems := make([]{plain}, "
+            "from.count)\n"
+        )
+        text += (
+            f"for i, item := range unsafe.Slice(from.items, from.count) {{\n"
+            f"items[i] = {from_c(api, item, 'item')}\n}}\nreturn items\n}}\n\n"
+        )
     return text
 
 
@@ -186,13 +204,19 @@ def method(api: Api, call: Call) -> str:
     text += f"a := begin({'ctx' if call.is_long else 'context.Background()'})\ndefer a.end()\n"
     if result:
         is_block = result.pointers > 0 and result.kind is not Kind.HANDLE
-        text += f"out := {'takeResult[' if is_block else 'take[' + '*' * result.pointers}C.{result.c_name}](a)\n"
-    invoked = f"a.check(C.ladder_{call.name}({', '.join(arguments + ['out'] * bool(result) + ['a.message'])}))"
+        text += (
+            f"out := {'takeResult[' if is_block else 'take[' + '*' * result.pointers}C."
+            f"{result.c_name}](a)\n"
+        )
+    invoked = (
+        f"a.check(C.ladder_{call.name}("
+        f"{', '.join(arguments + ['out'] * bool(result) + ['a.message'])}))"
+    )
     if not result:
         return text + f"return {invoked}\n}}\n\n"
     return (
-        text
-        + f"if err = {invoked}; err == nil {{\nresult = {from_c(api, result, '*out')}\n}}\nreturn\n}}\n\n"
+        text + f"if err = {invoked}; err == nil {{\nresult = {from_c(api, result, '*out')}\n}}\n"
+        f"return\n}}\n\n"
     )
 
 
@@ -213,7 +237,10 @@ def package(api: Api) -> str:
         own = exported(name)
         text += doc(own, api.docs[name]) + f"type {own} int32\n\nconst (\n"
         for value, (constant, remark) in enumerate(constants):
-            text += f"{own}{exported(constant_suffix(name, constant))} {own} = {value}{' // ' + remark if remark else ''}\n"
+            text += (
+                f"{own}{exported(constant_suffix(name, constant))} {own} = "
+                f"{value}{' // ' + remark if remark else ''}\n"
+            )
         text += ")\n\n"
     for name in api.handles:
         text += doc(exported(name), api.docs[name])

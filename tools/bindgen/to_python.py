@@ -91,7 +91,10 @@ def handle_class(api: Api, name: str) -> str:
 
 
 def record_class(api: Api, name: str, is_input: bool) -> str:
-    text = f"@dataclass(frozen=True, slots=True)\nclass {pascal(name)}:\n{docstring(api.docs[name], 4)}"
+    text = (
+        f"@dataclass(frozen=True, slots=True)\nclass {pascal(name)}:\n"
+        f"{docstring(api.docs[name], 4)}"
+    )
     for each in api.records[name]:
         # A struct that is only ever given may take bytes for text.
         text += comment(each.doc, "# ", 4)
@@ -112,7 +115,10 @@ def batch_class(api: Api) -> str:
             f"\n    def {operation.name}(self, {', '.join(signature(api, parameters))}) -> None:\n"
         )
         text += docstring(operation.doc, 8)
-        text += f"        self._operations.append(({kind}, {', '.join(safe(each.name) for each in parameters)}))\n"
+        text += (
+            f"        self._operations.append(({kind}, "
+            f"{', '.join(safe(each.name) for each in parameters)}))\n"
+        )
     return text
 
 
@@ -187,14 +193,18 @@ def shape(api: Api, of: Type) -> str:
 def tables(api: Api) -> str:
     text = f"// {NOTICE}\n#pragma once\n\n"
     text += '#include "bindings/python/native/schema.h"\n\nnamespace ladder::python {\n\n'
-    text += f"enum ClassIndex : uint16_t {{{', '.join(f'k{pascal(name)}Class' for name in classes(api))}}};\n\n"
+    text += (
+        "enum ClassIndex : uint16_t "
+        f"{{{', '.join(f'k{pascal(name)}Class' for name in classes(api))}}};\n\n"
+    )
     text += "inline const std::vector<Class> all_classes = {\n"
     for name in classes(api):
         fields = api.records.get(name) or api.arguments.get(name)
         text += '{""' if name in api.arguments else f'{{"{pascal(name)}"'
         if fields:
             rows = [
-                f'{{"{safe(each.name)}", offsetof(ladder_{name}, {each.name}), {shape(api, each.type)}}}'
+                f'{{"{safe(each.name)}", offsetof(ladder_{name}, {each.name}), '
+                f"{shape(api, each.type)}}}"
                 for each in fields
             ]
             text += f", sizeof(ladder_{name}), {{{', '.join(rows)}}}"

@@ -1,4 +1,4 @@
-add_executable(ladder_cli main.cc serve.cc)
+add_executable(ladder_cli main.cc serve.cc serve_flags.cc serve_log.cc user.cc)
 set_target_properties(ladder_cli PROPERTIES OUTPUT_NAME ladder)
 target_include_directories(ladder_cli PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(ladder_cli PRIVATE ladder::resp ladder_commands)

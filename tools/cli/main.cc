@@ -44,11 +44,11 @@ class StandardOutput : public std::streambuf {
 
 std::atomic<int> deferred_signal = 0;
 
-// A second signal ends the process at once.
+// A second signal ends the process at once. One that is ignored or has a use is left alone.
 void DeferInterrupts() {
   for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
     struct sigaction action = {};
-    if (sigaction(number, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
+    if (sigaction(number, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) continue;
     action.sa_handler = [](int caught) { deferred_signal = caught; };
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     sigaction(number, &action, nullptr);
@@ -87,6 +87,7 @@ int main(int argc, char** argv) {
   const std::vector<std::string> words(argv + (argc > 0 ? 1 : 0), argv + argc);
   std::vector<ladder::cli::Request> commands = ladder::cli::AllCommands();
   commands.push_back(ladder::cli::ServeCommand());
+  commands.push_back(ladder::cli::UserCommand());
   Exit exit = RunCommand(commands, words, environment);
 
   // A reader that has seen enough, such as `head`, is no failure.

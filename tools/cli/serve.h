@@ -1,4 +1,5 @@
-// serve. It stands apart from the other commands because it needs the library that hosts them.
+// serve and user. They stand apart from the other commands because they need the library that hosts
+// them.
 #pragma once
 
 #include "cli/command.h"
@@ -6,5 +7,6 @@
 namespace ladder::cli {
 
 Request ServeCommand();
+Request UserCommand();
 
 }  // namespace ladder::cli

@@ -80,6 +80,10 @@ typedef struct ladder_vote_arguments {
   LADDER_OPTIONAL const ladder_vote_options* options;
 } ladder_vote_arguments;
 
+typedef struct ladder_audit_arguments {
+  const ladder_audit_note* note;
+} ladder_audit_arguments;
+
 typedef struct ladder_retract_arguments {
   ladder_target poll;
   ladder_text voter;
@@ -222,7 +226,8 @@ typedef enum ladder_operation_kind {
   LADDER_DO_SEAL_SEASON,
   LADDER_DO_START_PAYOUT,
   LADDER_DO_ACKNOWLEDGE_PAYOUT,
-  LADDER_DO_ADD
+  LADDER_DO_ADD,
+  LADDER_DO_AUDIT
 } ladder_operation_kind;
 
 typedef struct ladder_operation {
@@ -269,6 +274,8 @@ typedef struct ladder_operation {
     ladder_acknowledge_arguments acknowledge_payout;
     // One of the named operations.
     ladder_named_arguments add;
+    // Adds an entry to the audit trail. It gives no change.
+    ladder_audit_arguments audit;
   } as;
 } ladder_operation;
 

@@ -330,6 +330,52 @@ typedef struct ladder_server_options {
   size_t script_memory_bytes;
 } ladder_server_options;
 
+typedef struct ladder_supervisor_options {
+  size_t struct_size;
+  ladder_text users_file;
+  ladder_text password;
+  ladder_text tls_certificate_file;
+  ladder_text tls_key_file;
+  LADDER_OPTIONAL ladder_log_listener log;
+  ladder_duration slow_request;
+  ladder_text backup_folder;
+  ladder_duration backup_every;
+  size_t backups_kept;
+  ladder_duration stale_after;
+  uint64_t stale_lag;
+} ladder_supervisor_options;
+
+typedef struct ladder_http_options {
+  size_t struct_size;
+  uint32_t port;        // Zero takes any free one.
+  ladder_text address;  // By default "127.0.0.1".
+  size_t max_connections;
+  size_t max_body_bytes;
+  size_t max_reply_bytes;
+  ladder_duration patience;
+  ladder_duration write_timeout;
+} ladder_http_options;
+
+// Who made a write, and why. Only `action` is required.
+typedef struct ladder_audit_note {
+  size_t struct_size;
+  ladder_text action;
+  ladder_text user;
+  ladder_text reason;
+  ladder_text board;
+  ladder_text id_space;
+  ladder_text_list members;
+  ladder_text details;
+} ladder_audit_note;
+
+typedef struct ladder_audit_query {
+  size_t struct_size;
+  size_t count;                            // By default 100.
+  LADDER_OPTIONAL const uint64_t* before;  // Only entries at lower positions.
+  LADDER_OPTIONAL ladder_text member;      // Only those that list this id.
+  ladder_text id_space;
+} ladder_audit_query;
+
 typedef struct ladder_inspector_options {
   size_t struct_size;
   bool read_only;

@@ -223,6 +223,22 @@ typedef struct ladder_history_entry {
 } ladder_history_entry;
 LADDER_DECLARE_LIST(ladder_history_entry);
 
+typedef struct ladder_audit_entry {
+  size_t struct_size;
+  uint64_t position;
+  ladder_time time;
+  uint64_t commit;
+  const ladder_audit_note* note;
+} ladder_audit_entry;
+LADDER_DECLARE_LIST(ladder_audit_entry);
+
+// The next bytes of a dump.
+typedef struct ladder_dump_piece {
+  size_t struct_size;
+  ladder_bytes data;
+} ladder_dump_piece;
+LADDER_DECLARE_FUNCTION(ladder_dump_visitor, const ladder_dump_piece* piece);
+
 // One member that a revert changes.
 typedef struct ladder_restoration {
   size_t struct_size;

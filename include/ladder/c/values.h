@@ -81,6 +81,10 @@ typedef struct ladder_replica ladder_replica;
 typedef struct ladder_follower ladder_follower;
 // A server that speaks Redis's protocol.
 typedef struct ladder_server ladder_server;
+// The users, TLS, log, metrics and backups that a store's servers share.
+typedef struct ladder_supervisor ladder_supervisor;
+// A server of the JSON API, metrics and the web console.
+typedef struct ladder_http_server ladder_http_server;
 // The socket through which the `ladder` command reaches an open store.
 typedef struct ladder_inspector ladder_inspector;
 

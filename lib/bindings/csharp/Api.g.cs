@@ -598,6 +598,15 @@ public sealed unsafe partial class Store : Resource
         return Unpack(result[0]);
     }
 
+    /// <summary>The audit trail, newest first.</summary>
+    public IReadOnlyList<AuditEntry> ReadAudit(AuditQuery? query = default)
+    {
+        using var a = Arena.Begin();
+        var result = a.TakeResult<NativeList>();
+        a.Check(ladder_store_read_audit(a.Hold(this), Pack(a, query), result, a.Message));
+        return UnpackAuditEntryList((*result[0]));
+    }
+
     /// <summary>How many of the newest events the feed keeps.</summary>
     public Change SetFeedLimit(ulong events, WriteOptions? write = default)
     {
@@ -760,6 +769,16 @@ public sealed unsafe partial class Store : Resource
             a.Hold(this),
             a.Text(file),
             a.Visitor(a.Watch(progress, cancellationToken), p => Unpack((NativeProgress*)p)),
+            a.Message));
+    }
+
+    /// <summary>The same as a stream, until `visit` says no.</summary>
+    public void StreamDump(Func<DumpPiece, bool> visit)
+    {
+        using var a = Arena.Begin();
+        a.Check(ladder_store_stream_dump(
+            a.Hold(this),
+            a.Visitor(visit, p => Unpack((NativeDumpPiece*)p)),
             a.Message));
     }
 
@@ -1785,6 +1804,15 @@ public sealed unsafe partial class Replica : Resource
         return new Server(result[0]);
     }
 
+    /// <summary>A supervisor whose servers send their writes to the stream.</summary>
+    public Supervisor Supervise(SupervisorOptions? options = default)
+    {
+        using var a = Arena.Begin();
+        var result = a.Take<nint>();
+        a.Check(ladder_replica_supervise(a.Hold(this), Pack(a, options), result, a.Message));
+        return new Supervisor(result[0]);
+    }
+
     /// <summary>Leaves the stream and closes the store.</summary>
     public void Close()
     {
@@ -1894,6 +1922,91 @@ public sealed unsafe partial class Server : Resource
     {
         using var a = Arena.Begin();
         a.Check(ladder_server_stop(a.Hold(this), a.Message));
+    }
+}
+
+/// <summary>The users, TLS, log, metrics and backups that a store's servers share.</summary>
+public sealed unsafe partial class Supervisor : Resource
+{
+    internal Supervisor(nint handle) : base(handle) { }
+
+    private protected override void End() => Stop();
+
+    public static Supervisor Start(Store store, SupervisorOptions? options = default)
+    {
+        using var a = Arena.Begin();
+        var result = a.Take<nint>();
+        a.Check(ladder_supervisor_start(a.Hold(store), Pack(a, options), result, a.Message));
+        return new Supervisor(result[0]);
+    }
+
+    /// <summary>Serves Redis clients, with the supervisor's users, TLS and metrics.</summary>
+    public Server Serve(ServerOptions options)
+    {
+        using var a = Arena.Begin();
+        var result = a.Take<nint>();
+        a.Check(ladder_supervisor_serve(a.Hold(this), Pack(a, options), result, a.Message));
+        return new Server(result[0]);
+    }
+
+    public HttpServer ServeHttp(HttpOptions? options = default)
+    {
+        using var a = Arena.Begin();
+        var result = a.Take<nint>();
+        a.Check(ladder_supervisor_serve_http(a.Hold(this), Pack(a, options), result, a.Message));
+        return new HttpServer(result[0]);
+    }
+
+    /// <summary>Reads the users and the certificate again.</summary>
+    public void Reload()
+    {
+        using var a = Arena.Begin();
+        a.Check(ladder_supervisor_reload(a.Hold(this), a.Message));
+    }
+
+    /// <summary>Fails with the reason if the store takes no writes or the replica is
+    /// stale.</summary>
+    public void Ready()
+    {
+        using var a = Arena.Begin();
+        a.Check(ladder_supervisor_ready(a.Hold(this), a.Message));
+    }
+
+    /// <summary>In Prometheus's text format.</summary>
+    public string MetricsText()
+    {
+        using var a = Arena.Begin();
+        var result = a.TakeResult<NativeBytes>();
+        a.Check(ladder_supervisor_metrics_text(a.Hold(this), result, a.Message));
+        return Bytes.Decode((*result[0]).Span);
+    }
+
+    public void Stop()
+    {
+        using var a = Arena.Begin();
+        a.Check(ladder_supervisor_stop(a.Hold(this), a.Message));
+    }
+}
+
+/// <summary>A server of the JSON API, metrics and the web console.</summary>
+public sealed unsafe partial class HttpServer : Resource
+{
+    internal HttpServer(nint handle) : base(handle) { }
+
+    private protected override void End() => Stop();
+
+    public uint Port()
+    {
+        using var a = Arena.Begin();
+        var result = a.Take<uint>();
+        a.Check(ladder_http_server_port(a.Hold(this), result, a.Message));
+        return result[0];
+    }
+
+    public void Stop()
+    {
+        using var a = Arena.Begin();
+        a.Check(ladder_http_server_stop(a.Hold(this), a.Message));
     }
 }
 
@@ -2328,6 +2441,14 @@ public sealed unsafe partial class Batch
         added.Arguments = Pack(a, arguments);
         Append(33, added);
     }
+
+    /// <summary>Adds an entry to the audit trail. It gives no change.</summary>
+    public void Audit(AuditNote note)
+    {
+        NativeAuditArguments added;
+        added.Note = Pack(a, note);
+        Append(34, added);
+    }
 }
 
 public sealed record Column
@@ -2607,6 +2728,57 @@ public sealed record ServerOptions
     public long ScriptMemoryBytes { get; init; }
 }
 
+public sealed record SupervisorOptions
+{
+    public string UsersFile { get; init; } = "";
+    public string Password { get; init; } = "";
+    public string TlsCertificateFile { get; init; } = "";
+    public string TlsKeyFile { get; init; } = "";
+    public Action<LogEvent>? Log { get; init; }
+    public TimeSpan SlowRequest { get; init; }
+    public string BackupFolder { get; init; } = "";
+    public TimeSpan BackupEvery { get; init; }
+    public long BackupsKept { get; init; }
+    public TimeSpan StaleAfter { get; init; }
+    public ulong StaleLag { get; init; }
+}
+
+public sealed record HttpOptions
+{
+    /// <summary>Zero takes any free one.</summary>
+    public uint Port { get; init; }
+    /// <summary>By default "127.0.0.1".</summary>
+    public string Address { get; init; } = "";
+    public long MaxConnections { get; init; }
+    public long MaxBodyBytes { get; init; }
+    public long MaxReplyBytes { get; init; }
+    public TimeSpan Patience { get; init; }
+    public TimeSpan WriteTimeout { get; init; }
+}
+
+/// <summary>Who made a write, and why. Only `action` is required.</summary>
+public sealed record AuditNote
+{
+    public string Action { get; init; } = "";
+    public string User { get; init; } = "";
+    public string Reason { get; init; } = "";
+    public string Board { get; init; } = "";
+    public string IdSpace { get; init; } = "";
+    public IReadOnlyList<string> Members { get; init; } = [];
+    public string Details { get; init; } = "";
+}
+
+public sealed record AuditQuery
+{
+    /// <summary>By default 100.</summary>
+    public long Count { get; init; }
+    /// <summary>Only entries at lower positions.</summary>
+    public ulong? Before { get; init; }
+    /// <summary>Only those that list this id.</summary>
+    public string? Member { get; init; }
+    public string IdSpace { get; init; } = "";
+}
+
 public sealed record InspectorOptions
 {
     public bool ReadOnly { get; init; }
@@ -2787,6 +2959,20 @@ public sealed record HistoryEntry
     public Cause Cause { get; init; }
     public Score? OldScore { get; init; }
     public Score? NewScore { get; init; }
+}
+
+public sealed record AuditEntry
+{
+    public ulong Position { get; init; }
+    public DateTimeOffset Time { get; init; }
+    public ulong Commit { get; init; }
+    public AuditNote Note { get; init; } = new();
+}
+
+/// <summary>The next bytes of a dump.</summary>
+public sealed record DumpPiece
+{
+    public byte[] Data { get; init; } = [];
 }
 
 /// <summary>One member that a revert changes.</summary>
@@ -3298,6 +3484,59 @@ internal unsafe struct NativeServerOptions
 }
 
 [StructLayout(LayoutKind.Sequential)]
+internal unsafe struct NativeSupervisorOptions
+{
+    public long StructSize;
+    public NativeBytes UsersFile;
+    public NativeBytes Password;
+    public NativeBytes TlsCertificateFile;
+    public NativeBytes TlsKeyFile;
+    public NativeFunction Log;
+    public long SlowRequest;
+    public NativeBytes BackupFolder;
+    public long BackupEvery;
+    public long BackupsKept;
+    public long StaleAfter;
+    public ulong StaleLag;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct NativeHttpOptions
+{
+    public long StructSize;
+    public uint Port;
+    public NativeBytes Address;
+    public long MaxConnections;
+    public long MaxBodyBytes;
+    public long MaxReplyBytes;
+    public long Patience;
+    public long WriteTimeout;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct NativeAuditNote
+{
+    public long StructSize;
+    public NativeBytes Action;
+    public NativeBytes User;
+    public NativeBytes Reason;
+    public NativeBytes Board;
+    public NativeBytes IdSpace;
+    public NativeList Members;
+    public NativeBytes Details;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct NativeAuditQuery
+{
+    public long StructSize;
+    public long Count;
+    public ulong* Before;
+    public NativeBytes Member;
+    public NativeBytes IdSpace;
+}
+
+[StructLayout(LayoutKind.Sequential)]
 internal unsafe struct NativeInspectorOptions
 {
     public long StructSize;
@@ -3492,6 +3731,23 @@ internal unsafe struct NativeHistoryEntry
     public Cause Cause;
     public Score OldScore;
     public Score NewScore;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct NativeAuditEntry
+{
+    public long StructSize;
+    public ulong Position;
+    public long Time;
+    public ulong Commit;
+    public NativeAuditNote* Note;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct NativeDumpPiece
+{
+    public long StructSize;
+    public NativeBytes Data;
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -3800,6 +4056,12 @@ internal unsafe struct NativeVoteArguments
 }
 
 [StructLayout(LayoutKind.Sequential)]
+internal unsafe struct NativeAuditArguments
+{
+    public NativeAuditNote* Note;
+}
+
+[StructLayout(LayoutKind.Sequential)]
 internal unsafe struct NativeRetractArguments
 {
     public NativeTarget Poll;
@@ -3953,6 +4215,7 @@ internal struct NativeArguments
     [FieldOffset(0)] public NativePositionsArguments PositionsArguments;
     [FieldOffset(0)] public NativeRangeArguments RangeArguments;
     [FieldOffset(0)] public NativeVoteArguments VoteArguments;
+    [FieldOffset(0)] public NativeAuditArguments AuditArguments;
     [FieldOffset(0)] public NativeRetractArguments RetractArguments;
     [FieldOffset(0)] public NativeNominateArguments NominateArguments;
     [FieldOffset(0)] public NativeRevertArguments RevertArguments;
@@ -4237,6 +4500,13 @@ internal static unsafe partial class Native
         long wait,
         NativeFunction progress,
         NativeFeedPage** result,
+        byte** error);
+
+    [DllImport(LibraryName)]
+    internal static extern Code ladder_store_read_audit(
+        nint self,
+        NativeAuditQuery* query,
+        NativeList** result,
         byte** error);
 
     [DllImport(LibraryName)]
@@ -4843,6 +5113,12 @@ internal static unsafe partial class Native
         byte** error);
 
     [DllImport(LibraryName)]
+    internal static extern Code ladder_store_stream_dump(
+        nint self,
+        NativeFunction visit,
+        byte** error);
+
+    [DllImport(LibraryName)]
     internal static extern Code ladder_store_backup(
         nint self,
         NativeBytes folder,
@@ -4939,6 +5215,13 @@ internal static unsafe partial class Native
         byte** error);
 
     [DllImport(LibraryName)]
+    internal static extern Code ladder_replica_supervise(
+        nint self,
+        NativeSupervisorOptions* options,
+        nint* result,
+        byte** error);
+
+    [DllImport(LibraryName)]
     internal static extern Code ladder_replica_close(nint self, byte** error);
 
     [DllImport(LibraryName)]
@@ -5013,6 +5296,48 @@ internal static unsafe partial class Native
 
     [DllImport(LibraryName)]
     internal static extern Code ladder_server_stop(nint self, byte** error);
+
+    [DllImport(LibraryName)]
+    internal static extern Code ladder_supervisor_start(
+        nint store,
+        NativeSupervisorOptions* options,
+        nint* result,
+        byte** error);
+
+    [DllImport(LibraryName)]
+    internal static extern Code ladder_supervisor_serve(
+        nint self,
+        NativeServerOptions* options,
+        nint* result,
+        byte** error);
+
+    [DllImport(LibraryName)]
+    internal static extern Code ladder_supervisor_serve_http(
+        nint self,
+        NativeHttpOptions* options,
+        nint* result,
+        byte** error);
+
+    [DllImport(LibraryName)]
+    internal static extern Code ladder_supervisor_reload(nint self, byte** error);
+
+    [DllImport(LibraryName)]
+    internal static extern Code ladder_supervisor_ready(nint self, byte** error);
+
+    [DllImport(LibraryName)]
+    internal static extern Code ladder_supervisor_metrics_text(
+        nint self,
+        NativeBytes** result,
+        byte** error);
+
+    [DllImport(LibraryName)]
+    internal static extern Code ladder_supervisor_stop(nint self, byte** error);
+
+    [DllImport(LibraryName)]
+    internal static extern Code ladder_http_server_port(nint self, uint* result, byte** error);
+
+    [DllImport(LibraryName)]
+    internal static extern Code ladder_http_server_stop(nint self, byte** error);
 
     [DllImport(LibraryName)]
     internal static extern Code ladder_inspector_start(
@@ -5448,6 +5773,78 @@ internal static unsafe partial class Native
         return to;
     }
 
+    internal static NativeSupervisorOptions* Pack(Arena a, SupervisorOptions? from)
+    {
+        if (from is null) return null;
+        var to = a.Take<NativeSupervisorOptions>();
+        to->StructSize = sizeof(NativeSupervisorOptions);
+        to->UsersFile = a.Text(from.UsersFile);
+        to->Password = a.Text(from.Password);
+        to->TlsCertificateFile = a.Text(from.TlsCertificateFile);
+        to->TlsKeyFile = a.Text(from.TlsKeyFile);
+        to->Log = a.Listener(from.Log, p => Unpack((NativeLogEvent*)p));
+        to->SlowRequest = from.SlowRequest.Ticks / TimeSpan.TicksPerMillisecond;
+        to->BackupFolder = a.Text(from.BackupFolder);
+        to->BackupEvery = from.BackupEvery.Ticks / TimeSpan.TicksPerMillisecond;
+        to->BackupsKept = from.BackupsKept;
+        to->StaleAfter = from.StaleAfter.Ticks / TimeSpan.TicksPerMillisecond;
+        to->StaleLag = from.StaleLag;
+        return to;
+    }
+
+    internal static NativeHttpOptions* Pack(Arena a, HttpOptions? from)
+    {
+        if (from is null) return null;
+        var to = a.Take<NativeHttpOptions>();
+        to->StructSize = sizeof(NativeHttpOptions);
+        to->Port = from.Port;
+        to->Address = a.Text(from.Address);
+        to->MaxConnections = from.MaxConnections;
+        to->MaxBodyBytes = from.MaxBodyBytes;
+        to->MaxReplyBytes = from.MaxReplyBytes;
+        to->Patience = from.Patience.Ticks / TimeSpan.TicksPerMillisecond;
+        to->WriteTimeout = from.WriteTimeout.Ticks / TimeSpan.TicksPerMillisecond;
+        return to;
+    }
+
+    internal static NativeAuditNote* Pack(Arena a, AuditNote? from)
+    {
+        if (from is null) return null;
+        var to = a.Take<NativeAuditNote>();
+        to->StructSize = sizeof(NativeAuditNote);
+        to->Action = a.Text(from.Action);
+        to->User = a.Text(from.User);
+        to->Reason = a.Text(from.Reason);
+        to->Board = a.Text(from.Board);
+        to->IdSpace = a.Text(from.IdSpace);
+        to->Members = Pack(a, from.Members);
+        to->Details = a.Text(from.Details);
+        return to;
+    }
+
+    internal static AuditNote Unpack(NativeAuditNote* from) => new()
+    {
+        Action = Bytes.Decode(from->Action.Span),
+        User = Bytes.Decode(from->User.Span),
+        Reason = Bytes.Decode(from->Reason.Span),
+        Board = Bytes.Decode(from->Board.Span),
+        IdSpace = Bytes.Decode(from->IdSpace.Span),
+        Members = UnpackTextList(from->Members),
+        Details = Bytes.Decode(from->Details.Span),
+    };
+
+    internal static NativeAuditQuery* Pack(Arena a, AuditQuery? from)
+    {
+        if (from is null) return null;
+        var to = a.Take<NativeAuditQuery>();
+        to->StructSize = sizeof(NativeAuditQuery);
+        to->Count = from.Count;
+        to->Before = from.Before is null ? null : a.Copy(from.Before.Value);
+        to->Member = a.OptionalText(from.Member);
+        to->IdSpace = a.Text(from.IdSpace);
+        return to;
+    }
+
     internal static NativeInspectorOptions* Pack(Arena a, InspectorOptions? from)
     {
         if (from is null) return null;
@@ -5609,6 +6006,19 @@ internal static unsafe partial class Native
         Cause = from->Cause,
         OldScore = from->OldScore.Count == 0 ? null : from->OldScore,
         NewScore = from->NewScore.Count == 0 ? null : from->NewScore,
+    };
+
+    internal static AuditEntry Unpack(NativeAuditEntry* from) => new()
+    {
+        Position = from->Position,
+        Time = DateTimeOffset.FromUnixTimeMilliseconds(from->Time),
+        Commit = from->Commit,
+        Note = Unpack(from->Note),
+    };
+
+    internal static DumpPiece Unpack(NativeDumpPiece* from) => new()
+    {
+        Data = from->Data.Span.ToArray(),
     };
 
     internal static Restoration Unpack(NativeRestoration* from) => new()
@@ -5974,6 +6384,13 @@ internal static unsafe partial class Native
     {
         var to = new HistoryEntry[list.Count];
         for (var i = 0; i < to.Length; ++i) to[i] = Unpack(((NativeHistoryEntry**)list.Items)[i]);
+        return to;
+    }
+
+    internal static AuditEntry[] UnpackAuditEntryList(NativeList list)
+    {
+        var to = new AuditEntry[list.Count];
+        for (var i = 0; i < to.Length; ++i) to[i] = Unpack(((NativeAuditEntry**)list.Items)[i]);
         return to;
     }
 

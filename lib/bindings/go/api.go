@@ -206,6 +206,12 @@ type Follower struct{ *handle }
 // Server: A server that speaks Redis's protocol.
 type Server struct{ *handle }
 
+// Supervisor: The users, TLS, log, metrics and backups that a store's servers share.
+type Supervisor struct{ *handle }
+
+// HttpServer: A server of the JSON API, metrics and the web console.
+type HttpServer struct{ *handle }
+
 // Inspector: The socket through which the `ladder` command reaches an open store.
 type Inspector struct{ *handle }
 
@@ -593,6 +599,17 @@ func (h *Store) ReadFeed(ctx context.Context, after uint64, count int, wait time
 	out := takeResult[C.ladder_feed_page](a)
 	if err = a.check(C.ladder_store_read_feed((*C.ladder_store)(a.hold(h.handle)), C.uint64_t(after), C.size_t(count), C.ladder_duration(wait.Milliseconds()), *(*C.ladder_progress_function)(a.function(adaptVisitor(watch(ctx, progress), unpackProgress))), out, a.message)); err == nil {
 		result = unpackFeedPage(*out)
+	}
+	return
+}
+
+// ReadAudit: The audit trail, newest first.
+func (h *Store) ReadAudit(query *AuditQuery) (result []AuditEntry, err error) {
+	a := begin(context.Background())
+	defer a.end()
+	out := takeResult[C.ladder_audit_entry_list](a)
+	if err = a.check(C.ladder_store_read_audit((*C.ladder_store)(a.hold(h.handle)), query.pack(a), out, a.message)); err == nil {
+		result = unpackAuditEntryList(**out)
 	}
 	return
 }
@@ -1484,6 +1501,13 @@ func (h *Store) Dump(ctx context.Context, file string, progress func(Progress) b
 	return a.check(C.ladder_store_dump((*C.ladder_store)(a.hold(h.handle)), a.text(file), *(*C.ladder_progress_function)(a.function(adaptVisitor(watch(ctx, progress), unpackProgress))), a.message))
 }
 
+// StreamDump: The same as a stream, until `visit` says no.
+func (h *Store) StreamDump(visit func(DumpPiece) bool) error {
+	a := begin(context.Background())
+	defer a.end()
+	return a.check(C.ladder_store_stream_dump((*C.ladder_store)(a.hold(h.handle)), *(*C.ladder_dump_visitor)(a.function(adaptVisitor(visit, unpackDumpPiece))), a.message))
+}
+
 // Backup: Copies the store into a folder that is missing or empty.
 func (h *Store) Backup(ctx context.Context, folder string, progress func(Progress) bool) error {
 	a := begin(ctx)
@@ -1622,6 +1646,17 @@ func (h *Replica) Serve(options ServerOptions) (result *Server, err error) {
 	return
 }
 
+// Supervise: A supervisor whose servers send their writes to the stream.
+func (h *Replica) Supervise(options *SupervisorOptions) (result *Supervisor, err error) {
+	a := begin(context.Background())
+	defer a.end()
+	out := take[*C.ladder_supervisor](a)
+	if err = a.check(C.ladder_replica_supervise((*C.ladder_replica)(a.hold(h.handle)), options.pack(a), out, a.message)); err == nil {
+		result = &Supervisor{newHandle(unsafe.Pointer(*out))}
+	}
+	return
+}
+
 // Close: Leaves the stream and closes the store.
 func (h *Replica) Close() error {
 	a := begin(context.Background())
@@ -1754,6 +1789,84 @@ func (h *Server) Stop() error {
 	a := begin(context.Background())
 	defer a.end()
 	return a.check(C.ladder_server_stop((*C.ladder_server)(a.hold(h.handle)), a.message))
+}
+
+func StartSupervisor(store *Store, options *SupervisorOptions) (result *Supervisor, err error) {
+	a := begin(context.Background())
+	defer a.end()
+	out := take[*C.ladder_supervisor](a)
+	if err = a.check(C.ladder_supervisor_start((*C.ladder_store)(a.hold(store.handle)), options.pack(a), out, a.message)); err == nil {
+		result = &Supervisor{newHandle(unsafe.Pointer(*out))}
+	}
+	return
+}
+
+// Serve: Serves Redis clients, with the supervisor's users, TLS and metrics.
+func (h *Supervisor) Serve(options ServerOptions) (result *Server, err error) {
+	a := begin(context.Background())
+	defer a.end()
+	out := take[*C.ladder_server](a)
+	if err = a.check(C.ladder_supervisor_serve((*C.ladder_supervisor)(a.hold(h.handle)), options.pack(a), out, a.message)); err == nil {
+		result = &Server{newHandle(unsafe.Pointer(*out))}
+	}
+	return
+}
+
+func (h *Supervisor) ServeHttp(options *HttpOptions) (result *HttpServer, err error) {
+	a := begin(context.Background())
+	defer a.end()
+	out := take[*C.ladder_http_server](a)
+	if err = a.check(C.ladder_supervisor_serve_http((*C.ladder_supervisor)(a.hold(h.handle)), options.pack(a), out, a.message)); err == nil {
+		result = &HttpServer{newHandle(unsafe.Pointer(*out))}
+	}
+	return
+}
+
+// Reload: Reads the users and the certificate again.
+func (h *Supervisor) Reload() error {
+	a := begin(context.Background())
+	defer a.end()
+	return a.check(C.ladder_supervisor_reload((*C.ladder_supervisor)(a.hold(h.handle)), a.message))
+}
+
+// Ready: Fails with the reason if the store takes no writes or the replica is stale.
+func (h *Supervisor) Ready() error {
+	a := begin(context.Background())
+	defer a.end()
+	return a.check(C.ladder_supervisor_ready((*C.ladder_supervisor)(a.hold(h.handle)), a.message))
+}
+
+// MetricsText: In Prometheus's text format.
+func (h *Supervisor) MetricsText() (result string, err error) {
+	a := begin(context.Background())
+	defer a.end()
+	out := takeResult[C.ladder_text](a)
+	if err = a.check(C.ladder_supervisor_metrics_text((*C.ladder_supervisor)(a.hold(h.handle)), out, a.message)); err == nil {
+		result = unpackText(**out)
+	}
+	return
+}
+
+func (h *Supervisor) Stop() error {
+	a := begin(context.Background())
+	defer a.end()
+	return a.check(C.ladder_supervisor_stop((*C.ladder_supervisor)(a.hold(h.handle)), a.message))
+}
+
+func (h *HttpServer) Port() (result uint32, err error) {
+	a := begin(context.Background())
+	defer a.end()
+	out := take[C.uint32_t](a)
+	if err = a.check(C.ladder_http_server_port((*C.ladder_http_server)(a.hold(h.handle)), out, a.message)); err == nil {
+		result = uint32(*out)
+	}
+	return
+}
+
+func (h *HttpServer) Stop() error {
+	a := begin(context.Background())
+	defer a.end()
+	return a.check(C.ladder_http_server_stop((*C.ladder_http_server)(a.hold(h.handle)), a.message))
 }
 
 // StartInspector: Lets the `ladder` command work on a store that this process holds.
@@ -2018,6 +2131,13 @@ func (b *Batch) Add(operation string, arguments []Argument) {
 	to := (*C.ladder_named_arguments)(b.add(C.LADDER_DO_ADD))
 	to.operation = a.text(operation)
 	to.arguments = packArgumentList(a, arguments)
+}
+
+// Audit: Adds an entry to the audit trail. It gives no change.
+func (b *Batch) Audit(note AuditNote) {
+	a := &b.arena
+	to := (*C.ladder_audit_arguments)(b.add(C.LADDER_DO_AUDIT))
+	to.note = note.pack(a)
 }
 
 type Column struct {
@@ -2700,6 +2820,125 @@ func (v *ServerOptions) pack(a *arena) *C.ladder_server_options {
 	return to
 }
 
+type SupervisorOptions struct {
+	UsersFile          string
+	Password           string
+	TLSCertificateFile string
+	TLSKeyFile         string
+	Log                func(LogEvent)
+	SlowRequest        time.Duration
+	BackupFolder       string
+	BackupEvery        time.Duration
+	BackupsKept        int
+	StaleAfter         time.Duration
+	StaleLag           uint64
+}
+
+func (v *SupervisorOptions) pack(a *arena) *C.ladder_supervisor_options {
+	if v == nil {
+		return nil
+	}
+	to := take[C.ladder_supervisor_options](a)
+	to.struct_size = C.sizeof_ladder_supervisor_options
+	to.users_file = a.text(v.UsersFile)
+	to.password = a.text(v.Password)
+	to.tls_certificate_file = a.text(v.TLSCertificateFile)
+	to.tls_key_file = a.text(v.TLSKeyFile)
+	to.log = *(*C.ladder_log_listener)(a.function(adaptListener(v.Log, unpackLogEvent)))
+	to.slow_request = C.ladder_duration(v.SlowRequest.Milliseconds())
+	to.backup_folder = a.text(v.BackupFolder)
+	to.backup_every = C.ladder_duration(v.BackupEvery.Milliseconds())
+	to.backups_kept = C.size_t(v.BackupsKept)
+	to.stale_after = C.ladder_duration(v.StaleAfter.Milliseconds())
+	to.stale_lag = C.uint64_t(v.StaleLag)
+	return to
+}
+
+type HttpOptions struct {
+	Port           uint32 // Zero takes any free one.
+	Address        string // By default "127.0.0.1".
+	MaxConnections int
+	MaxBodyBytes   int
+	MaxReplyBytes  int
+	Patience       time.Duration
+	WriteTimeout   time.Duration
+}
+
+func (v *HttpOptions) pack(a *arena) *C.ladder_http_options {
+	if v == nil {
+		return nil
+	}
+	to := take[C.ladder_http_options](a)
+	to.struct_size = C.sizeof_ladder_http_options
+	to.port = C.uint32_t(v.Port)
+	to.address = a.text(v.Address)
+	to.max_connections = C.size_t(v.MaxConnections)
+	to.max_body_bytes = C.size_t(v.MaxBodyBytes)
+	to.max_reply_bytes = C.size_t(v.MaxReplyBytes)
+	to.patience = C.ladder_duration(v.Patience.Milliseconds())
+	to.write_timeout = C.ladder_duration(v.WriteTimeout.Milliseconds())
+	return to
+}
+
+// AuditNote: Who made a write, and why. Only `action` is required.
+type AuditNote struct {
+	Action  string
+	User    string
+	Reason  string
+	Board   string
+	IDSpace string
+	Members []string
+	Details string
+}
+
+func (v *AuditNote) pack(a *arena) *C.ladder_audit_note {
+	if v == nil {
+		return nil
+	}
+	to := take[C.ladder_audit_note](a)
+	to.struct_size = C.sizeof_ladder_audit_note
+	to.action = a.text(v.Action)
+	to.user = a.text(v.User)
+	to.reason = a.text(v.Reason)
+	to.board = a.text(v.Board)
+	to.id_space = a.text(v.IDSpace)
+	to.members = packTextList(a, v.Members)
+	to.details = a.text(v.Details)
+	return to
+}
+
+func unpackAuditNote(from *C.ladder_audit_note) AuditNote {
+	return AuditNote{
+		Action:  unpackText(from.action),
+		User:    unpackText(from.user),
+		Reason:  unpackText(from.reason),
+		Board:   unpackText(from.board),
+		IDSpace: unpackText(from.id_space),
+		Members: unpackTextList(from.members),
+		Details: unpackText(from.details),
+	}
+}
+
+type AuditQuery struct {
+	Count   int     // By default 100.
+	Before  *uint64 // Only entries at lower positions.
+	Member  *string // Only those that list this id.
+	IDSpace string
+}
+
+func (v *AuditQuery) pack(a *arena) *C.ladder_audit_query {
+	if v == nil {
+		return nil
+	}
+	to := take[C.ladder_audit_query](a)
+	to.struct_size = C.sizeof_ladder_audit_query
+	to.count = C.size_t(v.Count)
+	to.before = box(a, v.Before, func(v uint64) C.uint64_t { return C.uint64_t(v) })
+	to.member = a.optionalText(v.Member)
+	to.id_space = a.text(v.IDSpace)
+	return to
+}
+
 type InspectorOptions struct {
 	ReadOnly bool
 }
@@ -3027,6 +3266,33 @@ func unpackHistoryEntry(from *C.ladder_history_entry) HistoryEntry {
 		Cause:     Cause(from.cause),
 		OldScore:  Score{from.old_score},
 		NewScore:  Score{from.new_score},
+	}
+}
+
+type AuditEntry struct {
+	Position uint64
+	Time     time.Time
+	Commit   uint64
+	Note     AuditNote
+}
+
+func unpackAuditEntry(from *C.ladder_audit_entry) AuditEntry {
+	return AuditEntry{
+		Position: uint64(from.position),
+		Time:     time.UnixMilli(int64(from.time)).UTC(),
+		Commit:   uint64(from.commit),
+		Note:     unpackAuditNote(from.note),
+	}
+}
+
+// DumpPiece: The next bytes of a dump.
+type DumpPiece struct {
+	Data []byte
+}
+
+func unpackDumpPiece(from *C.ladder_dump_piece) DumpPiece {
+	return DumpPiece{
+		Data: unpackBytes(from.data),
 	}
 }
 
@@ -3628,6 +3894,14 @@ func unpackHistoryEntryList(from C.ladder_history_entry_list) []HistoryEntry {
 	items := make([]HistoryEntry, from.count)
 	for i, item := range unsafe.Slice(from.items, from.count) {
 		items[i] = unpackHistoryEntry(item)
+	}
+	return items
+}
+
+func unpackAuditEntryList(from C.ladder_audit_entry_list) []AuditEntry {
+	items := make([]AuditEntry, from.count)
+	for i, item := range unsafe.Slice(from.items, from.count) {
+		items[i] = unpackAuditEntry(item)
 	}
 	return items
 }

@@ -2,7 +2,7 @@
 #include "cli/admin/server.h"
 #include "ladder/resp.h"
 #include "net/listener.h"
-#include "service/starting.h"
+#include "service/guarded.h"
 
 namespace ladder::resp {
 
@@ -17,7 +17,7 @@ struct Inspector::State {
 };
 
 Result<Inspector> Inspector::Start(const Store& store, const InspectorOptions& options) {
-  return service::Starting([&] {
+  return service::Guarded([&] {
     if (store.folder().empty()) service::FailInvalid("the store was moved from");
     Inspector inspector;
     inspector.state_ = std::make_shared<State>(store, options);

@@ -93,12 +93,13 @@ class RemoteOutput : public std::streambuf {
   bool cut_off_ = false;
 };
 
-// The socket's mode says the same, but a careless chmod of the folder can widen that.
-bool IsOwnUser(int socket) {
+// Nullopt for another user than this process's or root. The socket's mode keeps those out too, but
+// a careless chmod of the folder can widen that.
+std::optional<uid_t> TrustedPeer(int socket) {
   ucred peer{};
   socklen_t size = sizeof(peer);
-  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-         (peer.uid == geteuid() || peer.uid == 0);
+  if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0) return std::nullopt;
+  return peer.uid == geteuid() || peer.uid == 0 ? std::optional(peer.uid) : std::nullopt;
 }
 
 std::string ExitFrame(Exit exit) {
@@ -112,7 +113,8 @@ std::string RefusalFrames(const std::string& reason) {
 }  // namespace
 
 void ServeAdminClient(int socket, const Store& store, bool read_only) {
-  if (!IsOwnUser(socket)) {
+  const std::optional<uid_t> peer = TrustedPeer(socket);
+  if (!peer) {
     return net::SendAll(socket, RefusalFrames("another user's process holds the store: run the "
                                               "command as that user"));
   }
@@ -136,6 +138,7 @@ void ServeAdminClient(int socket, const Store& store, bool read_only) {
       .out_is_terminal = request.out_is_terminal,
       .err_is_terminal = request.err_is_terminal,
       .redis_password = request.redis_password,
+      .user_id = *peer,
       .open_store = store,
       .refuse_writes = read_only,
       .working_folder = request.working_folder,

@@ -34,10 +34,27 @@ LayoutRequest ReadLayoutFlags(const Arguments& arguments) {
   return layout;
 }
 
+TextColumns ReadTextFlags(const Arguments& arguments) {
+  TextColumns texts;
+  if (arguments.Has("--metadata")) texts.metadata = arguments.Text("--metadata");
+  if (arguments.Has("--profile")) texts.profile = arguments.Text("--profile");
+  for (const std::string_view text : arguments.All("--group")) {
+    const std::size_t equals = text.find('=');
+    const auto& [grouping, column] = texts.groups.emplace_back(
+        Unescape(Trim(text.substr(0, equals))), Unescape(Trim(text.substr(equals + 1))));
+    if (grouping.empty() || grouping.size() > kMaxNameBytes || column.empty())
+      FailInvalid("--group must be COLUMN or GROUPING=COLUMN, not " + Quote(text));
+  }
+  return texts;
+}
+
 ImportRequest ReadImportFlags(const Arguments& arguments) {
   ImportRequest request = {.board = arguments.Text("BOARD"),
                            .flags = ReadBoardFlags(arguments),
                            .layout = ReadLayoutFlags(arguments),
+                           .texts = ReadTextFlags(arguments),
+                           .gaps = arguments.Get<Gaps>("--gaps"),
+                           .rounds = arguments.Has("--round"),
                            .skip_bad = arguments.Has("--skip-bad")};
   if (arguments.Has("--decimal-point")) request.mark = Mark::kPoint;
   if (arguments.Has("--decimal-comma")) {
@@ -47,33 +64,8 @@ ImportRequest ReadImportFlags(const Arguments& arguments) {
   return request;
 }
 
-LoadReport ImportFromFile(const Arguments& arguments, Session& session) {
-  if (arguments.Has("--key")) FailInvalid("--key is for an import from a redis:// URL");
-  if (!arguments.Has("--member")) FailInvalid("--member is required. See `ladder import --help`.");
-  const ImportRequest request = ReadImportFlags(arguments);
-  const Environment& environment = session.environment();
-  std::string file = arguments.Text("FILE");
-  if (environment.redirect_input && file != "-") {
-    Must(environment.redirect_input(std::exchange(file, "-")));
-  }
-  // Before the store is taken: a pipe's other end may be an export from the same store.
-  Input input =
-      OpenInput(file, arguments.Text("--encoding"), environment.in, session.progress_function());
-  return Import(request, input, session.OpenStore(), session);
-}
-
-LoadReport ImportFromUrl(const Arguments& arguments, Session& session) {
-  for (const std::string flag : {"--member", "--where", "--encoding", "--decimal-point",
-                                 "--decimal-comma", "--separator", "--header-line"}) {
-    if (arguments.Has(flag)) FailInvalid(flag + " is for a file, not for a key in Redis");
-  }
-  return ImportFromRedis(arguments, session);
-}
-
-service::Reply RunImport(const Arguments& arguments, Session& session) {
+service::Reply ReportImport(const Arguments& arguments, const LoadReport& report) {
   const std::string board = arguments.Text("BOARD");
-  const LoadReport report = IsRedisUrl(arguments.Text("FILE")) ? ImportFromUrl(arguments, session)
-                                                               : ImportFromFile(arguments, session);
   const std::string skipped =
       report.skipped == 0 ? "" : " and skipped " + std::to_string(report.skipped);
   return {service::Record({{"board", board},
@@ -84,46 +76,81 @@ service::Reply RunImport(const Arguments& arguments, Session& session) {
               Counted(report.members, "member") + '.'};
 }
 
+service::Reply ImportFromFile(const Arguments& arguments, Session& session) {
+  if (arguments.Has("--key")) FailInvalid("--key is for an import from a redis:// URL");
+  const ImportRequest request = ReadImportFlags(arguments);
+  const Environment& environment = session.environment();
+  std::string file = arguments.Text("FILE");
+  if (environment.redirect_input && file != "-") {
+    Must(environment.redirect_input(std::exchange(file, "-")));
+  }
+  // Before the store is taken: a pipe's other end may be an export from the same store.
+  Input input =
+      OpenInput(file, arguments.Text("--encoding"), environment.in, session.progress_function());
+  if (arguments.Has("--dry-run"))
+    return {PreviewImport(request, input, session.PeekStore(), session)};
+  return ReportImport(arguments, Import(request, input, session.OpenStore(), session));
+}
+
+service::Reply RunImport(const Arguments& arguments, Session& session) {
+  if (!IsRedisUrl(arguments.Text("FILE"))) return ImportFromFile(arguments, session);
+  for (const std::string flag :
+       {"--member", "--where", "--encoding", "--decimal-point", "--decimal-comma", "--separator",
+        "--header-line", "--gaps", "--round", "--metadata", "--profile", "--group", "--dry-run"}) {
+    if (arguments.Has(flag)) FailInvalid(flag + " is for a file, not for a key in Redis");
+  }
+  return ReportImport(arguments, ImportFromRedis(arguments, session));
+}
+
 }  // namespace
 
 Request ImportCommand() {
   const Type text = {Type::kText};
-  return {"import",
-          service::Role::kAdmin,
-          Access::kCreate,
-          "Load a CSV or TSV file, or a key in Redis, making the store and board if missing",
-          {"ladder import scores.db arena scores.csv --member name --score points",
-           "ladder import scores.db monza laps.csv --member driver --score lap:low --op best",
-           "ladder import scores.db arena redis://127.0.0.1:6379 --key scores:arena"},
-          {service::BoardParameter(),
-           service::Required("FILE", text,
-                             "The file, - for standard input, or a redis:// or unix:// URL"),
-           {"--key",
-            {},
-            "With a URL, the sorted set (default: BOARD). REDISCLI_AUTH gives the password",
-            "KEY"},
-           {"--member", {}, "A file's column of ids, by its name or its number from 1", "COLUMN"},
-           service::ScoreParameter(
-               "COLUMN[:high|:low][:int|:float|:time|:decimalN]; repeat it for more\n"
-               "columns. An unstated type follows the values, or the existing board"),
-           service::OpParameter("How a member's rows combine: set, best or add. Without it,\n"
-                                "a member may appear only once"),
-           service::TiesParameter(),
-           service::DenseParameter(),
-           {"--where", text, "Take only the rows with this value; repeat it to narrow further",
-            "COLUMN=VALUE", 0, service::kAnyNumber},
-           Flag("--skip-bad", "Leave bad rows out and count them, instead of stopping"),
-           {"--encoding", text, "The file's encoding as iconv names it (default: UTF-8)", "NAME"},
-           Flag("--decimal-point", "Read numbers as in 1,234.5"),
-           Flag("--decimal-comma", "Read numbers as in 1.234,5"),
-           {"--separator", text, "What parts the fields (default: comma, semicolon or tab)",
-            "CHARACTER"},
-           {"--header-line",
-            {Type::kCount},
-            "The header's line, or 0 for none (default: search for it)",
-            "N"}},
-          WithSession<RunImport>,
-          service::Scope::kLocal};
+  return {
+      "import",
+      service::Role::kAdmin,
+      Access::kCreate,
+      "Load a CSV, TSV or JSON file, or a key in Redis, making the store and board if missing",
+      {"ladder import scores.db arena scores.csv --member name --score points",
+       "ladder import scores.db monza laps.csv --member driver --score lap:low --op best",
+       "ladder import scores.db arena redis://127.0.0.1:6379 --key scores:arena"},
+      {service::BoardParameter(),
+       service::Required("FILE", text,
+                         "The file, - for standard input, or a redis:// or unix:// URL"),
+       {"--key",
+        {},
+        "With a URL, the sorted set (default: BOARD). REDISCLI_AUTH gives the password",
+        "KEY"},
+       {"--member", {}, "A file's column of ids, by its name or its number from 1", "COLUMN"},
+       service::ScoreParameter(
+           "COLUMN[:high|:low][:int|:float|:time|:decimalN]; repeat it for more\n"
+           "columns. An unstated type follows the values, or the existing board"),
+       service::OpParameter("How a member's rows combine: set, best or add. Without it,\n"
+                            "a member may appear only once"),
+       service::TiesParameter(),
+       service::DenseParameter(),
+       {"--where", text, "Take only the rows with this value; repeat it to narrow further",
+        "COLUMN=VALUE", 0, service::kAnyNumber},
+       {"--metadata", {}, "A column to keep as each entry's metadata", "COLUMN"},
+       {"--profile", {}, "A column of profiles, such as display names", "COLUMN"},
+       {"--group", text, "A column of groups, such as countries; repeat it for more",
+        "[GROUPING=]COLUMN", 0, kMaxGroupings},
+       {"--gaps", service::OneOf({"leader", "previous", "none"}),
+        "What a value such as +5.2 is added to: the leader's, the previous row's, or none", "BASE"},
+       Flag("--round", "Round a time to the millisecond, and a number to its column's places"),
+       Flag("--dry-run", "Print the types and the first rows, and change nothing"),
+       Flag("--skip-bad", "Leave bad rows out and count them, instead of stopping"),
+       {"--encoding", text, "The file's encoding as iconv names it (default: UTF-8)", "NAME"},
+       Flag("--decimal-point", "Read numbers as in 1,234.5"),
+       Flag("--decimal-comma", "Read numbers as in 1.234,5"),
+       {"--separator", text, "What parts the fields (default: comma, semicolon or tab)",
+        "CHARACTER"},
+       {"--header-line",
+        {Type::kCount},
+        "The header's line, or 0 for none (default: search for it)",
+        "N"}},
+      WithSession<RunImport>,
+      service::Scope::kLocal};
 }
 
 }  // namespace ladder::cli

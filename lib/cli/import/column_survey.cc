@@ -2,30 +2,66 @@
 
 namespace ladder::cli {
 
-void ColumnSurvey::Add(std::string_view cell, uint64_t line, bool selected) {
-  const bool point = NormalizeNumber(cell, Mark::kPoint, as_point_);
-  if (point && as_point_.find(':') != std::string::npos) {
-    if (!selected) return;
-    has_time_ = has_time_ || ParseValue({.type = ColumnType::kTime}, as_point_).ok();
-    if (as_point_.find('.') == std::string::npos) return;
-    ++reading(cell.find(',') == std::string_view::npos ? Mark::kPoint : Mark::kComma).proofs;
-    return;
+void ColumnSurvey::Add(std::string_view cell, uint64_t line, bool selected, bool is_exact) {
+  const bool point = ReadCell(cell, Mark::kPoint, as_point_);
+  const bool is_time = point && IsTime(as_point_.plain);
+  const bool comma = !is_time && ReadCell(cell, is_exact ? Mark::kPoint : Mark::kComma, as_comma_);
+  const Cell& read = point ? as_point_ : as_comma_;
+  if ((!point && !comma) || read.is_par) return;
+  has_sign_ |= read.plain[0] == '+' || read.plain[0] == '-';
+  gaps_[0].Add(read.plain, cell, line);
+  if (selected) {
+    gaps_[1].Add(read.plain, cell, line);
+    AddUnit(read, cell, line);
   }
-  const bool comma = NormalizeNumber(cell, Mark::kComma, as_comma_);
-  if (point && comma && as_point_ == as_comma_) {
-    const Precision precision = MeasurePrecision(as_point_);
-    if (!precision.fits() && !FitsDouble(as_point_)) return;
+  if (!is_time) return AddReadings(cell, line, selected, point, comma);
+  if (!selected) return;
+  std::string& time = as_point_.plain;
+  CutToPlaces(time, 3);
+  has_time_ = has_time_ || ParseValue({.type = ColumnType::kTime}, time).ok();
+  const std::size_t mark = cell.find_first_of(".,");
+  if (mark != std::string_view::npos)
+    ++reading(cell[mark] == '.' ? Mark::kPoint : Mark::kComma).proofs;
+}
+
+void ColumnSurvey::AddUnit(const Cell& read, std::string_view cell, uint64_t line) {
+  if (read.unit.empty()) {
+    if (!bare_share_ && read.plain.starts_with("0.") && RoughValue(read.plain) > 0)
+      bare_share_ = {line, std::string(cell)};
+  } else if (!with_unit_) {
+    unit_ = read.unit;
+    with_unit_ = {line, std::string(cell)};
+  } else if (read.unit != unit_ && !with_other_unit_) {
+    with_other_unit_ = {line, std::string(cell)};
+  }
+}
+
+std::optional<std::pair<Example, Example>> ColumnSurvey::MixedUnits() const {
+  if (with_other_unit_) return std::pair(*with_unit_, *with_other_unit_);
+  if (unit_ == "%" && bare_share_) return std::pair(*with_unit_, *bare_share_);
+  return std::nullopt;
+}
+
+void ColumnSurvey::AddReadings(std::string_view cell, uint64_t line, bool selected, bool point,
+                               bool comma) {
+  const std::string& as_point = as_point_.plain;
+  const std::string& as_comma = as_comma_.plain;
+  if (point && comma && as_point == as_comma) {
+    const Precision precision = MeasurePrecision(as_point);
+    if (!precision.fits() && !FitsDouble(as_point)) return;
     AddNumber(Mark::kPoint, precision, selected);
     AddNumber(Mark::kComma, precision, selected);
-    has_short_whole_ = has_short_whole_ || cell.size() <= 3;
+    has_short_whole_ = has_short_whole_ || as_point.size() <= 3;
     return;
   }
-  if (point) AddText(Mark::kPoint, as_point_, selected);
-  if (comma) AddText(Mark::kComma, as_comma_, selected);
+  if (point) AddText(Mark::kPoint, as_point, selected);
+  if (comma) AddText(Mark::kComma, as_comma, selected);
   if (point != comma) ++reading(point ? Mark::kPoint : Mark::kComma).proofs;
   if (point && comma && selected) {
+    // Prices have no three decimal places, so "$1,500" needs no other sign that it is whole.
+    has_short_whole_ |= as_point_.unit == "$" || as_point_.unit == "£";
     if (!ambiguous_) ambiguous_ = {line, std::string(cell)};
-    (as_point_.find('.') == std::string::npos ? ambiguous_comma_ : ambiguous_point_) = true;
+    (as_point.find('.') == std::string::npos ? ambiguous_comma_ : ambiguous_point_) = true;
   }
 }
 

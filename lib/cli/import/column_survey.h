@@ -1,4 +1,5 @@
-// What a whole column says about its decimal mark and its type. Constant memory.
+// What a whole column says about its decimal mark, its type, its unit and its signs. Constant
+// memory.
 #pragma once
 
 #include <array>
@@ -6,21 +7,19 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "cli/command.h"
-#include "cli/import/numbers.h"
+#include "cli/import/cell_forms.h"
+#include "cli/import/gaps.h"
 
 namespace ladder::cli {
 
 class ColumnSurvey {
  public:
-  struct Example {
-    uint64_t line = 0;
-    std::string cell;
-  };
-
-  // A row that --where leaves out is not `selected`, but is evidence all the same.
-  void Add(std::string_view cell, uint64_t line, bool selected);
+  // A row that --where leaves out is not `selected`, but is evidence all the same. A number
+  // of JSON `is_exact`: it has a decimal point whatever the other cells have.
+  void Add(std::string_view cell, uint64_t line, bool selected, bool is_exact);
 
   // The mark of the cells that can be read in only one way, if they agree.
   std::optional<Mark> ProvenMark() const;
@@ -38,6 +37,14 @@ class ColumnSurvey {
   // Sets the type of `spec` to the plainest that holds the values exactly.
   void InferType(Mark mark, ScoreSpec& spec) const;
 
+  // Two selected cells whose units differ, if there are any.
+  std::optional<std::pair<Example, Example>> MixedUnits() const;
+  bool has_signed_whole_numbers(Mark mark) const {
+    return has_sign_ && !has_time_ && reading(mark).all.places == 0;
+  }
+  // Of the selected rows, or of all.
+  const GapSurvey& gaps(bool only_selected) const { return gaps_[only_selected ? 1 : 0]; }
+
  private:
   // The cells as read under one mark.
   struct Reading {
@@ -46,6 +53,8 @@ class ColumnSurvey {
     Precision all;
   };
 
+  void AddReadings(std::string_view cell, uint64_t line, bool selected, bool point, bool comma);
+  void AddUnit(const Cell& read, std::string_view cell, uint64_t line);
   void AddNumber(Mark mark, const Precision& precision, bool selected);
   void AddText(Mark mark, std::string_view plain, bool selected);
   Reading& reading(Mark mark) { return readings_[static_cast<std::size_t>(mark)]; }
@@ -57,8 +66,14 @@ class ColumnSurvey {
   bool ambiguous_point_ = false;
   bool has_short_whole_ = false;  // Such as 950.
   bool has_time_ = false;
-  std::string as_point_;
-  std::string as_comma_;
+  bool has_sign_ = false;
+  std::array<GapSurvey, 2> gaps_;
+  std::string_view unit_;
+  std::optional<Example> with_unit_;
+  std::optional<Example> with_other_unit_;
+  std::optional<Example> bare_share_;  // Such as 0.615, which beside 61.5% may mean the same.
+  Cell as_point_;
+  Cell as_comma_;
 };
 
 }  // namespace ladder::cli

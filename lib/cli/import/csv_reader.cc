@@ -18,12 +18,6 @@ bool IsLineEnd(char byte) { return byte == '\n' || byte == '\r'; }
 
 }  // namespace
 
-std::size_t CsvRow::FilledSize() const {
-  std::size_t filled = size();
-  while (filled > 0 && (*this)[filled - 1].empty()) --filled;
-  return filled;
-}
-
 CsvReader::CsvReader(std::istream& stream, char separator)
     : stream_(stream), buffer_(kReadBytes, '\0') {
   stream_.clear();
@@ -33,7 +27,7 @@ CsvReader::CsvReader(std::istream& stream, char separator)
   csv_set_blk_size(&parser_, kReadBytes);
 }
 
-const CsvRow* CsvReader::Next() {
+const SourceRow* CsvReader::Next() {
   while (ReadRow()) {
     if (!row_.text_.empty() || row_.misquoted_) return &row_;
   }
@@ -55,10 +49,7 @@ void CsvReader::OnRowEnd(int /*terminator*/, void* reader) noexcept {
 }
 
 bool CsvReader::ReadRow() {
-  row_.line_ = line_;
-  row_.misquoted_ = false;
-  row_.text_.clear();
-  row_.ends_.clear();
+  row_.Start(line_);
   row_ended_ = false;
   for (std::size_t row_bytes = 0; !row_ended_ && status_.ok();) {
     const std::string_view piece = NextPiece();

@@ -8,39 +8,11 @@
 #include <istream>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "cli/import/source_row.h"
 #include "ladder/status.h"
 
 namespace ladder::cli {
-
-inline constexpr std::size_t kMaxRowBytes = std::size_t{1} << 20;
-
-class CsvRow {
- public:
-  // Where the row starts, from 1. A quoted field may carry it over further lines.
-  uint64_t line() const { return line_; }
-  // It has text after a closing quote, and so only the fields before that one.
-  bool misquoted() const { return misquoted_; }
-
-  std::size_t size() const { return ends_.size(); }
-  // The number of fields up to the last that is not empty.
-  std::size_t FilledSize() const;
-  // Empty past the last field. Spaces at either end are kept only inside quotes.
-  std::string_view operator[](std::size_t field) const {
-    if (field >= ends_.size()) return {};
-    const std::size_t start = field == 0 ? 0 : ends_[field - 1];
-    return {text_.data() + start, ends_[field] - start};
-  }
-
- private:
-  friend class CsvReader;
-
-  uint64_t line_ = 0;
-  bool misquoted_ = false;
-  std::string text_;
-  std::vector<uint32_t> ends_;
-};
 
 // Takes a byte-order mark, any line ends, and quotes in the middle of an unquoted field.
 class CsvReader {
@@ -53,7 +25,7 @@ class CsvReader {
 
   // The next row that is not empty, valid until the next call. Null at the end, or on a failure
   // after which rows cannot be told apart: see status().
-  const CsvRow* Next();
+  const SourceRow* Next();
   const Status& status() const { return status_; }
   uint64_t bytes_read() const { return bytes_read_; }
 
@@ -75,7 +47,7 @@ class CsvReader {
   uint64_t bytes_read_ = 0;
   uint64_t line_ = 1;  // Of the next piece.
   char last_byte_ = 0;
-  CsvRow row_;
+  SourceRow row_;
   bool in_quoted_field_ = false;
   bool row_ended_ = false;
   Status status_;

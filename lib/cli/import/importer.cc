@@ -1,12 +1,14 @@
 #include "cli/import/importer.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <utility>
 
-#include "cli/import/column_survey.h"
-#include "cli/import/row_parser.h"
+#include "cli/import/column_plans.h"
+#include "cli/import/json_rows.h"
+#include "cli/import/row_stack.h"
 #include "cli/text.h"
 
 namespace ladder::cli {
@@ -34,6 +36,12 @@ class BadRows {
                 ". Nothing was imported; --skip-bad leaves such rows out.");
   }
 
+  void RequireNotAll(uint64_t good_rows) const {
+    if (good_rows > 0 || count_ == 0) return;
+    FailInvalid("every row is bad, so nothing was imported. The first: " +
+                earliest_.begin()->second);
+  }
+
   void Report(Session& session) const {
     for (const auto& [line, reason] : earliest_) session.Note("skipped " + reason);
     if (count_ > 0) session.Note("skipped " + Counted(count_, "bad row"));
@@ -45,37 +53,102 @@ class BadRows {
   std::map<uint64_t, std::string> earliest_;
 };
 
+std::string UnnamedColumn(std::size_t index) {
+  return "score" + (index == 0 ? "" : std::to_string(index + 1));
+}
+
 class Importer {
  public:
   Importer(ImportRequest request, Input& input, Session& session)
       : request_(std::move(request)), input_(input), session_(session), bad_(request_.skip_bad) {}
 
   LoadReport Run(const Store& store) {
-    AdoptBoard(store);
-    FindColumns();
-    std::vector<ColumnPlan> plans = SettleColumns(Survey());
-    const BoardOptions options = stored_ ? *stored_ : NewBoardOptions(request_.flags);
-    for (std::size_t i = 0; i < plans.size(); ++i) plans[i].column = options.columns[i];
+    Prepare(store);
     Loader loader =
-        Must(store.Load(request_.board, options,
+        Must(store.Load(request_.board, options_,
                         {.op = request_.flags.op,
                          .unique_members = !request_.flags.op,
                          .on_rejected = [this](const RejectedRow& row) { return Reject(row); },
                          .progress = session_.progress_function()}));
-    AddRows(plans, loader);
-    return Finish(loader);
+    // Where the last to come leads among ties, an export's order comes back only from its end.
+    std::optional<RowStack> reversed;
+    if (layout_.exported && layout_.is_json() && options_.ties == Ties::kLast) reversed.emplace();
+    ForEachGoodRow(
+        [&](const LoadRow& row) { reversed ? reversed->Push(row) : Must(loader.Add(row)); });
+    while (reversed && !reversed->empty()) Must(loader.Add(reversed->Pop()));
+    // Points that stay with a group need the group first. Otherwise a refused load changes nothing.
+    const bool groups_first = std::ranges::any_of(options_.rollups, &Rollup::points_stay);
+    if (groups_first) DescribePlayers(store);
+    const LoadReport report = Finish(loader);
+    if (!groups_first) DescribePlayers(store);
+    return report;
+  }
+
+  service::Table Preview(const std::optional<Store>& store) {
+    constexpr std::size_t kShown = 10;
+    Prepare(store);
+    std::vector<std::string> headings = {"member"};
+    for (const Column& column : options_.columns) headings.push_back(service::SpecText(column));
+    if (request_.texts.metadata) headings.emplace_back("metadata");
+    std::vector<service::Row> rows;
+    const uint64_t count = ForEachGoodRow([&](const LoadRow& row) {
+      if (rows.size() == kShown) return;
+      service::Row& cells =
+          rows.emplace_back(service::ScoreDatum(options_.columns, row.score).items);
+      cells.emplace(cells.begin(), std::string(row.member));
+      if (row.metadata) cells.push_back(service::UnlessEmpty(std::string(*row.metadata)));
+    });
+    bad_.Report(session_);
+    session_.Note("nothing was changed. " + Counted(count, "row") +
+                  " can be read; only the import " + "itself finds a member that is repeated");
+    return service::TableOf(std::move(headings), std::move(rows));
   }
 
  private:
-  // An existing board supplies what the flags leave out.
+  // Reads the file once, and settles the board's options and how to read each score.
+  void Prepare(const std::optional<Store>& store) {
+    std::optional<JsonStart> json;
+    if (!request_.layout.separator && !request_.layout.header_line)
+      json = ReadJsonStart(input_.stream);
+    const bool is_export = json && json->is_export();
+    if (is_export && request_.layout.member.empty()) request_.layout.member = "member";
+    if (request_.layout.member.empty())
+      FailInvalid("--member is required. See `ladder import --help`.");
+    if (store) AdoptBoard(*store);
+    if (is_export) AdoptExport(*json);
+    if (request_.flags.scores.empty()) FailInvalid("--score is required for a new board");
+    FindColumns(json);
+
+    ColumnPlanner planner(request_, layout_);
+    ForEachRow("checking the file", [&](const SourceRow& row) { planner.Add(row); });
+    const std::vector<ScoreSpec> stated = request_.flags.scores;
+    planner.CompleteSpecs(request_.flags.scores);
+    options_ = stored_ ? *stored_ : NewBoardOptions(request_.flags);
+    plans_ = planner.Plans(stated, options_.columns);
+    for (const ColumnPlan& plan : plans_) {
+      if (plan.gaps == Gaps::kNone || request_.gaps) continue;
+      session_.Note("reading values with a plus sign as gaps behind " + Quote(plan.leader) +
+                    "; --gaps says otherwise");
+    }
+  }
+
+  // A JSON export supplies what the flags and the board leave out.
+  void AdoptExport(const JsonStart& json) {
+    if (!request_.texts.metadata) request_.texts.metadata = "metadata";
+    request_.flags.dense |= json.Find("dense") != nullptr;
+    if (!request_.flags.scores.empty()) return;
+    for (std::size_t i = 0; i < json.Find("score")->values.size(); ++i)
+      request_.flags.scores.push_back({.name = UnnamedColumn(i)});
+  }
+
+  // So does an existing board. The name of a series stands for its open season.
   void AdoptBoard(const Store& store) {
     std::vector<ScoreSpec>& specs = request_.flags.scores;
-    Result<Board> board = store.OpenBoard(request_.board);
-    if (board.status().code() == Code::kNotFound) {
-      if (specs.empty()) FailInvalid("--score is required for a new board");
-      return;
-    }
-    stored_ = Must(std::move(board)).options();
+    Result<Board> board = service::OpenBoardOrSeason(store, request_.board);
+    if (board.status().code() == Code::kNotFound) return;
+    Must(board.status());
+    request_.board = board->name();
+    stored_ = board->options();
     CheckAgainstBoard(request_.flags, *stored_);
     for (std::size_t i = 0; i < stored_->columns.size(); ++i) {
       if (i == specs.size()) specs.push_back({.name = stored_->columns[i].name});
@@ -83,18 +156,19 @@ class Importer {
     }
   }
 
-  void FindColumns() {
+  void FindColumns(const std::optional<JsonStart>& json) {
     std::vector<ScoreSpec>& specs = request_.flags.scores;
     for (const ScoreSpec& spec : specs) request_.layout.scores.push_back(spec.name);
-    layout_ = Must(FindLayout(input_.stream, request_.layout));
+    request_.layout.texts = request_.texts.References();
+    layout_ = json ? JsonLayout(*json, request_.layout)
+                   : Must(FindLayout(input_.stream, request_.layout));
 
     bool all_by_number = layout_.member.by_number;
     for (std::size_t i = 0; i < specs.size(); ++i) {
       const SourceColumn& column = layout_.scores[i];
       all_by_number = all_by_number && column.by_number;
       if (!column.by_number) continue;
-      specs[i].name = !column.heading.empty() ? column.heading
-                                              : "score" + (i == 0 ? "" : std::to_string(i + 1));
+      specs[i].name = !column.heading.empty() ? column.heading : UnnamedColumn(i);
     }
     if (all_by_number && !request_.layout.header_line && layout_.first_line > 1) {
       session_.Note("reading rows from line " + std::to_string(layout_.first_line) +
@@ -104,82 +178,39 @@ class Importer {
 
   template <typename Visit>
   void ForEachRow(std::string_view stage, Visit visit) {
-    CsvReader reader(input_.stream, layout_.separator);
     uint64_t shown = 0;
-    while (const CsvRow* row = reader.Next()) {
-      if (shown != reader.bytes_read()) {
-        shown = reader.bytes_read();
-        if (!session_.ShowProgress({stage, shown, input_.bytes})) throw Failure{Interrupted()};
-      }
-      if (row->line() >= layout_.first_line) visit(*row);
-    }
+    const auto take = [&](const SourceRow& row, uint64_t bytes) {
+      if (std::exchange(shown, bytes) != bytes &&
+          !session_.ShowProgress({stage, bytes, input_.bytes}))
+        throw Failure{Interrupted()};
+      if (row.line() >= layout_.first_line) visit(row);
+    };
+    if (layout_.is_json()) return ForEachJsonRow(input_.stream, layout_, take);
+    CsvReader reader(input_.stream, layout_.separator);
+    while (const SourceRow* row = reader.Next()) take(*row, reader.bytes_read());
     Must(reader.status());
   }
 
-  std::vector<ColumnSurvey> Survey() {
-    std::vector<ColumnSurvey> surveys(layout_.scores.size());
-    const auto typed = [](const ScoreSpec& spec) { return spec.type.has_value(); };
-    if (request_.mark && std::ranges::all_of(request_.flags.scores, typed)) return surveys;
-    ForEachRow("checking the file", [&](const CsvRow& row) {
-      if (!IsAligned(row, layout_)) return;
-      const bool selected = IsSelected(row, layout_, request_.layout.filters);
-      for (std::size_t i = 0; i < surveys.size(); ++i) {
-        surveys[i].Add(row[layout_.scores[i].index], row.line(), selected);
-      }
-    });
-    return surveys;
-  }
-
-  // Chooses each column's mark, and gives a type to each --score that has none.
-  std::vector<ColumnPlan> SettleColumns(const std::vector<ColumnSurvey>& surveys) {
-    std::vector<ColumnPlan> plans;
-    const std::optional<Mark> nearby = CommonMark(surveys);
-    for (std::size_t i = 0; i < surveys.size(); ++i) {
-      ScoreSpec& spec = request_.flags.scores[i];
-      const std::optional<Mark> mark =
-          request_.mark ? request_.mark
-                        : surveys[i].SettleMark(layout_.separator, spec.type, nearby);
-      if (!mark) throw Failure{Ambiguous(*surveys[i].ambiguous(), layout_.scores[i])};
-      plans.push_back({.mark = *mark, .inferred = !spec.type});
-      if (!spec.type) surveys[i].InferType(*mark, spec);
-    }
-    return plans;
-  }
-
-  static std::optional<Mark> CommonMark(const std::vector<ColumnSurvey>& surveys) {
-    std::optional<Mark> common;
-    for (const ColumnSurvey& survey : surveys) {
-      const std::optional<Mark> proven = survey.MarkProvenForOthers();
-      if (proven && common && proven != common) return std::nullopt;
-      if (proven) common = proven;
-    }
-    return common;
-  }
-
-  static Status Ambiguous(const ColumnSurvey::Example& example, const SourceColumn& column) {
-    std::string as_point;
-    std::string as_comma;
-    NormalizeNumber(example.cell, Mark::kPoint, as_point);
-    NormalizeNumber(example.cell, Mark::kComma, as_comma);
-    return CellError(example.line, column,
-                     Quote(example.cell) + " is ambiguous: add --decimal-point to read it as " +
-                         as_point + ", or --decimal-comma to read it as " + as_comma);
-  }
-
-  void AddRows(const std::vector<ColumnPlan>& plans, Loader& loader) {
+  // Gives how many there were.
+  uint64_t ForEachGoodRow(const std::function<void(const LoadRow&)>& visit) {
     const std::vector<Filter>& filters = request_.layout.filters;
-    RowParser parser(layout_, plans);
-    bool any_selected = false;
-    ForEachRow("reading rows", [&](const CsvRow& row) {
+    RowParser parser(layout_, plans_);
+    uint64_t count = 0;
+    ForEachRow("reading rows", [&](const SourceRow& row) {
       // A row that has lost its alignment might be one that the filters want.
-      if (IsAligned(row, layout_) && !IsSelected(row, layout_, filters)) return;
-      any_selected = true;
-      const Result<LoadRow> parsed = parser.Parse(row);
-      const Status added = parsed.ok() ? AddRow(*parsed, loader) : parsed.status();
-      if (added.code() != Code::kInvalidArgument) return Must(added);
-      if (!bad_.Add(row.line(), added)) bad_.Fail();
+      if (IsAligned(row, layout_) && !IsSelected(row, layout_, filters)) return parser.Pass(row);
+      Result<LoadRow> parsed = parser.Parse(row);
+      const Status status = parsed.ok() ? request_.texts.Check(row, layout_) : parsed.status();
+      if (!status.ok() && !bad_.Add(row.line(), status)) bad_.Fail();
+      if (!status.ok()) return;
+      const std::optional<std::string> metadata = request_.texts.MetadataOf(row, layout_);
+      parsed->metadata = metadata;
+      visit(*parsed);
+      ++count;
+      NoteTaken(*parsed);
     });
-    if (any_selected || filters.empty()) return;
+    bad_.RequireNotAll(count);
+    if (count > 0 || filters.empty()) return count;
     std::vector<std::string> conditions;
     conditions.reserve(filters.size());
     for (const Filter& filter : filters)
@@ -187,35 +218,52 @@ class Importer {
     FailInvalid("no row matches --where " + Join(conditions, " and "));
   }
 
-  Status AddRow(const LoadRow& row, Loader& loader) {
-    Status added = loader.Add(row);
-    if (added.code() == Code::kInvalidArgument) {
-      return CellError(row.line, layout_.member, Quote(row.member) + ": " + added.message());
-    }
-    if (lookalike_line_ == 0 && !IsAscii(row.member) && HasLookalikes(row.member)) {
+  void NoteTaken(const LoadRow& row) {
+    if (lookalike_line_ == 0 && !IsAscii(row.member) && HasLookalikes(row.member))
       lookalike_line_ = row.line;
+    if (!request_.texts.describe_players()) return;
+    taken_.resize(row.line + 1);
+    taken_[row.line] = true;
+  }
+
+  void DescribePlayers(const Store& store) {
+    constexpr std::size_t kOperationsTogether = 500;
+    if (!request_.texts.describe_players()) return;
+    Batch batch;
+    try {
+      ForEachRow("setting groups and profiles", [&](const SourceRow& row) {
+        if (row.line() >= taken_.size() || !taken_[row.line()]) return;
+        request_.texts.AddToBatch(row, layout_, options_.id_space, batch);
+        if (batch.size() >= kOperationsTogether) Must(store.Write(std::exchange(batch, {})));
+      });
+      Must(store.Write(batch, {.sync = true}));
+    } catch (const Failure& failure) {
+      throw Failure{
+          {failure.status.code(), "the import stopped with only some groups and profiles set: " +
+                                      failure.status.message()}};
     }
-    return added;
   }
 
   bool Reject(const RejectedRow& row) {
+    if (row.line < taken_.size()) taken_[row.line] = false;
     const std::string reason =
-        row.first_line ? " already appeared on line " + std::to_string(*row.first_line) +
+        row.first_line ? " already appeared on " + layout_.Place(*row.first_line) +
                              "; --op set, best or add says how to combine a member's rows"
                        : ": " + row.reason.message();
     const SourceColumn& column =
         row.first_line || layout_.scores.size() > 1 ? layout_.member : layout_.scores.front();
-    return bad_.Add(row.line, CellError(row.line, column, Quote(row.member) + reason));
+    return bad_.Add(row.line, CellError(layout_, row.line, column, Quote(row.member) + reason));
   }
 
   LoadReport Finish(Loader& loader) {
     Result<LoadReport> report = loader.Finish();
     if (!report.ok() && bad_.stopped()) bad_.Fail();
     Must(report.status().code() == Code::kCancelled ? Interrupted() : report.status());
+    bad_.RequireNotAll(report->rows);
     report->skipped = bad_.count();
     bad_.Report(session_);
     if (lookalike_line_ != 0) {
-      session_.Note("line " + std::to_string(lookalike_line_) +
+      session_.Note(layout_.Place(lookalike_line_) +
                     ": the member has a no-break space or a separate accent (NFD). Ids are kept " +
                     "byte for byte, so the same name typed in the usual way is another member");
     }
@@ -226,7 +274,10 @@ class Importer {
   Input& input_;
   Session& session_;
   std::optional<BoardOptions> stored_;
+  BoardOptions options_;
   Layout layout_;
+  std::vector<ColumnPlan> plans_;
+  std::vector<bool> taken_;  // By line, and only for DescribePlayers.
   BadRows bad_;
   uint64_t lookalike_line_ = 0;
 };
@@ -235,6 +286,11 @@ class Importer {
 
 LoadReport Import(ImportRequest request, Input& input, const Store& store, Session& session) {
   return Importer(std::move(request), input, session).Run(store);
+}
+
+service::Table PreviewImport(ImportRequest request, Input& input, const std::optional<Store>& store,
+                             Session& session) {
+  return Importer(std::move(request), input, session).Preview(store);
 }
 
 }  // namespace ladder::cli

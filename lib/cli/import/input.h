@@ -20,4 +20,8 @@ struct Input {
 Input OpenInput(const std::string& path, const std::string& encoding, std::istream& standard_input,
                 const ProgressFunction& progress);
 
+// A nameless file in the temporary folder, and the check to make after using it.
+std::fstream OpenTemporary();
+void RequireWritten(const std::ios& temporary);
+
 }  // namespace ladder::cli

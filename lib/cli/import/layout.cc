@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "cli/command.h"
-#include "cli/import/numbers.h"
+#include "cli/import/cell_forms.h"
 #include "cli/standings.h"
 #include "cli/text.h"
 #include "service/number.h"
@@ -18,7 +18,7 @@ namespace {
 // The first rows of the file, as one separator splits them.
 struct Sample {
   char separator = ',';
-  std::vector<CsvRow> rows;
+  std::vector<SourceRow> rows;
   Status status;
 };
 
@@ -27,7 +27,7 @@ Sample ReadSample(std::istream& stream, char separator, uint64_t from_line) {
   CsvReader reader(stream, separator);
   uint64_t start = 0;
   while (sample.rows.size() < kHeaderSearchRows && reader.bytes_read() - start <= kMaxRowBytes) {
-    const CsvRow* row = reader.Next();
+    const SourceRow* row = reader.Next();
     if (row == nullptr) break;
     if (row->line() < from_line) start = reader.bytes_read();
     if (row->line() >= from_line) sample.rows.push_back(*row);
@@ -42,11 +42,12 @@ std::optional<std::size_t> IndexOfNumber(std::string_view reference) {
   return number - 1;
 }
 
-// The member's column, then the scores', then the filters'.
+// The member's column, then the scores', the filters' and the texts'.
 std::vector<std::string> References(const LayoutRequest& request) {
   std::vector<std::string> references = {request.member};
   references.insert(references.end(), request.scores.begin(), request.scores.end());
   for (const Filter& filter : request.filters) references.push_back(filter.column);
+  references.insert(references.end(), request.texts.begin(), request.texts.end());
   return references;
 }
 
@@ -54,7 +55,7 @@ std::vector<std::string> References(const LayoutRequest& request) {
 class Header {
  public:
   Header() = default;
-  explicit Header(const CsvRow& row) {
+  explicit Header(const SourceRow& row) {
     for (std::size_t i = 0; i < row.size(); ++i) {
       headings_.push_back(DecodeCell(row[i]));
       folded_.push_back(FoldName(headings_.back()));
@@ -110,7 +111,7 @@ class LayoutFinder {
 
   // The sample must have a row.
   Attempt Find() const {
-    const CsvRow& first = sample_.rows.front();
+    const SourceRow& first = sample_.rows.front();
     if (request_.header_line == 0) return WithoutHeader(first);
     if (request_.header_line) return WithHeader(first);
     const auto is_number = [](const std::string& text) { return IndexOfNumber(text).has_value(); };
@@ -120,7 +121,7 @@ class LayoutFinder {
  private:
   Attempt FindByNames() const {
     std::optional<Attempt> best;
-    for (const CsvRow& row : sample_.rows) {
+    for (const SourceRow& row : sample_.rows) {
       Attempt attempt = WithHeader(row);
       if (attempt.columns_found == references_.size()) return attempt;
       if (!best || attempt.Beats(*best)) best = std::move(attempt);
@@ -130,9 +131,9 @@ class LayoutFinder {
 
   // The first row that has a member and its scores is the header if words stand for the scores.
   Attempt FindByNumbers() const {
-    const auto has_fields = [](const CsvRow& row) { return row.size() > 1 || row.misquoted(); };
+    const auto has_fields = [](const SourceRow& row) { return row.size() > 1 || row.misquoted(); };
     const auto start = std::ranges::find_if(sample_.rows, has_fields);
-    for (const CsvRow& row : sample_.rows) {
+    for (const SourceRow& row : sample_.rows) {
       bool filled = !row[*IndexOfNumber(request_.member)].empty();
       bool words = true;
       for (const std::string& reference : request_.scores) {
@@ -150,12 +151,12 @@ class LayoutFinder {
   static bool ResemblesHeading(std::string_view cell) {
     if (cell.empty() || IsNumeric(cell) || cell.find_first_of("0123456789+-#\\") == 0) return false;
     const std::string word = FoldName(cell);
-    return std::ranges::none_of(
-        std::initializer_list<std::string_view>{"na", "n/a", "nan", "null", "none", "dnf", "dns"},
-        [&](std::string_view missing) { return word == missing; });
+    return std::ranges::none_of(std::initializer_list<std::string_view>{"na", "n/a", "nan", "null",
+                                                                        "none", "dnf", "dns", "e"},
+                                [&](std::string_view missing) { return word == missing; });
   }
 
-  Attempt WithHeader(const CsvRow& row, bool by_number = false) const {
+  Attempt WithHeader(const SourceRow& row, bool by_number = false) const {
     const Header header(row);
     return Resolve({.separator = sample_.separator,
                     .header_line = row.line(),
@@ -165,9 +166,9 @@ class LayoutFinder {
                    header, by_number);
   }
 
-  Attempt WithoutHeader(const CsvRow& first) const {
+  Attempt WithoutHeader(const SourceRow& first) const {
     std::map<std::size_t, std::size_t> rows_of_width;
-    for (const CsvRow& row : sample_.rows) {
+    for (const SourceRow& row : sample_.rows) {
       if (row.line() >= first.line() && row.size() > 1) ++rows_of_width[row.size()];
     }
     const auto usual = std::ranges::max_element(
@@ -198,10 +199,13 @@ class LayoutFinder {
       SourceColumn column = {index, layout.header_line != 0 ? header.headings()[index] : "",
                              named.empty()};
       if (i == 0) layout.member = column;
-      if (i > 0) (score ? layout.scores : layout.filters).push_back(std::move(column));
+      const bool filter = i <= request_.scores.size() + request_.filters.size();
+      if (i > 0)
+        (score ? layout.scores : (filter ? layout.filters : layout.texts))
+            .push_back(std::move(column));
     }
     if (!failure.ok()) return {failure, found, layout.width};
-    const auto has_scores = [&](const CsvRow& row) {
+    const auto has_scores = [&](const SourceRow& row) {
       return std::ranges::all_of(
           layout.scores, [&](const SourceColumn& column) { return IsNumeric(row[column.index]); });
     };
@@ -232,7 +236,7 @@ class LayoutFinder {
       if (shown.size() < kShown) shown.push_back(Quote(heading));
     }
     if (header.headings().size() > kShown) shown.emplace_back("...");
-    const auto garbled = [](const CsvRow& row) {
+    const auto garbled = [](const SourceRow& row) {
       for (std::size_t i = 0; i < row.size(); ++i) {
         if (!IsUtf8(row[i]) || row[i].find('\0') != std::string_view::npos) return true;
       }
@@ -259,6 +263,10 @@ class LayoutFinder {
 
 std::string SourceColumn::Label() const {
   return "column " + (heading.empty() ? std::to_string(index + 1) : Quote(heading));
+}
+
+std::string Layout::Decode(std::string_view cell) const {
+  return is_json() ? Unescape(cell) : DecodeCell(cell);
 }
 
 Result<Layout> FindLayout(std::istream& stream, const LayoutRequest& request) {

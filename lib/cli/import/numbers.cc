@@ -29,35 +29,6 @@ std::size_t MoveDigits(std::string_view& text, std::string& plain) {
   return count;
 }
 
-// Replaces typographic signs and spaces, and full-width forms.
-std::string ToAsciiForms(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, char>, 8> kForms = {{{"\u2212", '-'},
-                                                                        {"\u2013", '-'},
-                                                                        {"\u00a0", ' '},
-                                                                        {"\u202f", ' '},
-                                                                        {"\u2009", ' '},
-                                                                        {"\u2007", ' '},
-                                                                        {"\u2019", '\''},
-                                                                        {"\u02bc", '\''}}};
-  constexpr std::string_view kFullWidthLead = "\xef\xbc";  // U+FF00 to U+FF3F: ASCII from space on.
-  std::string ascii;
-  while (!text.empty()) {
-    const auto* form = std::ranges::find_if(
-        kForms, [&](const auto& pair) { return text.starts_with(pair.first); });
-    if (form != kForms.end()) {
-      ascii += form->second;
-      text.remove_prefix(form->first.size());
-    } else if (text.size() >= 3 && text.starts_with(kFullWidthLead) && (text[2] & 0xc0) == 0x80) {
-      ascii += static_cast<char>(' ' + (text[2] & 0x3f));
-      text.remove_prefix(3);
-    } else {
-      ascii += text[0];
-      text.remove_prefix(1);
-    }
-  }
-  return ascii;
-}
-
 // The groups after the first: threes, or twos and a last three, as in India's 12,34,567.
 bool MoveGroups(std::string_view& text, std::size_t first_digits, std::string& plain) {
   const char separator = text[0];
@@ -147,6 +118,37 @@ Significand SplitNumber(std::string_view plain) {
 
 }  // namespace
 
+std::string ToAsciiForms(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, char>, 11> kForms = {{{"\u2212", '-'},
+                                                                         {"\u2013", '-'},
+                                                                         {"\u00a0", ' '},
+                                                                         {"\u202f", ' '},
+                                                                         {"\u2009", ' '},
+                                                                         {"\u2007", ' '},
+                                                                         {"\u2019", '\''},
+                                                                         {"\u02bc", '\''},
+                                                                         {"\u2032", '\''},
+                                                                         {"\u2033", '"'},
+                                                                         {"\u201d", '"'}}};
+  constexpr std::string_view kFullWidthLead = "\xef\xbc";  // U+FF00 to U+FF3F: ASCII from space on.
+  std::string ascii;
+  while (!text.empty()) {
+    const auto* form = std::ranges::find_if(
+        kForms, [&](const auto& pair) { return text.starts_with(pair.first); });
+    if (form != kForms.end()) {
+      ascii += form->second;
+      text.remove_prefix(form->first.size());
+    } else if (text.size() >= 3 && text.starts_with(kFullWidthLead) && (text[2] & 0xc0) == 0x80) {
+      ascii += static_cast<char>(' ' + (text[2] & 0x3f));
+      text.remove_prefix(3);
+    } else {
+      ascii += text[0];
+      text.remove_prefix(1);
+    }
+  }
+  return ascii;
+}
+
 bool NormalizeNumber(std::string_view cell, Mark mark, std::string& plain) {
   if (NormalizeAscii(cell, mark, plain)) return true;
   const std::string_view trimmed = Trim(cell);
@@ -154,9 +156,33 @@ bool NormalizeNumber(std::string_view cell, Mark mark, std::string& plain) {
   return NormalizeAscii(ToAsciiForms(trimmed), mark, plain);
 }
 
-bool IsNumeric(std::string_view cell) {
-  std::string plain;
-  return NormalizeNumber(cell, Mark::kPoint, plain) || NormalizeNumber(cell, Mark::kComma, plain);
+long double RoughValue(std::string_view plain) {
+  const bool negative = plain.starts_with('-');
+  if (negative || plain.starts_with('+')) plain.remove_prefix(1);
+  long double total = 0;
+  while (!plain.empty()) {
+    const std::string_view part = plain.substr(0, plain.find(':'));
+    uint64_t whole = 0;
+    double number = 0;
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), whole);
+    const bool is_whole = error == std::errc() && end == part.end();
+    if (!is_whole) std::from_chars(part.begin(), part.end(), number);
+    total = total * 60 + (is_whole ? static_cast<long double>(whole) : number);
+    plain.remove_prefix(std::min(part.size() + 1, plain.size()));
+  }
+  return negative ? -total : total;
+}
+
+std::optional<int> CutToPlaces(std::string& plain, int places) {
+  const std::size_t point = plain.find('.');
+  if (point == std::string::npos || plain.find('e') != std::string::npos) return std::nullopt;
+  const std::size_t end = point + 1 + places;
+  if (plain.find_first_not_of('0', end) == std::string::npos) return std::nullopt;
+  const int away_from_zero = plain[0] == '-' ? -1 : 1;
+  const int carry = plain[end] >= '5' ? away_from_zero : 0;
+  plain.resize(end);
+  if (places == 0) plain += '0';
+  return carry;
 }
 
 void Precision::Include(const Precision& other) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,8 +18,16 @@ enum class Mark : uint8_t { kPoint, kComma };
 // will do in one.
 bool NormalizeNumber(std::string_view cell, Mark mark, std::string& plain);
 
-// Whether it is a number or a time under either mark.
-bool IsNumeric(std::string_view cell);
+// Replaces typographic signs, spaces and quotes, and full-width forms.
+std::string ToAsciiForms(std::string_view text);
+
+inline bool IsTime(std::string_view plain) { return plain.find(':') != std::string_view::npos; }
+// Of a normalized number, or of a time in seconds. It is only for comparing.
+long double RoughValue(std::string_view plain);
+
+// Cuts a normalized number or time to so many decimal places. Gives what rounding would then add to
+// its last place, or nullopt if nothing but zeros was cut.
+std::optional<int> CutToPlaces(std::string& plain, int places);
 
 // What it takes to hold a number in an int64.
 struct Precision {

@@ -65,12 +65,13 @@ RedisAddress ReadRedisUrl(std::string_view url, Session& session) {
 LoadReport ImportFromRedis(const Arguments& arguments, Session& session) {
   const BoardFlags flags = ReadBoardFlags(arguments);
   const RedisAddress address = ReadRedisUrl(arguments.Text("FILE"), session);
-  const std::string name = arguments.Text("BOARD");
-  const std::string key = arguments.Has("--key") ? arguments.Text("--key") : name;
+  const std::string key = arguments.Text(arguments.Has("--key") ? "--key" : "BOARD");
   RedisSource source(address, session.environment().interrupted);
   const uint64_t size = source.Size(key);
 
   const Store store = session.OpenStore();
+  const Result<Board> existing = service::OpenBoardOrSeason(store, arguments.Text("BOARD"));
+  const std::string name = existing.ok() ? existing->name() : arguments.Text("BOARD");
   const BoardOptions options = OptionsForSortedSet(store, name, flags);
   const Column& column = options.columns[0];
   // A scan may give a member twice, which `add` must not count twice.
@@ -93,6 +94,7 @@ LoadReport ImportFromRedis(const Arguments& arguments, Session& session) {
     }
     if (++skipped <= 10) session.Note("skipped " + reason);
   });
+  if (rows > 0 && skipped == rows) FailInvalid("every row is bad, so nothing was imported");
   // A scan of a key that expires or is deleted just ends early, and this fails then.
   const uint64_t size_after = source.Size(key);
 

@@ -166,7 +166,12 @@ Change SetGroupCommand::Apply(CommandContext& context, const Operation& operatio
   ReplaceRecord(txn, key, EncodeMemberships(groups));
   Change change{.outcome = old.empty() ? Outcome::kInserted : Outcome::kUpdated};
   if (group.empty()) change.outcome = Outcome::kRemoved;
-  for (const std::string& name : UnlistedBoards(txn, space)) {
+  // Finding them takes a scan of the disk, and no move adds one.
+  using Boards = std::pair<std::string, std::set<std::string>>;
+  const auto* boards = std::any_cast<Boards>(&context.memo);
+  if (boards == nullptr || boards->first != space)
+    boards = &context.memo.emplace<Boards>(space, UnlistedBoards(txn, space));
+  for (const std::string& name : boards->second) {
     const std::shared_ptr<BoardCell> board = FindBoard(txn, name);
     if (board && board->options.id_space == space &&
         MoveOnBoard(txn, *board, operation.member, *this))

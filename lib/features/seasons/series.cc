@@ -59,6 +59,9 @@ void EndSeason(StoreTxn& txn, std::string_view name, BoardRecord& season, Time e
   season.season->end = std::max(end, season.season->start);
   if (!in_grace) Announce(txn, {BoardEvent::Kind::kClose, SeasonName(name, number), season});
   OpenNextSeason(txn, name, series, end, &season);
+  txn.LogOnceLanded({"rollover",
+                     "season " + std::to_string(number) + " of " + Quote(name) + " has ended",
+                     RecordKey(RecordKind::kBoard, SeasonName(name, series.open_season))});
   Reschedule(txn, SeasonName(name, number), season,
              in_grace ? std::optional(closing) : std::nullopt);
   // Earlier ones have had their turn. Any that stayed then go once they are closed and paid.

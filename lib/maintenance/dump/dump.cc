@@ -8,13 +8,12 @@
 #include "maintenance/dump/reachable_keys.h"
 
 namespace ladder::detail {
-namespace {
 
-void WriteDump(StoreCore& core, File& file, const ProgressFunction& report) {
+void WriteDump(StoreCore& core, const DumpWriter::Sink& sink, const ProgressFunction& report) {
   const Snapshot snapshot = core.TakeSnapshot();
   ProgressMeter progress(core.database(), report);
   ReachableKeys keys(snapshot, progress);
-  DumpWriter writer(keys.counters(), [&](std::string_view frame) { file.Write(frame); });
+  DumpWriter writer(keys.counters(), sink);
   const auto add = [&](const StoredPair& pair) {
     if (BelongsInDump(pair.family, pair.key)) writer.Add(pair);
   };
@@ -23,15 +22,14 @@ void WriteDump(StoreCore& core, File& file, const ProgressFunction& report) {
   writer.Finish();
 }
 
-}  // namespace
-
 void DumpStore(StoreCore& core, const std::filesystem::path& file, const ProgressFunction& report) {
   core.database().RequireOpen();
   Destination destination(file, Destination::Kind::kFile);
   destination.RequireOutside(core.database().folder().path());
   {
     File draft(destination.Begin(), O_WRONLY | O_CREAT | O_EXCL);
-    WriteDump(core, draft, report);
+    WriteDump(
+        core, [&](std::string_view frame) { draft.Write(frame); }, report);
     draft.Sync();
   }
   destination.Publish();

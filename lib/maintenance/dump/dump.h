@@ -5,9 +5,11 @@
 
 #include "board/store_core.h"
 #include "ladder/loader.h"
+#include "maintenance/dump/dump_file.h"
 
 namespace ladder::detail {
 
+void WriteDump(StoreCore& core, const DumpWriter::Sink& sink, const ProgressFunction& report);
 void DumpStore(StoreCore& core, const std::filesystem::path& file, const ProgressFunction& report);
 void BackUpStore(StoreCore& core, const std::filesystem::path& folder,
                  const ProgressFunction& report);

@@ -1,4 +1,4 @@
-// history, revert, feed and watch.
+// history, revert, revert-member, feed and watch.
 
 #include "service/feed_table.h"
 #include "service/requests/groups.h"
@@ -50,9 +50,9 @@ Reply RunRevert(const Arguments& arguments, Context& context) {
   const Time now = Must(store.Now());
   if (!arguments.Has("--to")) FailInvalid("--to is required");
   const Time to = ParseTime("--to", arguments.Text("--to"), now);
-  const std::string id = arguments.Text("--member");
-  const auto member =
-      arguments.Has("--member") ? std::optional<std::string_view>(id) : std::nullopt;
+  const char* const parameter = arguments.Has("MEMBER") ? "MEMBER" : "--member";
+  const std::string id = arguments.Text(parameter);
+  const auto member = arguments.Has(parameter) ? std::optional<std::string_view>(id) : std::nullopt;
   const std::string name = arguments.Text("BOARD");
   if (arguments.Has("--dry-run"))
     return PreviewOfRevert(Must(OpenBoardOrSeason(store, name)), to, member);
@@ -124,6 +124,9 @@ std::vector<Request> ChangeRequests() {
                           {Type::kDuration},
                           "How long to wait for a change, if a server holds the store",
                           "DURATION"};
+  const Parameter to = {
+      "--to", {Type::kText}, "A time with its zone, or a span before now such as 90m", "TIME", 1};
+  const Parameter dry_run = Flag("--dry-run", "List what would change, and change nothing");
   return {
       {"history",
        Role::kModerator,
@@ -138,14 +141,15 @@ std::vector<Request> ChangeRequests() {
        "Put such a board, or one member, back to an earlier time",
        {"ladder revert scores.db arena --to 2026-03-08T17:30:00Z --dry-run",
         "ladder revert scores.db arena --to 90m --member ana"},
-       WithRequestId({BoardParameter(),
-                      {"--to",
-                       {Type::kText},
-                       "A time with its zone, or a span before now such as 90m",
-                       "TIME",
-                       1},
-                      {"--member", {}, "Only this member", "MEMBER"},
-                      Flag("--dry-run", "List what would change, and change nothing")}),
+       WithRequestId(
+           {BoardParameter(), to, {"--member", {}, "Only this member", "MEMBER"}, dry_run}),
+       RunRevert},
+      {"revert-member",
+       Role::kModerator,
+       Access::kBatch,
+       "The same for one member, which a moderator may do",
+       {"ladder revert-member scores.db arena ana --to 90m"},
+       WithRequestId({BoardParameter(), MemberParameter(), to, dry_run}),
        RunRevert},
       {"feed",
        Role::kReader,

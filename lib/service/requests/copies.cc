@@ -5,12 +5,6 @@
 namespace ladder::service {
 namespace {
 
-// "-" would be taken for a file of that name, which nobody means.
-std::string DumpPath(const Arguments& arguments, const std::string& instead) {
-  if (arguments.Text("FILE") == "-") FailInvalid("FILE cannot be \"-\": " + instead);
-  return arguments.Text("FILE");
-}
-
 Reply ReportCopy(const Status& status, const std::string& sentence, const std::string& field,
                  const std::string& path) {
   Must(status.code() == Code::kCancelled ? Interrupted() : status);
@@ -18,15 +12,19 @@ Reply ReportCopy(const Status& status, const std::string& sentence, const std::s
 }
 
 Reply RunDump(const Arguments& arguments, Context& context) {
-  const std::string file = DumpPath(arguments, "a dump is written to a new file");
+  const std::string file = arguments.Text("FILE");
   const Store store = context.OpenStore();
+  if (file == "-") {
+    Must(StreamDump(store, std::bind_front(&Context::Emit, &context), context.progress_function()));
+    return {};
+  }
   context.DeferInterrupts();
   return ReportCopy(Dump(store, context.Path(file), context.progress_function()), "Dumped to ",
                     "dump", file);
 }
 
 Reply RunRestore(const Arguments& arguments, Context& context) {
-  const std::string file = DumpPath(arguments, "name /dev/stdin to read a pipe");
+  const std::string file = arguments.Text("FILE") == "-" ? "/dev/stdin" : arguments.Text("FILE");
   const Context::Folder folder = context.ClosedStore().value();
   context.DeferInterrupts();
   return ReportCopy(Restore(file, folder.path, folder.options, context.progress_function()),
@@ -49,8 +47,8 @@ std::vector<Request> CopyRequests() {
        Role::kAdmin,
        Access::kRead,
        "Write the whole store to one portable file",
-       {"ladder dump scores.db monday.dump"},
-       {Required("FILE", {Type::kText}, "The dump; it must not exist yet")},
+       {"ladder dump scores.db monday.dump", "ladder dump scores.db - | gzip > monday.dump.gz"},
+       {Required("FILE", {Type::kText}, "A new file, or - for standard output")},
        RunDump,
        Scope::kLocal},
       {"restore",
@@ -58,7 +56,7 @@ std::vector<Request> CopyRequests() {
        Access::kCreate,
        "Make a new store from a dump",
        {"ladder restore new.db monday.dump"},
-       {Required("FILE", {Type::kText}, "A file that dump wrote")},
+       {Required("FILE", {Type::kText}, "A file that dump wrote, or - for standard input")},
        RunRestore,
        Scope::kOwnProcess},
       {"backup",

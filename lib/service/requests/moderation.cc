@@ -72,7 +72,9 @@ Reply RunDescribe(const Arguments& arguments, Context& context) {
     return Record({{"board", entry.board},
                    {"metadata", entry.metadata},
                    {"score", board.ok() ? board->FormatScore(entry.score) : Datum(Datum::kNull)},
-                   {"rank", entry.rank ? *entry.rank : Datum(Datum::kNull)}});
+                   {"rank", entry.rank ? *entry.rank : Datum(Datum::kNull)},
+                   {"value", board.ok() ? ScoreDatum(board->options().columns, entry.score)
+                                        : Datum(Datum::kNull)}});
   };
   const auto vote_record = [](const MemberReport::Vote& vote) {
     return Record({{"board", vote.board},

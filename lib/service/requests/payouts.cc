@@ -42,6 +42,8 @@ Reply RunSeal(const Arguments& arguments, Context& context) {
 Reply RunPayout(const Arguments& arguments, Context& context) {
   const Store store = context.OpenStore();
   const Board board = Must(store.OpenBoard(arguments.Text("BOARD")));
+  if (Must(board.Summary()).season)
+    FailInvalid(Quote(board.name()) + " is a season: pay it through its series");
   const std::vector<Tier> tiers = ReadTiers(arguments, board);
   const auto open = [&] { return store.OpenPayout(board.name(), tiers); };
   return NextRowsToPay(StartPayout(open, board.name(), 0, tiers, context), board, arguments);
@@ -81,9 +83,12 @@ std::vector<Tier> ReadTiers(const Arguments& arguments, const BoardView& board) 
 
 Payout StartPayout(const std::function<Result<Payout>()>& open, const std::string& series,
                    uint64_t season, const std::vector<Tier>& tiers, Context& context) {
-  Result<Payout> payout = open();
-  if (payout.status().code() != Code::kUnavailable || !context.forwards())
-    return Must(std::move(payout));
+  if (tiers.empty()) {
+    Result<Payout> payout = open();
+    // A replica may not have seen the start yet.
+    if (payout.status().code() != Code::kUnavailable || !context.forwards())
+      return Must(std::move(payout));
+  }
   Batch batch;
   batch.StartPayout(series, season, tiers);
   context.Write(batch, {.sync = true});

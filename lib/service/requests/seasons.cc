@@ -57,7 +57,9 @@ Reply RunSeasonList(const Arguments& arguments, Context& context) {
   if (arguments.Has("SERIES")) return SeasonTable(Must(NamedSeries(arguments, context).Seasons()));
   const Store store = context.OpenStore();
   std::vector<Season> all;
+  NameFilter filter(arguments, context.user());
   for (const SeriesSummary& summary : Must(store.ListSeries())) {
+    if (!filter.Takes(summary.name)) continue;
     const std::vector<Season> seasons = Must(Must(store.OpenSeries(summary.name)).Seasons());
     all.insert(all.end(), seasons.begin(), seasons.end());
   }
@@ -106,19 +108,21 @@ Reply RunSeasonPayout(const Arguments& arguments, Context& context) {
 
 Reply RunSeasonDrop(const Arguments& arguments, Context& context) {
   const std::string name = arguments.Text("SERIES");
-  if (context.forwards()) {
-    // Ended seasons go first, because there can be more than a commit holds.
+  // Ended seasons go first, because there can be more than a commit holds.
+  for (const Season& season : Must(NamedSeries(arguments, context).Seasons())) {
+    if (season.state == SeasonState::kOpen) continue;
     Batch batch;
-    for (const Season& season : Must(NamedSeries(arguments, context).Seasons())) {
-      if (season.state == SeasonState::kOpen) continue;
-      batch.DropBoard(season.board);
-      context.Write(std::exchange(batch, {}), {});
+    batch.DropBoard(season.board);
+    try {
+      context.Write(batch, {});
+    } catch (const Failure& failure) {
+      // One that its league still needs goes with the series.
+      if (failure.status.code() != Code::kConflict) throw;
     }
-    batch.DropSeries(name);
-    context.Write(batch, {});
-  } else {
-    Must(context.OpenStore().DropSeries(name));
   }
+  Batch batch;
+  batch.DropSeries(name);
+  context.Write(batch, {});
   return {Record({{"dropped", name}}), "Dropped " + Quote(name) + " and all its seasons."};
 }
 
@@ -142,13 +146,14 @@ std::vector<Request> SeasonRequests() {
         "ladder season create scores.db cup --divisions bronze,silver,gold --promote 5 --demote 5"},
        WithNewBoardFlags(WithLeagueFlags(WithScheduleFlags({series}))),
        RunSeasonCreate},
-      {"season list",
-       Role::kReader,
-       Access::kRead,
-       "List seasons, with their states and their times in UTC",
-       {"ladder season list scores.db daily"},
-       {{"SERIES", {}, "The series' name (default: all of them)"}},
-       RunSeasonList},
+      KeepingToOwnBoards(
+          {"season list",
+           Role::kReader,
+           Access::kRead,
+           "List seasons, with their states and their times in UTC",
+           {"ladder season list scores.db daily"},
+           NameFilter::WithFlags({{"SERIES", {}, "The series' name (default: all of them)"}}),
+           RunSeasonList}),
       {"season current",
        Role::kReader,
        Access::kRead,

@@ -19,11 +19,12 @@ Reply WriteVote(const Batch& batch, const Arguments& arguments, Context& context
     return NoteDuplicate(change,
                          No(Quote(arguments.Text("VOTER")) + " has no vote for " + Quote(member)));
   }
-  const int64_t tally = change.new_score.value_or(0)[0].AsInt();
+  Datum tally = change.new_score.value_or(0)[0].AsInt();
+  tally.is_tally = true;
   const std::string word = VoteWord(change.outcome);
   return NoteDuplicate(change, {Record({{"vote", word}, {"member", member}, {"tally", tally}}),
                                 "The vote is " + word + ". " + Quote(member) + " has a tally of " +
-                                    std::to_string(tally) + '.'});
+                                    tally.ToText() + '.'});
 }
 
 Reply RunVoteCast(const Arguments& arguments, Context& context) {

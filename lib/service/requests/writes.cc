@@ -1,4 +1,4 @@
-// submit, set-metadata, remove and remove-range.
+// submit, correct, set-metadata, remove and remove-range.
 #include <unordered_set>
 
 #include "service/requests/groups.h"
@@ -38,6 +38,16 @@ Reply RunSubmit(const Arguments& arguments, Context& context) {
   const Change change = WriteOne(batch, arguments, context);
   // A series may have gone on to its next season.
   return NoteDuplicate(change, StandingOf(NamedBoard(arguments, context), member));
+}
+
+Reply RunCorrect(const Arguments& arguments, Context& context) {
+  const Board board = NamedBoard(arguments, context);
+  const std::string member = arguments.Text("MEMBER");
+  Batch batch;
+  batch.Submit(board.name(), member, ReadScore(arguments.All("VALUE"), board.options().columns),
+               Op::kSet);
+  const Change change = WriteOne(batch, arguments, context);
+  return NoteDuplicate(change, StandingOf(board, member));
 }
 
 Reply RunSetMetadata(const Arguments& arguments, Context& context) {
@@ -129,6 +139,14 @@ std::vector<Request> WriteRequests() {
                        "always (default), if-new or if-present", "WHEN"},
                       {"--metadata", {}, "Up to 64 KiB to keep with the score", "BYTES"}}),
        RunSubmit},
+      {"correct",
+       Role::kModerator,
+       Access::kBatch,
+       "Set a member's score, whatever the board's operator, and note it in the audit trail",
+       {"ladder correct scores.db arena ana 1200 --reason refund"},
+       WithRequestId({BoardParameter(), MemberParameter(),
+                      Required("VALUE", {Type::kText}, "One for each column", kAnyNumber)}),
+       RunCorrect},
       {"set-metadata",
        Role::kWriter,
        Access::kBatch,

@@ -19,7 +19,10 @@ def show(value):
         case tuple():
             return ",".join(map(show, value))
         case ladder.Change():
-            return f"{value.outcome:d}/{show(value.old_score)}/{show(value.new_score)}/{value.duplicate:d}"
+            return (
+                f"{value.outcome:d}/{show(value.old_score)}/{show(value.new_score)}/"
+                f"{value.duplicate:d}"
+            )
         case ladder.Standing():
             member = quote(value.member, errors="surrogateescape")
             return f"{value.rank}/{member}/{show(value.score)}/{quote(value.metadata)}"

@@ -573,6 +573,34 @@ class Operating(StoreTest):
         self.assertFalse(path.exists())
         self.assertEqual(self.store.find_board("g:all").get_options().id_space, "guilds")
 
+    def test_supervisors(self):
+        path = self.folder / "redis.sock"
+        with (
+            ladder.Supervisor.start(self.store, ladder.SupervisorOptions(password="p")) as over,
+            over.serve(ladder.ServerOptions(socket=str(path))),
+            over.serve_http() as web,
+        ):
+            self.assertRegex(ask(path, b"PING"), b"^-NOAUTH")
+            with socket.create_connection(("127.0.0.1", web.port())) as client:
+                client.sendall(b"GET /v1/boards HTTP/1.0\r\n\r\n")
+                self.assertRegex(client.recv(100), b"^HTTP/1.1 401")
+            over.reload()
+            self.assertIn("\nladder_ready 1\n", over.metrics_text())
+            self.store.close()
+            self.assertRaises(ladder.UnavailableError, over.ready)
+
+    def test_the_audit_trail_and_a_streamed_dump(self):
+        batch = ladder.Batch()
+        batch.hide("ana")
+        batch.audit(ladder.AuditNote("hide", reason="aim bot", members=["ana"]))
+        self.assertEqual(len(self.store.write(batch)), 1)
+        (entry,) = self.store.read_audit(ladder.AuditQuery(member="ana"))
+        self.assertEqual((entry.position, entry.note.reason), (1, "aim bot"))
+        pieces = []
+        self.store.stream_dump(lambda piece: pieces.append(piece.data) or True)
+        self.store.dump(self.folder / "whole")
+        self.assertEqual(b"".join(pieces), (self.folder / "whole").read_bytes())
+
     def test_followers(self):
         batch = ladder.Batch()
         batch.create_board("a")
@@ -636,6 +664,8 @@ class Operating(StoreTest):
             ):
                 self.assertEqual(ask(path, b"ZINCRBY a 1 ana"), b"$1\r\n4\r\n")
             replica.catch_up()
+            with replica.supervise() as supervisor:
+                self.assertIn("ladder_replica_lag_messages 0", supervisor.metrics_text())
             self.assertEqual(
                 (replica.store().find_board("a").score_of("ana"), replica.get_state().lag), (4, 0)
             )

@@ -15,6 +15,9 @@ from ._support import Error, Handle, Operations, Path, Rows, Score, bind
 __all__ = [
     "AppliedEntry",
     "Argument",
+    "AuditEntry",
+    "AuditNote",
+    "AuditQuery",
     "Batch",
     "Board",
     "BoardOptions",
@@ -35,6 +38,7 @@ __all__ = [
     "CursorPage",
     "DamagedError",
     "Division",
+    "DumpPiece",
     "EntryId",
     "Error",
     "FeedEvent",
@@ -46,6 +50,8 @@ __all__ = [
     "HealthReport",
     "HistogramBar",
     "HistoryEntry",
+    "HttpOptions",
+    "HttpServer",
     "Inspector",
     "InspectorOptions",
     "InvalidArgumentError",
@@ -113,6 +119,8 @@ __all__ = [
     "StoreReport",
     "StoreSnapshot",
     "SubmitOptions",
+    "Supervisor",
+    "SupervisorOptions",
     "Tier",
     "TierBy",
     "Ties",
@@ -630,6 +638,58 @@ class ServerOptions:
 
 
 @dataclass(frozen=True, slots=True)
+class SupervisorOptions:
+    users_file: str | bytes = ""
+    password: str | bytes = ""
+    tls_certificate_file: str | bytes = ""
+    tls_key_file: str | bytes = ""
+    log: Callable[[LogEvent], object] | None = None
+    slow_request: timedelta = timedelta()
+    backup_folder: str | bytes = ""
+    backup_every: timedelta = timedelta()
+    backups_kept: int = 0
+    stale_after: timedelta = timedelta()
+    stale_lag: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class HttpOptions:
+    # Zero takes any free one.
+    port: int = 0
+    # By default "127.0.0.1".
+    address: str | bytes = ""
+    max_connections: int = 0
+    max_body_bytes: int = 0
+    max_reply_bytes: int = 0
+    patience: timedelta = timedelta()
+    write_timeout: timedelta = timedelta()
+
+
+@dataclass(frozen=True, slots=True)
+class AuditNote:
+    """Who made a write, and why. Only `action` is required."""
+
+    action: str = ""
+    user: str = ""
+    reason: str = ""
+    board: str = ""
+    id_space: str = ""
+    members: Sequence[str] = ()
+    details: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class AuditQuery:
+    # By default 100.
+    count: int = 0
+    # Only entries at lower positions.
+    before: int | None = None
+    # Only those that list this id.
+    member: str | bytes | None = None
+    id_space: str | bytes = ""
+
+
+@dataclass(frozen=True, slots=True)
 class InspectorOptions:
     read_only: bool = False
 
@@ -814,6 +874,21 @@ class HistoryEntry:
     cause: Cause
     old_score: Score | None
     new_score: Score | None
+
+
+@dataclass(frozen=True, slots=True)
+class AuditEntry:
+    position: int
+    time: datetime
+    commit: int
+    note: AuditNote
+
+
+@dataclass(frozen=True, slots=True)
+class DumpPiece:
+    """The next bytes of a dump."""
+
+    data: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -1190,6 +1265,10 @@ class Batch(Operations):
         """One of the named operations."""
         self._operations.append((33, operation, arguments))
 
+    def audit(self, note: AuditNote) -> None:
+        """Adds an entry to the audit trail. It gives no change."""
+        self._operations.append((34, note))
+
 
 class BoardView(Rows):
     """The reads of a board. Each sees one consistent state."""
@@ -1466,6 +1545,10 @@ class Store(Handle):
         """The events past the position `after`. It waits up to `wait` for the first."""
         return _native.store_read_feed(self, after, count, wait, progress)
 
+    def read_audit(self, query: AuditQuery | None = None) -> list[AuditEntry]:
+        """The audit trail, newest first."""
+        return _native.store_read_audit(self, query)
+
     def set_feed_limit(self, events: int, write: WriteOptions | None = None) -> Change:
         """How many of the newest events the feed keeps."""
         return _native.store_set_feed_limit(self, events, write)
@@ -1528,6 +1611,10 @@ class Store(Handle):
     def dump(self, file: Path, progress: Callable[[Progress], object] | None = None) -> None:
         """Writes all that the store holds into one new, portable file."""
         _native.store_dump(self, os.fspath(file), progress)
+
+    def stream_dump(self, visit: Callable[[DumpPiece], object]) -> None:
+        """The same as a stream, until `visit` says no."""
+        _native.store_stream_dump(self, visit)
 
     def backup(self, folder: Path, progress: Callable[[Progress], object] | None = None) -> None:
         """Copies the store into a folder that is missing or empty."""
@@ -1867,6 +1954,10 @@ class Replica(Handle):
         """Serves the store to Redis clients, and sends their writes to the stream."""
         return _native.replica_serve(self, options)
 
+    def supervise(self, options: SupervisorOptions | None = None) -> Supervisor:
+        """A supervisor whose servers send their writes to the stream."""
+        return _native.replica_supervise(self, options)
+
     def close(self) -> None:
         """Leaves the stream and closes the store."""
         _native.replica_close(self)
@@ -1924,6 +2015,56 @@ class Server(Handle):
 
     def stop(self) -> None:
         _native.server_stop(self)
+
+
+class Supervisor(Handle):
+    """The users, TLS, log, metrics and backups that a store's servers share."""
+
+    __slots__ = ()
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    @staticmethod
+    def start(store: Store, options: SupervisorOptions | None = None) -> Supervisor:
+        return _native.supervisor_start(store, options)
+
+    def serve(self, options: ServerOptions) -> Server:
+        """Serves Redis clients, with the supervisor's users, TLS and metrics."""
+        return _native.supervisor_serve(self, options)
+
+    def serve_http(self, options: HttpOptions | None = None) -> HttpServer:
+        return _native.supervisor_serve_http(self, options)
+
+    def reload(self) -> None:
+        """Reads the users and the certificate again."""
+        _native.supervisor_reload(self)
+
+    def ready(self) -> None:
+        """Fails with the reason if the store takes no writes or the replica is stale."""
+        _native.supervisor_ready(self)
+
+    def metrics_text(self) -> str:
+        """In Prometheus's text format."""
+        return _native.supervisor_metrics_text(self)
+
+    def stop(self) -> None:
+        _native.supervisor_stop(self)
+
+
+class HttpServer(Handle):
+    """A server of the JSON API, metrics and the web console."""
+
+    __slots__ = ()
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def port(self) -> int:
+        return _native.http_server_port(self)
+
+    def stop(self) -> None:
+        _native.http_server_stop(self)
 
 
 class Inspector(Handle):

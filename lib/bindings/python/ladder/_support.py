@@ -97,9 +97,8 @@ def bind(classes: dict[str, Any], errors: list[type[Error]]) -> None:
         error.code = classes["Code"](code)
 
     def make_error(code: int, message: bytes) -> Error:
-        return (errors[code - 1] if code <= len(errors) else Error)(
-            message.decode(errors="replace")
-        )
+        kind: type[Error] = errors[code - 1] if code <= len(errors) else Error
+        return kind(message.decode(errors="replace"))
 
     _native.bind(
         classes
