@@ -57,7 +57,9 @@ function Done(): JSX.Element {
 
 function Frame({ session, place }: { session: Session; place: Place }): JSX.Element {
   const may = useMay();
-  const sections = SECTIONS.filter((each) => may(each.request));
+  const sections = SECTIONS.filter((each) =>
+    may(each.request, each.part === "audit" ? "" : undefined),
+  );
   const section = sections.find((each) => each.part === (place.parts[0] || "boards"));
   const Shown = (place.parts[1] ? section?.one : section?.list) ?? NoView;
   const page = address(place.parts);

@@ -25,13 +25,8 @@ Result<BoardView> Call::View(std::string_view name) {
   return static_cast<const BoardView&>(*board);
 }
 
-uint64_t Call::RowsPerRead(uint64_t rows) {
-  if (rows <= kMaxRowsInReply) return kMaxRowsInReply;
-  service::FailInvalid("count must be at most " + std::to_string(kMaxRowsInReply));
-}
-
 bool Call::ShowProgress(const Progress& /*progress*/) {
-  return !shared_.stopping && !net::PeerHasClosed(socket_);
+  return !shared_.stopping && !account_.retired && !net::PeerHasClosed(socket_);
 }
 
 std::vector<Change> Call::Commit(const Batch& batch, const WriteOptions& options) {

@@ -97,7 +97,7 @@ class Client {
         parts[0] == "v1" && parts[1] == "public") {
       const auto read = [&] { return PublicTopJson(core_.store, service::Unescape(parts[2])); };
       if (parts.size() == 3) return Response{.body = read()};
-      StreamChanges(wire_, shared_, read);
+      StreamChanges(wire_, shared_, Audience::kPublic, read);
       return std::nullopt;
     }
     if (Answer own = is_get ? AnswerAboutServer(incoming) : std::nullopt) return own;
@@ -142,8 +142,7 @@ class Client {
   Answer AnswerRequest(const Incoming& incoming, const service::Arguments& arguments) {
     const service::Request& request = *route_->request;
     const auto run = [&] {
-      return Call(shared_, account_->line.user, incoming, stream_.socket())
-          .Answer(request, arguments);
+      return Call(shared_, *account_, incoming, stream_.socket()).Answer(request, arguments);
     };
     if (!route_->streams) return run();
     const auto permit = [&] {
@@ -154,7 +153,7 @@ class Client {
       permit();
       StreamFeed(wire_, shared_, FeedStart(incoming, arguments), permit);
     } else {
-      StreamChanges(wire_, shared_, [&] {
+      StreamChanges(wire_, shared_, Audience::kUsers, [&] {
         permit();
         return run().body;
       });

@@ -14,13 +14,14 @@ struct News {
   bool has_more = false;
 };
 
-void StreamNews(Wire& wire, Shared& shared, std::chrono::milliseconds pause,
+void StreamNews(Wire& wire, Shared& shared, Audience audience, std::chrono::milliseconds pause,
                 const std::function<News()>& look) {
   // It looks at least this often, so that it notices a user who has been removed.
   constexpr auto kLongestSilence = 5s;
   const std::size_t streams = ++shared.streams;
   const detail::ScopeExit leave([&] { --shared.streams; });
-  if (streams > (shared.options.max_connections + 1) / 2)
+  const std::size_t most = (shared.options.max_connections + 1) / 2;
+  if (streams > (audience == Audience::kPublic ? most - most / 4 : most))
     throw Rejection{503, "busy", "this server has as many streams as it takes"};
   const Store& store = shared.core->store;
   uint64_t seen = store.GetMetrics().last_commit;
@@ -52,9 +53,10 @@ void StreamNews(Wire& wire, Shared& shared, std::chrono::milliseconds pause,
 
 }  // namespace
 
-void StreamChanges(Wire& wire, Shared& shared, const std::function<std::string()>& read) {
+void StreamChanges(Wire& wire, Shared& shared, Audience audience,
+                   const std::function<std::string()>& read) {
   std::string sent;
-  StreamNews(wire, shared, 200ms, [&] {
+  StreamNews(wire, shared, audience, 200ms, [&] {
     std::string now = read();
     if (now == sent) return News();
     sent = std::move(now);
@@ -65,7 +67,7 @@ void StreamChanges(Wire& wire, Shared& shared, const std::function<std::string()
 void StreamFeed(Wire& wire, Shared& shared, uint64_t after, const std::function<void()>& permit) {
   constexpr std::size_t kEventsAtOnce = 1000;
   const Store& store = shared.core->store;
-  StreamNews(wire, shared, 20ms, [&] {
+  StreamNews(wire, shared, Audience::kUsers, 20ms, [&] {
     permit();
     const FeedPage page = service::Must(store.ReadFeed(after, kEventsAtOnce));
     const service::Table table =

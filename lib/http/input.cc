@@ -45,6 +45,10 @@ void AddField(const Field& field, const std::string& value, service::Arguments& 
     // Its message starts with the command line's name for the field.
     FailInvalid(field.name + failure.status.message().substr(parameter.name.size()));
   }
+  const bool counts_rows = field.name == "count" || field.name == "top" || field.name == "above" ||
+                           field.name == "below";
+  if (counts_rows && *arguments.Get<uint64_t>(parameter.name) > kMaxRowsInReply)
+    FailInvalid(field.name + " must be at most " + std::to_string(kMaxRowsInReply));
 }
 
 [[noreturn]] void FailUnknownField(const Route& route, const std::string& name) {

@@ -8,6 +8,9 @@
 
 namespace ladder::http {
 
+// For each field that counts rows.
+inline constexpr uint64_t kMaxRowsInReply = 10'000;
+
 struct Field {
   std::string name;  // Such as "id_space" for --id-space.
   const service::Parameter* parameter = nullptr;

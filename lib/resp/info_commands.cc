@@ -122,7 +122,8 @@ void Info(const Call& call) {
   if (all || named("commandstats")) add("Commandstats", CommandFields(*shared.core, false));
   if (all || named("latencystats")) add("Latencystats", CommandFields(*shared.core, true));
   // It reads every board's record, and some clients send a plain INFO on each connection.
-  if (all || named("keyspace")) add("Keyspace", KeyspaceFields(call.keys));
+  if ((all || named("keyspace")) && call.client.user().prefixes.empty())
+    add("Keyspace", KeyspaceFields(call.keys));
   call.replies.Text(text);
 }
 

@@ -31,7 +31,9 @@ class CallContext final : public service::Context {
   }
   const service::User& user() const override { return call_.client.user(); }
   bool forwards() const override { return call_.keys.forwards(); }
-  bool ShowProgress(const Progress& /*progress*/) override { return !call_.shared.stopping; }
+  bool ShowProgress(const Progress& /*progress*/) override {
+    return !call_.shared.stopping && !call_.client.account->retired;
+  }
 
  private:
   std::vector<Change> Commit(const Batch& batch, const WriteOptions& options) override {

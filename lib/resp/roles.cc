@@ -28,8 +28,8 @@ void AssignRole(Command& command) {
   if (IsOneOf(command, {"zrem", "hdel", "zpopmin", "zpopmax", "zmpop"}))
     command.role = Role::kModerator;
   // Games written for Redis send these all day, and without names a note would say little.
-  if (IsOneOf(command, {"del", "unlink", "rename", "zrem", "hdel", "zremrangebyrank",
-                        "zremrangebyscore", "zremrangebylex"})) {
+  if (IsOneOf(command, {"del", "unlink", "rename", "zrem", "hdel", "zpopmin", "zpopmax", "zmpop",
+                        "zremrangebyrank", "zremrangebyscore", "zremrangebylex"})) {
     command.audit = Command::Audit::kForNamedUsers;
   }
   if (IsOneOf(command, {"flushdb", "flushall"})) command.audit = Command::Audit::kAlways;
@@ -43,14 +43,28 @@ bool IsAudited(const Command& command, const Client& client, const Keyspace& key
 
 void NoteIfAudited(const Call& call) {
   if (!IsAudited(call.command, call.client, call.keys)) return;
-  const bool has_key = call.command.keys.first > 0;
+  const Command& command = call.command;
+  const auto note_on = [&](std::string_view board, const std::vector<std::string>& details) {
+    return service::NoteOnBoard(call.keys.store(), call.client.user(), command.name, board,
+                                details);
+  };
+  if (IsOneOf(command, {"del", "unlink"})) {
+    for (const std::string_view key : call.words.subspan(1)) {
+      // A replica may not have seen the key yet.
+      if (call.keys.forwards() || call.keys.Find(key, KeyType::kAny) != nullptr)
+        call.keys.AddNote(note_on(key, {}));
+    }
+    return;
+  }
+  const bool has_key = command.keys.first > 0;
   const Words words = call.words.subspan(has_key ? 2 : 1);
-  std::vector<std::string> rest(words.begin(), words.end());
+  std::vector<std::string> details(words.begin(), words.end());
   std::vector<std::string> members;
-  if (IsOneOf(call.command, {"zrem", "hdel"})) members.swap(rest);
-  if (call.command.name == "flushdb") rest = {"database " + std::to_string(call.client.database)};
-  AuditNote note = service::NoteOnBoard(call.keys.store(), call.client.user(), call.command.name,
-                                        has_key ? call[1] : "", rest);
+  if (IsOneOf(command, {"zrem", "hdel"})) members.swap(details);
+  // Its bounds are ids, which no erasure would find there.
+  if (command.name == "zremrangebylex") details.clear();
+  if (command.name == "flushdb") details = {"database " + std::to_string(call.client.database)};
+  AuditNote note = note_on(has_key ? call[1] : "", details);
   std::erase_if(members, [](const std::string& member) { return !CanBeMember(member); });
   note.members = std::move(members);
   call.keys.AddNote(std::move(note));

@@ -52,6 +52,9 @@ void Permit(const User& user, const Request& request, const Arguments& arguments
   if (arguments.Text("--id-space").starts_with(kOwnIdSpaces))
     PermitRole(user, request.name, Role::kAdmin);
   if (user.prefixes.empty()) return;
+  for (const char* space : {"--id-space", "--voter-space"}) {
+    if (arguments.Has(space)) PermitSubject(user, request.name, arguments.Text(space));
+  }
   const Parameter* subject = SubjectParameter(request);
   if (subject != nullptr && arguments.Has(subject->name)) {
     PermitSubject(user, request.name, arguments.Text(subject->name));

@@ -6,9 +6,9 @@ namespace ladder::service {
 
 Reply Context::Run(const Request& request, const Arguments& arguments) {
   Permit(user(), request, arguments);
-  unaudited_ = &request;
+  request_ = &request;
   arguments_ = &arguments;
-  has_written_ = false;
+  has_written_ = is_noted_ = false;
   try {
     return request.run(arguments, *this);
   } catch (const Failure& failure) {
@@ -24,15 +24,14 @@ Reply Context::Run(const Request& request, const Arguments& arguments) {
 
 std::vector<Change> Context::Write(const Batch& batch, const WriteOptions& options) {
   const std::optional<AuditNote> note =
-      unaudited_ != nullptr ? NoteOf(*unaudited_, *arguments_, user(), OpenStore(), forwards())
-                            : std::nullopt;
+      !is_noted_ ? NoteOf(*request_, *arguments_, user(), OpenStore(), forwards()) : std::nullopt;
   has_written_ = true;
   Batch audited;
   if (note) (audited = batch).Audit(*note);
   std::vector<Change> changes = Commit(note ? audited : batch, options);
   if (changes.size() < batch.size())
     throw Failure{{Code::kOutcomeUnknown, "the writer did not say what each operation did"}};
-  unaudited_ = nullptr;
+  is_noted_ = true;
   return changes;
 }
 

@@ -37,6 +37,8 @@ class Context {
   Reply Run(const Request& request, const Arguments& arguments);
   // The batch names its boards, so that a front can hand it to a replica.
   std::vector<Change> Write(const Batch& batch, const WriteOptions& options);
+  // For a request of many writes, whose last should carry the note as well.
+  void NoteNextWrite() { is_noted_ = false; }
 
   virtual const User& user() const = 0;
   // The first call may open or make the store, so a request checks its arguments before it.
@@ -67,10 +69,11 @@ class Context {
  private:
   virtual std::vector<Change> Commit(const Batch& batch, const WriteOptions& options) = 0;
 
-  // The request that is running, until its first write has landed.
-  const Request* unaudited_ = nullptr;
+  // Of the request that is running.
+  const Request* request_ = nullptr;
   const Arguments* arguments_ = nullptr;
   bool has_written_ = false;
+  bool is_noted_ = false;
 };
 
 }  // namespace ladder::service

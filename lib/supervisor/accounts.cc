@@ -48,6 +48,8 @@ void Accounts::Replace(const std::vector<UserLine>& lines) {
     if (kept == next.end() || kept->second.account != known.account) known.account->retired = true;
   }
   known_ = std::move(next);
+  // What was wrong may be right now.
+  for (auto& [source, penalty] : penalties_) penalty.last_wrong = {};
 }
 
 Accounts::Attempt Accounts::SignIn(std::string_view name, const std::string& secret,
@@ -55,12 +57,14 @@ Accounts::Attempt Accounts::SignIn(std::string_view name, const std::string& sec
   if (anonymous_) return {name == kDefaultUser ? anonymous_ : nullptr};
   constexpr std::size_t kLongerThanAnyName = 128;
   const Source source(peer, name.substr(0, kLongerThanAnyName));
-  const std::optional<Clock::time_point> turn = TakeTurn(source);
+  const Digest digest = DigestOf(secret);
+  const auto [turn, is_known_wrong] = TakeTurn(source, digest);
   while (turn && Clock::now() < *turn && !stopping)
     std::this_thread::sleep_until(std::min(*turn, Clock::now() + kFirstGap));
   if (!turn || stopping) return {.turned_away = true};
-  SignedIn account = Check(source.second, secret);
-  NoteOutcome(source, account != nullptr);
+  if (is_known_wrong) return {};
+  SignedIn account = Check(source.second, secret, digest);
+  NoteOutcome(source, digest, account != nullptr);
   return {std::move(account)};
 }
 
@@ -74,20 +78,20 @@ Accounts::Digest Accounts::DigestOf(const std::string& secret) const {
   return digest;
 }
 
-std::optional<Accounts::Clock::time_point> Accounts::TakeTurn(const Source& source) {
+Accounts::Turn Accounts::TakeTurn(const Source& source, const Digest& digest) {
   const Clock::time_point now = Clock::now();
   const detail::MutexLock lock(mutex_);
   const auto found = penalties_.find(source);
-  if (found == penalties_.end()) return now;
+  if (found == penalties_.end()) return {now};
   Penalty& penalty = found->second;
+  if (digest == penalty.last_wrong) return {now + penalty.gap, true};
   const Clock::time_point turn = std::max(now, penalty.next_turn);
-  if (turn > now + kLongestQueue) return std::nullopt;
+  if (turn > now + kLongestQueue) return {};
   penalty.next_turn = turn + penalty.gap;
-  return turn;
+  return {turn};
 }
 
-SignedIn Accounts::Check(const std::string& name, const std::string& secret) {
-  const Digest digest = DigestOf(secret);
+SignedIn Accounts::Check(const std::string& name, const std::string& secret, const Digest& digest) {
   std::shared_ptr<Account> account;
   std::string hash;
   const auto is_remembered = [&] {
@@ -111,13 +115,14 @@ SignedIn Accounts::Check(const std::string& name, const std::string& secret) {
   return account;
 }
 
-void Accounts::NoteOutcome(const Source& source, bool succeeded) {
+void Accounts::NoteOutcome(const Source& source, const Digest& digest, bool succeeded) {
   const detail::MutexLock lock(mutex_);
   if (succeeded) return static_cast<void>(penalties_.erase(source));
   // The lightest go first, so a flood of new names does not lift a heavy one.
   for (Clock::duration light = kFirstGap; penalties_.size() >= kMostPenalties; light *= 2)
     std::erase_if(penalties_, [&](const auto& entry) { return entry.second.gap <= light; });
   Penalty& penalty = penalties_[source];
+  if (std::exchange(penalty.last_wrong, digest) == digest) return;
   penalty.gap = std::clamp<Clock::duration>(2 * penalty.gap, kFirstGap, kLongestGap);
   penalty.next_turn = std::max(penalty.next_turn, Clock::now() + penalty.gap);
 }

@@ -39,7 +39,8 @@ class Accounts {
   void Replace(const std::vector<UserLine>& lines);
 
   // After a failure, attempts with that name from that peer take turns, ever further apart. So do
-  // right ones, or a guesser could tell from a quick answer and need not wait for the others.
+  // right ones, or a guesser could tell from a quick answer and need not wait for the others. The
+  // same wrong secret again is no guess, and takes no turn: a stale client locks nobody out.
   Attempt SignIn(std::string_view name, const std::string& secret, const std::string& peer,
                  const std::atomic<bool>& stopping);
 
@@ -56,12 +57,17 @@ class Accounts {
   struct Penalty {
     Clock::duration gap{};
     Clock::time_point next_turn{};
+    Digest last_wrong{};
   };
 
   Digest DigestOf(const std::string& secret) const;
-  std::optional<Clock::time_point> TakeTurn(const Source& source);
-  SignedIn Check(const std::string& name, const std::string& secret);
-  void NoteOutcome(const Source& source, bool succeeded);
+  struct Turn {
+    std::optional<Clock::time_point> time;  // Nullopt if it is too far off.
+    bool is_known_wrong = false;
+  };
+  Turn TakeTurn(const Source& source, const Digest& digest);
+  SignedIn Check(const std::string& name, const std::string& secret, const Digest& digest);
+  void NoteOutcome(const Source& source, const Digest& digest, bool succeeded);
 
   const std::string salt_ = NewSecret();
   SignedIn anonymous_;

@@ -70,7 +70,37 @@ TEST_F(ImportForms, GapsFollowTheRowsThatAreChosen) {
                     {"--member", "name", "--score", "x:low:time", "--where", filter});
   };
   EXPECT_THAT(where("b,2:00.0,2,blue\na,+3,2,red\n", "race=2"), HasSubstr("b=2:00.000 a=2:03.000"));
+  EXPECT_THAT(Imported("name,x,team\na,1:00,red\nb,+5,blue\nc,2:00,blue\n",
+                       {"--member", "name", "--score", "x:low", "--where", "team=blue", "--gaps",
+                        "leader"}),
+              HasSubstr("b=1:05.000 c=2:00.000"));
   EXPECT_THAT(where("", "team=blue"), HasSubstr("b=1:01.000 c=1:02.000"));
+}
+
+TEST_F(ImportForms, NoGapCountsFromWhatCannotBeRead) {
+  const auto skipping = [&](const Words& cells) {
+    return ImportedCells(cells, "x:low", {"--skip-bad"});
+  };
+  EXPECT_THAT(skipping({"1:00.0", "+1:02.0s", "00:00:00"}),
+              testing::EndsWith("a=1:00.000 b=2:02.000"));
+  EXPECT_THAT(skipping({"1:00.0", "+5", "0:50*", "+7"}),
+              testing::EndsWith("a=1:00.000 b=1:05.000"));
+  EXPECT_THAT(skipping({"1:00.0 (WR)", "+5", "+1:02"}), HasSubstr("every row is bad"));
+  EXPECT_THAT(skipping({"2.5", "+1.2", "+3.4"}), HasSubstr("Add --gaps leader"));
+}
+
+TEST_F(ImportForms, WhatCouldBeMisreadIsNot) {
+  EXPECT_THAT(ImportedCells({"1.500 €", "900 €"}), HasSubstr("is ambiguous"));
+  EXPECT_THAT(ImportedCells({"$5", "1:05"}, "x:low"), HasSubstr("another unit"));
+  EXPECT_THAT(ImportedCells({"50%", ".615"}), HasSubstr("another unit"));
+  EXPECT_THAT(ImportedCells({"6'2\""}), HasSubstr("is not a number"));
+  EXPECT_THAT(ImportedCells({"58m", "1H30", "1h02:03", "1 hour 2 minutes", "1m23s45ms"}, "x:low"),
+              HasSubstr("e=1:23.045 a=58:00.000 d=1:02:00.000 c=1:02:03.000 b=1:30:00.000"));
+  EXPECT_THAT(Imported("[[A]] a,1\n", {"--member", "1", "--score", "2"}), HasSubstr("[[A]] a=1"));
+  Ok({"create", "sprint", "--score", "t:low:time"});
+  for (const char* time : {"5", "7"}) Ok({"submit", "sprint", time, time});
+  Ok({"import", "copy", "-"}, JsonOf("sprint"));
+  EXPECT_EQ(JsonOf("copy"), JsonOf("sprint"));
 }
 
 TEST_F(ImportForms, GolfIsPlainNumbers) {

@@ -63,6 +63,16 @@ class Api(Served):
             self.ok("POST", "/v1/members/ana/hide", {"reason": reason}, {"Idempotency-Key": "ban"})
         self.assertEqual([row["reason"] for row in self.ok("GET", "/v1/audit")["rows"]], ["first"])
 
+    def test_a_repeated_drop_spares_a_new_series_of_that_name(self):
+        for _ in range(2):
+            self.ok("PUT", "/v1/series/cup", {"every": "manual"})
+            for season in range(1, 40):
+                self.ok("POST", f"/v1/series/cup/seasons/{season}/close")
+            self.ok("DELETE", "/v1/series/cup", None, {"Idempotency-Key": "drop"})
+        self.assertEqual(len(self.ok("GET", "/v1/seasons")["rows"]), 40)
+        self.ok("DELETE", "/v1/series/cup")
+        self.assertEqual(self.ok("GET", "/v1/boards")["rows"][-1]["name"], "arena")
+
     def test_errors_have_a_status_a_code_and_their_cause(self):
         member = f"{ARENA}/members/ana"
         for method, path, body, status, code, cause in [
@@ -72,6 +82,7 @@ class Api(Served):
             ("POST", f"{ARENA}/top", None, 405, "wrong_method", "GET"),
             ("GET", f"{ARENA}/top?count=x", None, 400, "invalid_argument", "count must be"),
             ("GET", f"{ARENA}/top?count=10001", None, 400, "invalid_argument", "at most 10000"),
+            ("GET", f"{member}/screen?above=99999", None, 400, "invalid_argument", "at most 10000"),
             ("GET", f"{ARENA}/top?limit=1", None, 400, "invalid_argument", "has count, offset"),
             ("GET", f"{ARENA}/members/%4", None, 400, "invalid_argument", "%25"),
             ("POST", member, {}, 400, "invalid_argument", '"score" is required'),

@@ -94,14 +94,16 @@ class Limits(Served):
         self.add_user("bo", "admin")
         self.serve("--users=users")
         start = time.monotonic()
-        for _ in range(3):
-            self.assertEqual(self.ask("GET", "/v1/boards", None, basic("ana", "x")).status, 401)
+        for guess in range(3):
+            self.assertEqual(self.ask("GET", "/v1/boards", None, basic("ana", guess)).status, 401)
             self.assertRegex(self.resp()("AUTH", "ana", "x"), "^-WRONGPASS")
-        self.assertEqual(self.ask("GET", "/v1/boards", None, basic("ana", "x")).status, 401)
+        self.assertEqual(self.ask("GET", "/v1/boards", None, basic("ana", "y")).status, 401)
         self.assertGreater(time.monotonic() - start, 1.5)
         guessers = [self.resp() for _ in range(6)]
-        for guesser in guessers:
-            guesser.send(("AUTH", "ana", "x"))
+        for guess, guesser in enumerate(guessers):
+            guesser.send(("AUTH", "ana", guess))
+        for _ in range(300):
+            self.resp().send(("AUTH", "bo", "stale"))
         self.resp("bo")
         self.assertIn("too many failed sign-ins", " ".join(each.receive() for each in guessers))
         self.assertIn('user "ana" from 127.0.0.1', self.logged("sign_in_failed"))

@@ -122,6 +122,7 @@ class Roles(Served):
             ("GET", "/v1/feed/events"),
             ("GET", "/v1/audit?id_space=racing:drivers"),
             ("GET", "/v1/inspect"),
+            ("PUT", "/v1/boards/racing:new?id_space=players"),
             ("GET", "/v1/members/ana"),
             ("POST", "/v1/members/ana/erase"),
             ("POST", "/v1/boards/chess/set-cap?cap=1"),
@@ -188,7 +189,7 @@ class Roles(Served):
         self.ok("POST", "/v1/boards/cup/revert", {"to": "1s", "dry_run": True}, basic("ad"))
         self.assertEqual(self.ask("POST", "/v1/boards/none/seal", None, basic("ad")).status, 404)
         mo("EVAL", "redis.call('ZREM', 'a', 'zelda-7')", 0)
-        ad.send(["ZADD", "a", 3, "cy"], ["DEL", "b"], ["MULTI"], ["DEL", "c"], ["EXEC"])
+        ad.send(["ZADD", "a", 3, "cy"], ["DEL", "none", "b"], ["MULTI"], ["DEL", "c"], ["EXEC"])
         self.assertEqual([ad.receive() for _ in range(5)], [1, 1, "OK", "QUEUED", [1]])
         for step in ["close", "seal", "payout?tier=gold=rank:1", "payout", "ack?position=1"]:
             self.ok("POST", f"/v1/series/cup/seasons/1/{step}", None, basic("ad"))

@@ -34,21 +34,24 @@ constexpr auto kFractions =
                                                                   {" 1/4", ".25"},
                                                                   {" 3/4", ".75"}});
 
-// In seconds. Where one starts with another, the longer comes first.
-constexpr auto kTimeUnits = std::to_array<std::pair<std::string_view, uint64_t>>({{"d", 86'400},
-                                                                                  {"hrs", 3600},
-                                                                                  {"hr", 3600},
-                                                                                  {"h", 3600},
-                                                                                  {"mins", 60},
-                                                                                  {"min", 60},
-                                                                                  {"mn", 60},
-                                                                                  {"m", 60},
-                                                                                  {"secs", 1},
-                                                                                  {"sec", 1},
-                                                                                  {"s", 1},
-                                                                                  {"''", 1},
-                                                                                  {"\"", 1},
-                                                                                  {"'", 60}});
+// In milliseconds.
+constexpr auto kTimeUnits =
+    std::to_array<std::pair<std::string_view, uint64_t>>({{"d", 86'400'000},
+                                                          {"day", 86'400'000},
+                                                          {"h", 3'600'000},
+                                                          {"hr", 3'600'000},
+                                                          {"hour", 3'600'000},
+                                                          {"m", 60'000},
+                                                          {"mn", 60'000},
+                                                          {"min", 60'000},
+                                                          {"minute", 60'000},
+                                                          {"'", 60'000},
+                                                          {"s", 1000},
+                                                          {"sec", 1000},
+                                                          {"second", 1000},
+                                                          {"''", 1000},
+                                                          {"\"", 1000},
+                                                          {"ms", 1}});
 
 std::string_view TakeRun(std::string_view& text, std::string_view characters) {
   const std::string_view run = text.substr(0, text.find_first_not_of(characters));
@@ -104,57 +107,76 @@ bool WithUnit(std::string_view text, Mark mark, Cell& cell) {
   return false;
 }
 
-// 1h 02m 03.5s, 80h 05' 09'', 1'23"456, 1'23.456
-bool Duration(std::string_view text, Mark /*mark*/, Cell& cell) {
+// 1:02.0s
+bool ClockInSeconds(std::string_view text, Mark mark, Cell& cell) {
+  return text.ends_with('s') && SpacedSign(text.substr(0, text.size() - 1), mark, cell) &&
+         IsTime(cell.plain);
+}
+
+// Zero if it is no unit of time. A part without one has the next smaller after an hour or a minute.
+uint64_t SizeOfTimeUnit(std::string_view word, uint64_t last_size) {
+  if (word.empty() || word == ":")
+    return last_size == 3'600'000 || last_size == 60'000 ? last_size / 60 : 0;
+  if (word.size() > 2 && word.ends_with('s')) word.remove_suffix(1);
+  const auto* unit =
+      std::ranges::find_if(kTimeUnits, [&](const auto& each) { return each.first == word; });
+  return unit != kTimeUnits.end() ? unit->second : 0;
+}
+
+// 1h 02m 03.5s, 1 hour 2 minutes, 1h02:03, 80h 05' 09'', 1'23"456
+bool Duration(std::string_view written, Mark /*mark*/, Cell& cell) {
+  const std::string folded = FoldName(written);
+  std::string_view text = folded;
   const std::string sign = TakeSign(text);
-  // A lone 5m may be metres or millions, and a lone 5d or 5' is hardly a result's time.
-  if (std::string_view unit = text; !TakeDigits(unit).empty()) {
-    unit = Trim(unit);
-    if (unit == "m" || unit == "d" || unit == "'") return false;
-  }
-  uint64_t seconds = 0;
+  uint64_t total = 0;
   uint64_t last_size = 0;
   std::string_view last_word;
-  std::string_view fraction;
-  while (!text.empty() && last_size != 1) {
-    const auto count = service::ParseNumber<uint32_t>(TakeDigits(text));
+  std::string fraction;
+  while (!text.empty() && fraction.empty()) {
+    const std::string_view digits = TakeDigits(text);
+    if (text.empty() && (last_word == "\"" || last_word == "''")) {
+      fraction = digits;
+      break;
+    }
     const bool has_mark = text.starts_with('.') || text.starts_with(',');
     if (has_mark) fraction = TakeDigits(text = text.substr(1));
-    text = Trim(text);
-    const auto* unit = std::ranges::find_if(
-        kTimeUnits, [&](const auto& each) { return text.starts_with(each.first); });
-    const bool is_bare = text.empty() && last_size == 60 && (has_mark || last_word != "m");
-    if (!count || (unit == kTimeUnits.end() && !is_bare)) return false;
-    const uint64_t size = is_bare ? 1 : unit->second;
-    const bool overflows = last_size > 0 && std::max(*count, 1U) * size >= last_size;
-    if (overflows || (has_mark && (size != 1 || fraction.empty()))) return false;
-    seconds += *count * size;
+    const std::string_view word = TakeRun(text = Trim(text), "abcdefghijklmnopqrstuvwxyz'\":");
+    const uint64_t size = SizeOfTimeUnit(word, last_size);
+    const auto count = service::ParseNumber<uint32_t>(digits);
+    if (!count || size == 0 || (last_size > 0 && std::max(*count, 1U) * size >= last_size))
+      return false;
+    if (has_mark && (size != 1000 || fraction.empty())) return false;
+    // 8m95 is a long jump, and 6'2" a height.
+    if ((last_word == "m" && word.empty() && !has_mark) || (last_word == "'" && digits.size() != 2))
+      return false;
+    cell.may_be_time = last_size == 0 && (word == "m" || word == "d" || word == "'");
+    total += *count * size;
     last_size = size;
-    last_word = is_bare ? "" : unit->first;
-    text = Trim(text.substr(last_word.size()));
+    last_word = word;
+    text = Trim(text);
   }
-  if (fraction.empty() && (last_word == "\"" || last_word == "''")) fraction = TakeDigits(text);
-  cell.plain = sign + std::to_string(seconds / 3600) + ':' + TwoDigits(seconds / 60 % 60) + ':' +
-               TwoDigits(seconds % 60);
-  if (!fraction.empty()) cell.plain.append(".").append(fraction);
-  return last_size > 0 && text.empty();
+  if (last_size == 1) fraction = std::to_string(1000 + total % 1000).substr(1);
+  cell.plain = sign + std::to_string(total / 3'600'000) + ':' + TwoDigits(total / 60'000 % 60) +
+               ':' + TwoDigits(total / 1000 % 60) + (fraction.empty() ? "" : '.' + fraction);
+  return last_size > 0 && last_word != ":" && text.empty();
 }
 
 // E, even
 bool Par(std::string_view text, Mark /*mark*/, Cell& cell) {
   const std::string word = FoldName(text);
   cell.plain = "0";
+  cell.may_be_time = false;
   cell.is_par = word == "e" || word == "ev" || word == "even" || word == "par";
   return cell.is_par;
 }
 
-constexpr std::array kCellForms = {SpacedSign, Fraction, WithUnit, Duration, Par};
+constexpr std::array kCellForms = {SpacedSign, Fraction, WithUnit, ClockInSeconds, Duration, Par};
 
 }  // namespace
 
 bool ReadCell(std::string_view text, Mark mark, Cell& cell) {
   cell.unit = {};
-  cell.is_par = false;
+  cell.is_par = cell.may_be_time = false;
   if (NormalizeNumber(text, mark, cell.plain)) return true;
   const std::string ascii = ToAsciiForms(Trim(text));
   // What is a number under the other mark, such as 1'234.5, has no second meaning under this one.
@@ -165,7 +187,8 @@ bool ReadCell(std::string_view text, Mark mark, Cell& cell) {
 
 bool IsNumeric(std::string_view text) {
   Cell cell;
-  return (ReadCell(text, Mark::kPoint, cell) || ReadCell(text, Mark::kComma, cell)) && !cell.is_par;
+  return (ReadCell(text, Mark::kPoint, cell) || ReadCell(text, Mark::kComma, cell)) &&
+         !cell.is_par && !cell.may_be_time;
 }
 
 }  // namespace ladder::cli

@@ -39,11 +39,14 @@ void ColumnPlanner::Add(const SourceRow& row) {
 
 void ColumnPlanner::NoteOrder(const SourceRow& row) {
   bool is_tied = !last_scores_.empty();
-  last_scores_.resize(orders_.size());
-  for (std::size_t i = 0; i < orders_.size(); ++i) {
-    const long double score = RoughValue(row[layout_.scores[i].index]);
-    if (is_tied && score != last_scores_[i] && !orders_[i])
-      orders_[i] = score < last_scores_[i] ? Order::kHighFirst : Order::kLowFirst;
+  last_scores_.resize(shown_.size());
+  for (std::size_t i = 0; i < shown_.size(); ++i) {
+    const std::size_t field = layout_.scores[i].index;
+    const long double score = RoughValue(row[field]);
+    if (row.KindOf(field) == SourceRow::Kind::kText && !row[field].ends_with("inf"))
+      shown_[i].type = ColumnType::kTime;
+    if (is_tied && score != last_scores_[i] && !shown_[i].order)
+      shown_[i].order = score < last_scores_[i] ? Order::kHighFirst : Order::kLowFirst;
     is_tied = is_tied && score == last_scores_[i];
     last_scores_[i] = score;
   }
@@ -70,8 +73,9 @@ void ColumnPlanner::CompleteSpecs(std::vector<ScoreSpec>& specs) const {
                                   ". Convert the column to one unit, or choose rows with --where")};
     }
     const Mark mark = MarkOf(i, specs[i]);
+    if (!specs[i].type) specs[i].type = shown_[i].type;
     if (!specs[i].type) surveys_[i].InferType(mark, specs[i]);
-    if (!specs[i].order) specs[i].order = orders_[i];
+    if (!specs[i].order) specs[i].order = shown_[i].order;
   }
 }
 
@@ -93,10 +97,14 @@ std::vector<ColumnPlan> ColumnPlanner::Plans(const std::vector<ScoreSpec>& specs
 
 void ColumnPlanner::SettleGaps(std::size_t column, ColumnPlan& plan) const {
   // --where may choose one race of many, or a few drivers of one.
-  plan.gaps_span_all_rows =
-      !surveys_[column].gaps(true).leader() || request_.gaps == Gaps::kPrevious;
+  const GapSurvey& chosen = surveys_[column].gaps(true);
+  if (!chosen.first_gap()) return;
+  const auto leads = [&](const GapSurvey& rows) {
+    return rows.leader() && rows.leader()->line < chosen.first_gap()->line;
+  };
+  plan.gaps_span_all_rows = !chosen.leader() || request_.gaps == Gaps::kPrevious ||
+                            (!leads(chosen) && leads(surveys_[column].gaps(false)));
   const GapSurvey& survey = surveys_[column].gaps(!plan.gaps_span_all_rows);
-  if (!surveys_[column].gaps(true).first_gap()) return;
   const std::optional<Gaps> gaps = request_.gaps ? request_.gaps : survey.Settle(plan.column);
   if (!gaps) {
     throw Failure{CellError(

@@ -17,7 +17,7 @@ class ColumnPlanner {
       : request_(request),
         layout_(layout),
         surveys_(layout.scores.size()),
-        orders_(surveys_.size()) {}
+        shown_(surveys_.size()) {}
 
   void Add(const SourceRow& row);
 
@@ -37,7 +37,8 @@ class ColumnPlanner {
   const Layout& layout_;
   std::vector<ColumnSurvey> surveys_;
   // An export is sorted, so the first column in which two neighbours differ shows its direction.
-  std::vector<std::optional<Order>> orders_;
+  // It writes times as strings.
+  std::vector<ScoreSpec> shown_;
   std::vector<long double> last_scores_;
 };
 

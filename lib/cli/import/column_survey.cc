@@ -7,7 +7,11 @@ void ColumnSurvey::Add(std::string_view cell, uint64_t line, bool selected, bool
   const bool is_time = point && IsTime(as_point_.plain);
   const bool comma = !is_time && ReadCell(cell, is_exact ? Mark::kPoint : Mark::kComma, as_comma_);
   const Cell& read = point ? as_point_ : as_comma_;
-  if ((!point && !comma) || read.is_par) return;
+  if (!point && !comma) {
+    for (std::size_t i = 0; i <= (selected ? 1U : 0U); ++i) gaps_[i].AddUnreadable(cell, line);
+    return;
+  }
+  if (read.is_par) return;
   has_sign_ |= read.plain[0] == '+' || read.plain[0] == '-';
   gaps_[0].Add(read.plain, cell, line);
   if (selected) {
@@ -15,7 +19,7 @@ void ColumnSurvey::Add(std::string_view cell, uint64_t line, bool selected, bool
     AddUnit(read, cell, line);
   }
   if (!is_time) return AddReadings(cell, line, selected, point, comma);
-  if (!selected) return;
+  if (!selected || read.may_be_time) return;
   std::string& time = as_point_.plain;
   CutToPlaces(time, 3);
   has_time_ = has_time_ || ParseValue({.type = ColumnType::kTime}, time).ok();
@@ -25,13 +29,15 @@ void ColumnSurvey::Add(std::string_view cell, uint64_t line, bool selected, bool
 }
 
 void ColumnSurvey::AddUnit(const Cell& read, std::string_view cell, uint64_t line) {
-  if (read.unit.empty()) {
-    if (!bare_share_ && read.plain.starts_with("0.") && RoughValue(read.plain) > 0)
+  const std::string_view unit = IsTime(read.plain) && !read.may_be_time ? ":" : read.unit;
+  if (unit.empty()) {
+    const bool is_fraction = read.plain.starts_with("0.") || read.plain.starts_with('.');
+    if (!bare_share_ && is_fraction && RoughValue(read.plain) > 0)
       bare_share_ = {line, std::string(cell)};
   } else if (!with_unit_) {
-    unit_ = read.unit;
+    unit_ = unit;
     with_unit_ = {line, std::string(cell)};
-  } else if (read.unit != unit_ && !with_other_unit_) {
+  } else if (unit != unit_ && !with_other_unit_) {
     with_other_unit_ = {line, std::string(cell)};
   }
 }
@@ -58,8 +64,6 @@ void ColumnSurvey::AddReadings(std::string_view cell, uint64_t line, bool select
   if (comma) AddText(Mark::kComma, as_comma, selected);
   if (point != comma) ++reading(point ? Mark::kPoint : Mark::kComma).proofs;
   if (point && comma && selected) {
-    // Prices have no three decimal places, so "$1,500" needs no other sign that it is whole.
-    has_short_whole_ |= as_point_.unit == "$" || as_point_.unit == "£";
     if (!ambiguous_) ambiguous_ = {line, std::string(cell)};
     (as_point.find('.') == std::string::npos ? ambiguous_comma_ : ambiguous_point_) = true;
   }
@@ -92,6 +96,10 @@ std::optional<Mark> ColumnSurvey::SettleMark(char separator, std::optional<Colum
   if (points + commas > 0) return ProvenMark();
   if (nearby) return nearby;
 
+  // Dollars and pounds have commas between thousands. Any other amount could have either mark.
+  if (with_unit_ && unit_ != ":" && unit_ != "%" &&
+      (ambiguous_point_ || unit_ == "$" || unit_ == "£"))
+    return ambiguous_point_ ? std::nullopt : std::optional(Mark::kPoint);
   // Nobody writes seconds with a point between the thousands.
   const bool time = stated ? *stated == ColumnType::kTime : has_time_;
   if (time && !ambiguous_comma_) return Mark::kPoint;

@@ -68,7 +68,7 @@ class ColumnSurvey {
   bool has_time_ = false;
   bool has_sign_ = false;
   std::array<GapSurvey, 2> gaps_;
-  std::string_view unit_;
+  std::string_view unit_;  // A colon for times.
   std::optional<Example> with_unit_;
   std::optional<Example> with_other_unit_;
   std::optional<Example> bare_share_;  // Such as 0.615, which beside 61.5% may mean the same.

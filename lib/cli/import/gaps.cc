@@ -24,6 +24,10 @@ void GapSurvey::Add(std::string_view plain, std::string_view cell, uint64_t line
   }
 }
 
+void GapSurvey::AddUnreadable(std::string_view cell, uint64_t line) {
+  if (!leader_ && !first_gap_ && StartsWithDigit(cell)) leader_ = {line, std::string(cell)};
+}
+
 std::optional<Gaps> GapSurvey::Settle(const Column& column) const {
   if (!leader_ || !first_gap_) return Gaps::kNone;
   // Read as they stand, such values would put the winner behind the others.
@@ -33,7 +37,8 @@ std::optional<Gaps> GapSurvey::Settle(const Column& column) const {
           : !has_minus_ && has_gap_below_leader_ && column.order == Order::kLowFirst;
   if (!may_be_gaps) return Gaps::kNone;
   // Whole numbers may be golf's.
-  const bool is_sure = is_one_race_ && !has_minus_ && column.type != ColumnType::kInt64;
+  const bool is_sure = is_one_race_ && !has_minus_ && column.type != ColumnType::kInt64 &&
+                       (column.type == ColumnType::kTime || last_gap_ < leader_value_);
   return is_sure ? std::optional(Gaps::kLeader) : std::nullopt;
 }
 

@@ -23,6 +23,8 @@ class GapSurvey {
  public:
   // `plain` is the normalized `cell`.
   void Add(std::string_view plain, std::string_view cell, uint64_t line);
+  // Such as "1:30:00.5 (WR)". Its gaps must not pass for times.
+  void AddUnreadable(std::string_view cell, uint64_t line);
 
   // Nullopt if the values could be gaps, but that is not sure.
   std::optional<Gaps> Settle(const Column& column) const;

@@ -73,8 +73,9 @@ class Importer {
     // Where the last to come leads among ties, an export's order comes back only from its end.
     std::optional<RowStack> reversed;
     if (layout_.exported && layout_.is_json() && options_.ties == Ties::kLast) reversed.emplace();
-    ForEachGoodRow(
-        [&](const LoadRow& row) { reversed ? reversed->Push(row) : Must(loader.Add(row)); });
+    ForEachGoodRow([&](const LoadRow& row, const SourceRow& /*source*/) {
+      reversed ? reversed->Push(row) : Must(loader.Add(row));
+    });
     while (reversed && !reversed->empty()) Must(loader.Add(reversed->Pop()));
     // Points that stay with a group need the group first. Otherwise a refused load changes nothing.
     const bool groups_first = std::ranges::any_of(options_.rollups, &Rollup::points_stay);
@@ -89,14 +90,17 @@ class Importer {
     Prepare(store);
     std::vector<std::string> headings = {"member"};
     for (const Column& column : options_.columns) headings.push_back(service::SpecText(column));
+    for (const auto& [grouping, column] : request_.texts.groups) headings.push_back(grouping);
+    if (request_.texts.profile) headings.emplace_back("profile");
     if (request_.texts.metadata) headings.emplace_back("metadata");
     std::vector<service::Row> rows;
-    const uint64_t count = ForEachGoodRow([&](const LoadRow& row) {
+    const uint64_t count = ForEachGoodRow([&](const LoadRow& row, const SourceRow& source) {
       if (rows.size() == kShown) return;
       service::Row& cells =
           rows.emplace_back(service::ScoreDatum(options_.columns, row.score).items);
       cells.emplace(cells.begin(), std::string(row.member));
-      if (row.metadata) cells.push_back(service::UnlessEmpty(std::string(*row.metadata)));
+      for (const SourceColumn& column : layout_.texts)
+        cells.push_back(service::UnlessEmpty(layout_.Decode(source[column.index])));
     });
     bad_.Report(session_);
     session_.Note("nothing was changed. " + Counted(count, "row") +
@@ -112,6 +116,7 @@ class Importer {
       json = ReadJsonStart(input_.stream);
     const bool is_export = json && json->is_export();
     if (is_export && request_.layout.member.empty()) request_.layout.member = "member";
+    if (request_.layout.member.empty() && input_.bytes == 0) FailInvalid("the file is empty");
     if (request_.layout.member.empty())
       FailInvalid("--member is required. See `ladder import --help`.");
     if (store) AdoptBoard(*store);
@@ -124,6 +129,12 @@ class Importer {
     const std::vector<ScoreSpec> stated = request_.flags.scores;
     planner.CompleteSpecs(request_.flags.scores);
     options_ = stored_ ? *stored_ : NewBoardOptions(request_.flags);
+    for (const ScoreSpec& spec : request_.flags.scores) {
+      if (!is_export || stored_ || spec.order) continue;
+      session_.Note("the rows do not show the direction of " + Quote(spec.name) +
+                    ", so it is high first; --score NAME:low says otherwise");
+    }
+    request_.texts.NameGroupings(layout_, options_);
     plans_ = planner.Plans(stated, options_.columns);
     for (const ColumnPlan& plan : plans_) {
       if (plan.gaps == Gaps::kNone || request_.gaps) continue;
@@ -192,7 +203,7 @@ class Importer {
   }
 
   // Gives how many there were.
-  uint64_t ForEachGoodRow(const std::function<void(const LoadRow&)>& visit) {
+  uint64_t ForEachGoodRow(const std::function<void(const LoadRow&, const SourceRow&)>& visit) {
     const std::vector<Filter>& filters = request_.layout.filters;
     RowParser parser(layout_, plans_);
     uint64_t count = 0;
@@ -205,7 +216,7 @@ class Importer {
       if (!status.ok()) return;
       const std::optional<std::string> metadata = request_.texts.MetadataOf(row, layout_);
       parsed->metadata = metadata;
-      visit(*parsed);
+      visit(*parsed, row);
       ++count;
       NoteTaken(*parsed);
     });

@@ -1,6 +1,7 @@
 #include "cli/import/json_rows.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <streambuf>
 
 #include "cli/command.h"
@@ -119,16 +120,17 @@ void AddCell(const JsonField* field, const SourceColumn& column, const Layout& l
 bool JsonStart::is_export() const {
   std::vector<std::string> names;
   for (const JsonField& field : first) names.push_back(field.name);
-  return IsExportHeader(names) && std::ranges::count(names, "score") > 0;
+  return IsExportHeader(names) && std::ranges::count(names, "score") > 0 &&
+         first[1].values.size() == 1 && first[1].values[0].is_number;
 }
 
 const JsonField* JsonStart::Find(std::string_view name) const { return FieldNamed(first, name); }
 
 std::optional<JsonStart> ReadJsonStart(std::istream& stream) {
   std::string opening;
-  for (JsonInput input(stream); opening.size() < 2; input.sbumpc())
-    opening += static_cast<char>(input.PeekPastSpaces());
-  if (opening != "[{" && opening != "[]" && opening != "{\"" && opening != "[[")
+  for (JsonInput input(stream); opening.size() < 3 && input.PeekPastSpaces() != EOF;)
+    opening += static_cast<char>(input.sbumpc());
+  if (opening != "[{\"" && opening != "[]" && opening != "[[\"" && !opening.starts_with("{\""))
     return std::nullopt;
   JsonStart start{opening[0] == '[' ? Layout::Format::kJsonArray : Layout::Format::kJsonLines, {}};
   struct Enough {};
@@ -177,6 +179,7 @@ void ForEachJsonRow(std::istream& stream, const Layout& layout,
   const std::vector<const SourceColumn*> columns = ColumnsOf(layout);
   std::vector<bool> seen(columns.size());
   std::optional<std::string> first_names;
+  bool is_wrapped = false;
   SourceRow row;
   JsonInput input(stream);
   ForEachObject(input, layout.format, [&](const JsonObject& object, uint64_t line) {
@@ -186,6 +189,7 @@ void ForEachJsonRow(std::istream& stream, const Layout& layout,
       for (std::size_t i = 0; i < std::min(object.size(), kNamesShown); ++i)
         names.push_back(Quote(object[i].name));
       first_names = Join(names, ", ");
+      is_wrapped = std::ranges::any_of(object, &JsonField::is_nested);
     }
     row.Start(line);
     const bool is_erased =
@@ -201,8 +205,10 @@ void ForEachJsonRow(std::istream& stream, const Layout& layout,
   });
   const auto missing = std::find(seen.begin(), seen.end(), false);
   if (!first_names || missing == seen.end()) return;
-  FailInvalid("there is no field " + Quote(columns[missing - seen.begin()]->heading) +
-              ": the first object has " + *first_names);
+  FailInvalid(
+      "there is no field " + Quote(columns[missing - seen.begin()]->heading) +
+      ": the first object has " + *first_names +
+      (is_wrapped ? ". If the rows are inside it, take them out, as `jq .NAME FILE` does" : ""));
 }
 
 }  // namespace ladder::cli

@@ -151,9 +151,10 @@ class LayoutFinder {
   static bool ResemblesHeading(std::string_view cell) {
     if (cell.empty() || IsNumeric(cell) || cell.find_first_of("0123456789+-#\\") == 0) return false;
     const std::string word = FoldName(cell);
-    return std::ranges::none_of(std::initializer_list<std::string_view>{"na", "n/a", "nan", "null",
-                                                                        "none", "dnf", "dns", "e"},
-                                [&](std::string_view missing) { return word == missing; });
+    return std::ranges::none_of(
+        std::initializer_list<std::string_view>{"na", "n/a", "nan", "null", "none", "dnf", "dns",
+                                                "e", "even"},
+        [&](std::string_view missing) { return word == missing; });
   }
 
   Attempt WithHeader(const SourceRow& row, bool by_number = false) const {

@@ -21,6 +21,7 @@ bool NormalizeNumber(std::string_view cell, Mark mark, std::string& plain);
 // Replaces typographic signs, spaces and quotes, and full-width forms.
 std::string ToAsciiForms(std::string_view text);
 
+inline bool StartsWithDigit(std::string_view text) { return text.find_first_of("0123456789") == 0; }
 inline bool IsTime(std::string_view plain) { return plain.find(':') != std::string_view::npos; }
 // Of a normalized number, or of a time in seconds. It is only for comparing.
 long double RoughValue(std::string_view plain);

@@ -145,10 +145,15 @@ Result<Value> RowParser::ParseScore(const SourceRow& row, std::size_t column) {
   const bool is_gap = cell_.plain.starts_with('+');
   if (!value.ok()) {
     // A time that cannot be read must not leave its gaps to an earlier one.
-    if (IsNumeric(row[field]) && (!is_gap || plan.gaps == Gaps::kPrevious)) base.reset();
+    if (StartsWithDigit(row[field]) ||
+        (row[field].starts_with('+') && plan.gaps == Gaps::kPrevious))
+      base.reset();
     return value;
   }
-  if (!is_gap && !(base && *value == Value(0))) return *(base = *value);
+  // Timing systems write it for those who did not finish.
+  if (!is_gap && *value == Value(0))
+    return Invalid(Quote(row[field]) + " is neither a result nor a gap; a tie is +0");
+  if (!is_gap) return *(base = *value);
   const std::optional<Value> sum = base ? SumOf(*base, *value) : std::nullopt;
   if (!sum) {
     return Invalid(Quote(row[field]) +
@@ -165,6 +170,9 @@ Result<Value> RowParser::ParseCell(std::string_view cell, Mark mark, const Colum
                    " is not a number; it stands for 0 only among signed whole numbers");
   std::string& plain = cell_.plain;
   const bool is_time = plan.column.type == ColumnType::kTime;
+  if (cell_.may_be_time && !is_time) return Invalid(WhyNotNumeric(cell, plan));
+  if (!cell_.unit.empty() && is_time)
+    return Invalid(Quote(cell) + " is not a time such as 1:27.452");
   std::optional<int> carry;
   if (is_time || (plan.rounds && plan.column.type != ColumnType::kDouble))
     carry = CutToPlaces(plain, is_time ? 3 : plan.column.decimals);
@@ -182,6 +190,10 @@ Result<Value> RowParser::ParseCell(std::string_view cell, Mark mark, const Colum
     return Invalid(Quote(cell) + " has too many digits for a float, and no int or decimal holds " +
                    "the whole column; add :float to --score to take the nearest float");
   }
+  if (std::string cut = plain;
+      !value.ok() && CutToPlaces(cut, plan.column.decimals) && ParseValue(plan.column, cut).ok())
+    return Invalid((plain == cell ? "" : Quote(cell) + " is read as a number, but ") +
+                   value.status().message() + ". --round accepts it");
   if (value.ok() || plain == cell) return value;
   return Invalid(Quote(cell) + " is read as a number, but " + value.status().message());
 }

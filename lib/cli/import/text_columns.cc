@@ -1,6 +1,9 @@
 #include "cli/import/text_columns.h"
 
+#include <algorithm>
+
 #include "cli/import/row_parser.h"
+#include "cli/text.h"
 
 namespace ladder::cli {
 
@@ -12,6 +15,20 @@ std::vector<std::string> TextColumns::References() const {
   if (profile) references.push_back(*profile);
   if (metadata) references.push_back(*metadata);
   return references;
+}
+
+void TextColumns::NameGroupings(const Layout& layout, const BoardOptions& board) {
+  std::vector<std::string> known = board.split_by;
+  for (const Rollup& rollup : board.rollups) known.push_back(rollup.grouping);
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    auto& [grouping, column] = groups[i];
+    if (grouping != column) continue;
+    if (layout.texts[i].by_number) grouping = layout.texts[i].heading;
+    if (grouping.empty())
+      FailInvalid("--group " + Quote(column) + " has no heading; write GROUPING=COLUMN");
+    const auto same = std::ranges::find(known, FoldName(grouping), FoldName);
+    if (same != known.end()) grouping = *same;
+  }
 }
 
 Status TextColumns::Check(const SourceRow& row, const Layout& layout) const {

@@ -18,6 +18,8 @@ struct TextColumns {
   bool describe_players() const { return profile || !groups.empty(); }
 
   // The rest take the layout that was found for those.
+  // A grouping that is named only by its column takes the heading, as the board spells it.
+  void NameGroupings(const Layout& layout, const BoardOptions& board);
   Status Check(const SourceRow& row, const Layout& layout) const;
   std::optional<std::string> MetadataOf(const SourceRow& row, const Layout& layout) const;
   // An empty cell leaves the player's profile or group as it is.

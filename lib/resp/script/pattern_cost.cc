@@ -32,19 +32,19 @@ ByteSet EscapedBytes(unsigned char name) {
   return is_capital ? ~bytes : bytes;
 }
 
-unsigned char TakeByte(std::string_view& text) {
+unsigned char TakeFirst(std::string_view& text) {
   if (text.empty()) return 0;
   return std::exchange(text, text.substr(1))[0];
 }
 
 // Takes one byte, class or set off the pattern.
 ByteSet TakeBytes(std::string_view& pattern) {
-  const unsigned char first = TakeByte(pattern);
+  const unsigned char first = TakeFirst(pattern);
   if (first == '.') return ~ByteSet();
-  if (first == '%') return EscapedBytes(TakeByte(pattern));
+  if (first == '%') return EscapedBytes(TakeFirst(pattern));
   if (first != '[') return ByteSet().set(first);
   const bool inverted = pattern.starts_with('^');
-  if (inverted) TakeByte(pattern);
+  if (inverted) TakeFirst(pattern);
   // The end comes first, and an escape or the first byte cannot be it.
   std::size_t end = 0;
   do {
@@ -53,12 +53,12 @@ ByteSet TakeBytes(std::string_view& pattern) {
   std::string_view rest = std::exchange(pattern, pattern.substr(std::min(end + 1, pattern.size())));
   ByteSet bytes;
   for (const std::size_t after = pattern.size() + 1; rest.size() > after;) {
-    const unsigned char low = TakeByte(rest);
+    const unsigned char low = TakeFirst(rest);
     if (low == '%') {
-      bytes |= EscapedBytes(TakeByte(rest));
+      bytes |= EscapedBytes(TakeFirst(rest));
     } else if (rest.size() > after + 1 && rest[0] == '-') {
-      TakeByte(rest);
-      for (std::size_t byte = low, high = TakeByte(rest); byte <= high; ++byte) bytes.set(byte);
+      TakeFirst(rest);
+      for (std::size_t byte = low, high = TakeFirst(rest); byte <= high; ++byte) bytes.set(byte);
     } else {
       bytes.set(low);
     }
@@ -86,7 +86,7 @@ class Rehearsal {
       const char escaped = pattern.size() > 1 && pattern[0] == '%' ? pattern[1] : '\0';
       Item& item = items_.emplace_back();
       if (pattern[0] == '(' || pattern[0] == ')' || pattern == "$") {
-        item.kind = static_cast<char>(TakeByte(pattern));
+        item.kind = static_cast<char>(TakeFirst(pattern));
         if (item.kind == '(') open.push_back(item.capture = captures++);
         if (item.kind != ')' || open.empty()) continue;
         item.capture = open.back();
@@ -97,11 +97,11 @@ class Rehearsal {
         if (item.kind == '=') item.capture = escaped - '1';
         if (item.kind == 'f') item.bytes = TakeBytes(pattern);
         for (char& end : item.pair)
-          end = item.kind == 'b' ? static_cast<char>(TakeByte(pattern)) : '\0';
+          end = item.kind == 'b' ? static_cast<char>(TakeFirst(pattern)) : '\0';
       } else {
         item.bytes = TakeBytes(pattern);
         if (!pattern.empty() && std::string_view("?*+-").find(pattern[0]) != kNone)
-          item.kind = static_cast<char>(TakeByte(pattern));
+          item.kind = static_cast<char>(TakeFirst(pattern));
       }
       item.cost = 1 + static_cast<int64_t>(before - pattern.size()) / 4;
     }

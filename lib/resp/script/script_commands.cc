@@ -106,6 +106,7 @@ void Script(const Call& call) {
     if (call.size() > 3 || (call.size() == 3 && !call.Is(2, "sync") && !call.Is(2, "async"))) {
       Refuse("SCRIPT FLUSH only support SYNC|ASYNC option");
     }
+    PermitRole(call.client.user(), "script flush", service::Role::kAdmin);
     call.shared.scripts.Clear();
     call.replies.Ok();
   } else {

@@ -108,8 +108,11 @@ Reply RunSeasonPayout(const Arguments& arguments, Context& context) {
 
 Reply RunSeasonDrop(const Arguments& arguments, Context& context) {
   const std::string name = arguments.Text("SERIES");
-  // Ended seasons go first, because there can be more than a commit holds.
-  for (const Season& season : Must(NamedSeries(arguments, context).Seasons())) {
+  // Ended seasons go first if they would make a long commit. A request id can cover only one write.
+  constexpr std::size_t kSeasonsInOneCommit = 32;
+  std::vector<Season> seasons = Must(NamedSeries(arguments, context).Seasons());
+  if (seasons.size() <= kSeasonsInOneCommit || arguments.Has("--request-id")) seasons.clear();
+  for (const Season& season : seasons) {
     if (season.state == SeasonState::kOpen) continue;
     Batch batch;
     batch.DropBoard(season.board);
@@ -122,7 +125,8 @@ Reply RunSeasonDrop(const Arguments& arguments, Context& context) {
   }
   Batch batch;
   batch.DropSeries(name);
-  context.Write(batch, {});
+  context.NoteNextWrite();
+  WriteOne(batch, arguments, context);
   return {Record({{"dropped", name}}), "Dropped " + Quote(name) + " and all its seasons."};
 }
 
@@ -194,7 +198,7 @@ std::vector<Request> SeasonRequests() {
        Access::kBatch,
        "Delete a series and all its seasons",
        {"ladder season drop scores.db daily"},
-       {series},
+       WithRequestId({series}),
        RunSeasonDrop},
   };
 }
