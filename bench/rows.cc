@@ -97,7 +97,7 @@ Figures ChurnRow(Rig& rig) {
   const std::chrono::duration<double> interval(rig.job.churn_seconds / 20);
   double most = 0;
   while (writer.wait_for(interval) == std::future_status::timeout) {
-    most = std::max(most, ReadDisk(rig.setting.folder)["disk_mib"]);
+    most = std::max(most, ReadDiskMebibytes(rig.setting.folder));
   }
   Figures figures = writer.get().ToFigures(kBatchSize);
   figures["most_disk_mib"] = most;
@@ -161,7 +161,7 @@ Figures EnduranceRow(Rig& rig) {
     figures["last_top_us"] = top.Microseconds(0.5);
     keep_most("slowest_top_us", top.Microseconds(0.5));
     keep_most(stage < kStages / 2 ? "early_disk_mib" : "late_disk_mib",
-              ReadDisk(rig.setting.folder)["disk_mib"]);
+              ReadDiskMebibytes(rig.setting.folder));
   }
   return figures;
 }

@@ -65,6 +65,21 @@ std::size_t BytesInPageCache(int file, std::size_t size) {
   return std::min(size, resident * page_bytes);
 }
 
+double SumOverFiles(const std::filesystem::path& folder,
+                    std::size_t (*bytes_of)(int file, std::size_t size)) {
+  double sum = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    const int file = open(entry.path().c_str(), O_RDONLY | O_CLOEXEC);
+    if (file < 0) continue;  // A compaction has just deleted it.
+    struct stat status {};
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
+      sum += static_cast<double>(bytes_of(file, status.st_size));
+    }
+    close(file);
+  }
+  return sum;
+}
+
 }  // namespace
 
 Usage ReadUsage(pid_t server) {
@@ -80,21 +95,15 @@ Figures ReadMemory(pid_t process) {
           {"peak_rss_mib", ReadField(status, "VmHWM:") / 1024}};
 }
 
+double ReadDiskMebibytes(const std::filesystem::path& folder) {
+  return SumOverFiles(folder, [](int, std::size_t size) { return size; }) / kMebibyte;
+}
+
 Figures ReadDisk(const std::filesystem::path& folder) {
-  double bytes = 0;
-  double cached = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    const int file = open(entry.path().c_str(), O_RDONLY | O_CLOEXEC);
-    if (file < 0) continue;  // A compaction has just deleted it.
-    struct stat status {};
-    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
-      bytes += static_cast<double>(status.st_size);
-      cached += static_cast<double>(BytesInPageCache(file, status.st_size));
-    }
-    close(file);
-  }
-  if (bytes == 0) return {};
-  return {{"disk_mib", bytes / kMebibyte}, {"page_cache_percent", 100 * cached / bytes}};
+  const double size = ReadDiskMebibytes(folder);
+  if (size == 0) return {};
+  const double cached = SumOverFiles(folder, BytesInPageCache) / kMebibyte;
+  return {{"disk_mib", size}, {"page_cache_percent", 100 * cached / size}};
 }
 
 double MeasureFsyncMicroseconds(const std::filesystem::path& file) {

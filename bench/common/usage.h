@@ -24,6 +24,9 @@ Usage ReadUsage(pid_t server);
 // "rss_mib" and "peak_rss_mib".
 Figures ReadMemory(pid_t process);
 
+// The size of the folder's files. Cheap enough to watch while measuring, which ReadDisk is not.
+double ReadDiskMebibytes(const std::filesystem::path& folder);
+
 // "disk_mib", and "page_cache_percent": how much of that the kernel holds in memory.
 Figures ReadDisk(const std::filesystem::path& folder);
 

@@ -85,7 +85,7 @@ LeagueFigures MeasureLeagues(Opener open, uint64_t count, const fs::path& folder
           hide / 2,
           reopen / 1e3,
           ReadMemory(getpid()).at("peak_rss_mib"),
-          ReadDisk(folder).at("disk_mib")};
+          ReadDiskMebibytes(folder)};
 }
 
 LeagueFigures MeasureApart(Opener open, uint64_t count, const fs::path& parent) {

@@ -31,15 +31,15 @@ class Abi(unittest.TestCase):
             ),
             [],
         )
-        for changed in [
-            edited(field, []),
-            edited(field, ["field ladder_quota amount 8 int32_t"]),
-            edited(field, [field, "field ladder_quota more 13 bool"]),
-            edited("struct ladder_score 64", ["struct ladder_score 72"]),
-            edited("constant LADDER_BUSY 5", ["constant LADDER_BUSY 6"]),
-            [*NOW, "constant LADDER_MORE 13"],
+        for changed, why in [
+            (edited(field, []), "gone or changed"),
+            (edited(field, ["field ladder_quota amount 8 int32_t"]), "gone or changed"),
+            (edited(field, [field, "field ladder_quota more 13 bool"]), "added within"),
+            (edited("struct ladder_score 64", ["struct ladder_score 72"]), "gone or changed"),
+            (edited("constant LADDER_BUSY 5", ["constant LADDER_BUSY 6"]), "gone or changed"),
+            ([*NOW, "constant LADDER_MORE 13"], "LADDER_ABI_VERSION is the same"),
         ]:
-            self.assertEqual(len(abi.breaks(NOW, changed)), 1)
+            self.assertIn(why, abi.breaks(NOW, changed)[0])
 
     def test_the_library_exports_its_calls_and_nothing_else(self):
         command = [

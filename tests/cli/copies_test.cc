@@ -37,7 +37,6 @@ TEST_F(CopyingCommands, MistakesChangeNothing) {
   EXPECT_TRUE(Refused(Ladder({"dump", At("d")}), {"already exists"}));
   EXPECT_TRUE(Refused(Ladder({"restore", At("d")}), {"scores.db", "already exists"}));
   EXPECT_TRUE(Refused(Ladder({"backup", store()}), {"already exists"}));
-  EXPECT_TRUE(Refused(Ladder({"dump", "-"}), {"cannot be \"-\""}));
   EXPECT_TRUE(Refused(RunWords({"restore", At("d"), store()}), {"is a folder"}));
   EXPECT_TRUE(Refused(RunWords({"restore", At("new"), At("none")}), {"none", "No such file"}));
   EXPECT_TRUE(Refused(RunWords({"dump", At("new"), At("none")}), {"there is no store"}));

@@ -392,7 +392,7 @@ std::vector<fuzz::Target> MakeTargets() {
       {"score-text",
        FuzzScoreText,
        {"\0-1200"s, "\1-1.5e-3", "\1inf", "\6-12.50", "\0031:02:27.452"}},
-      {"lua-pattern", fuzz::FuzzPatternCost, {"(%a+)[^%d-f]-%b()%f[%w]%1.?$\nab (c)ab"}},
+      {"lua-pattern", fuzz::FuzzPatternCost, {"(%a+)[^%d-f]-%b()%f[%w]%1.?$\nab (c)ab", "a*a*a*a*\naaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"}},
       {"dump-bytes", FuzzDumpBytes, {seeds.dump}},
       {"dump-frames", FuzzDumpFrames, {seeds.dump_frames}},
       {"resp",

@@ -120,8 +120,8 @@ TEST_F(Commands, Moderation) {
   wire.Pipe({"ZADD a 2 cheat 1 ana", "ZADD b 5 cheat 4 ana"});
   EXPECT_EQ(wire.Pipe({"LADDER.HIDE cheat", "ZREVRANK a ana", "ZSCORE b cheat"}), "2 | 0 | nil");
   EXPECT_EQ(wire("LADDER.DESCRIBE cheat"),
-            "[hidden 1 entries [[board a metadata  score 2 rank nil] "
-            "[board b metadata  score 5 rank nil]] votes []]");
+            "[hidden 1 entries [[board a metadata  score 2 rank nil value 2] "
+            "[board b metadata  score 5 rank nil value 5]] votes []]");
   EXPECT_EQ(wire.Pipe({"LADDER.UNHIDE cheat", "ZREVRANK a ana", "LADDER.HIDE cheat clans"}),
             "2 | 1 | 0");
   EXPECT_EQ(wire.Pipe({"LADDER.ERASE cheat", "ZCARD a", "LADDER.PURGEVOTES cheat"}), "2 | 1 | 0");

@@ -19,7 +19,7 @@ TEST_F(Safety, OnlyLoopbackGoesWithoutAPassword) {
   // The port is taken, so that not even a broken guard listens there.
   const std::string port = std::to_string(server.port());
   const Ran ran = Shell("env -u LADDER_PASSWORD ladder serve new.db --bind 0.0.0.0 --port " + port);
-  EXPECT_TRUE(Has(ran.err, "give --password-file"));
+  EXPECT_TRUE(Has(ran.err, "give --users or --password-file"));
   for (const char* address : {"0.0.0.0", "::"}) {
     const Status status = resp::Server::Start(store(), {server.port(), address}).status();
     EXPECT_TRUE(Has(status.ToString(), "needs a password")) << address;

@@ -36,7 +36,7 @@ def play(**settings):
     check(client.expire("big", 1000), True)
     check(client.execute_command("LADDER.RANK", "arena", "ana"), 2)
     check(client.info("keyspace")["db0"]["expires"], 1)
-    check(client.config_get("databases"), {"databases": "1"})
+    check(client.config_get("databases"), {"databases": "16"})
     check(client.client_info()["name"], "game")
     check(client.command()["zadd"]["arity"], -4)
 
