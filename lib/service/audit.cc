@@ -31,7 +31,8 @@ std::optional<AuditNote> NoteOf(const Request& request, const Arguments& argumen
       board = arguments.Text(name);
     } else if (name == "MEMBER" || name == "VOTER" || name == "--member") {
       members = values;
-    } else if (name != "--reason" && name != "--id-space" && name != "--request-id" && !values.empty()) {
+    } else if (name != "--reason" && name != "--id-space" && name != "--request-id" &&
+               !values.empty()) {
       if (!parameter.positional()) details.push_back(name);
       if (parameter.type.kind != Type::kFlag) details.push_back(Join(values, " "));
     }

@@ -74,12 +74,15 @@ static ladder_code WriteBatch(ladder_board* board) {
     const ladder_target target = {i % 2 == 0 ? board : NULL, words[1]};
     const char* score = strchr(words[i].data, '=') + 1;
     const ladder_text member = {words[i].data, (size_t)(score - 1 - words[i].data)};
-    operations[i - 2] = *score == 0
-        ? (ladder_operation){LADDER_INIT(ladder_operation), .kind = LADDER_DO_REMOVE, .as.remove = {target, member, NULL}}
-        : (ladder_operation){LADDER_INIT(ladder_operation), .kind = LADDER_DO_SUBMIT, .as.submit = {target, member, ScoreOf(score), NULL}};
+    operations[i - 2] =
+        *score == 0 ? (ladder_operation){LADDER_INIT(ladder_operation), .kind = LADDER_DO_REMOVE,
+                                         .as.remove = {target, member, NULL}}
+                    : (ladder_operation){LADDER_INIT(ladder_operation), .kind = LADDER_DO_SUBMIT,
+                                         .as.submit = {target, member, ScoreOf(score), NULL}};
   }
   ladder_change_list* changes = NULL;
-  const ladder_code code = ladder_store_write(store, (ladder_batch){operations, word_count - 2}, NULL, &changes, NULL);
+  const ladder_code code =
+      ladder_store_write(store, (ladder_batch){operations, word_count - 2}, NULL, &changes, NULL);
   for (size_t i = 0; changes != NULL && i < changes->count; ++i) {
     if (i > 0) printf(" ");
     ShowChange(changes->items[i]);
@@ -95,7 +98,9 @@ static ladder_code OnBoard(ladder_board* board) {
   if (Is(0, "top")) {
     code = ladder_board_top(board, strtoul(words[2].data, NULL, 10), &rows, NULL);
   } else if (Is(0, "around")) {
-    code = ladder_board_around(board, words[2], &(ladder_window){LADDER_INIT(ladder_window), .above = 1, .below = 1}, &rows, NULL);
+    code = ladder_board_around(board, words[2],
+                               &(ladder_window){LADDER_INIT(ladder_window), .above = 1, .below = 1},
+                               &rows, NULL);
   } else if (Is(0, "vote")) {
     code = ladder_board_vote(board, words[2], words[3], NULL, NULL, &change, NULL);
   } else if (Is(0, "rank")) {
@@ -103,9 +108,11 @@ static ladder_code OnBoard(ladder_board* board) {
     code = ladder_board_rank(board, words[2], &rank, NULL);
     rank > 0 ? printf("%" PRIu64, rank) : printf("none");
   } else if (Is(0, "submit")) {
-    const ladder_submit_options options = {LADDER_INIT(ladder_submit_options), .metadata = words[4]};
+    const ladder_submit_options options = {LADDER_INIT(ladder_submit_options),
+                                           .metadata = words[4]};
     const ladder_write_options write = {LADDER_INIT(ladder_write_options), .request_id = words[5]};
-    code = ladder_board_submit(board, words[2], ScoreOf(words[3].data), &options, &write, &change, NULL);
+    code = ladder_board_submit(board, words[2], ScoreOf(words[3].data), &options, &write, &change,
+                               NULL);
   } else {
     code = WriteBatch(board);
   }
@@ -121,12 +128,13 @@ static ladder_code OnBoard(ladder_board* board) {
 
 static ladder_code Create(void) {
   const ladder_column wins = {LADDER_INIT(ladder_column)};
-  const ladder_column time = {LADDER_INIT(ladder_column), .name = ladder_string("time"), .type = LADDER_COLUMN_TYPE_DOUBLE, .order = LADDER_ORDER_LOW_FIRST};
+  const ladder_column time = {LADDER_INIT(ladder_column), .name = ladder_string("time"),
+                              .type = LADDER_COLUMN_TYPE_DOUBLE, .order = LADDER_ORDER_LOW_FIRST};
   const ladder_column* columns[] = {&wins, &time};
-  const ladder_board_options options = {LADDER_INIT(ladder_board_options),
-    .columns = {columns, Is(2, "laps") ? 2 : 0},
-    .op = Is(2, "best") ? LADDER_OP_BEST : LADDER_OP_DEFAULT,
-    .votes = Is(2, "poll") ? LADDER_VOTES_PER_MEMBER : LADDER_VOTES_NONE};
+  const ladder_board_options options = {
+      LADDER_INIT(ladder_board_options), .columns = {columns, Is(2, "laps") ? 2 : 0},
+      .op = Is(2, "best") ? LADDER_OP_BEST : LADDER_OP_DEFAULT,
+      .votes = Is(2, "poll") ? LADDER_VOTES_PER_MEMBER : LADDER_VOTES_NONE};
   return ladder_store_open_board(store, words[1], &options, NULL, NULL);
 }
 
@@ -134,12 +142,14 @@ static ladder_code NextSeason(void) {
   ladder_series* series = NULL;
   ladder_season* before = NULL;
   ladder_season* after = NULL;
-  ladder_code code = ladder_store_open_series(store, words[1], &(ladder_series_options){LADDER_INIT(ladder_series_options)}, &series, NULL);
+  ladder_code code = ladder_store_open_series(
+      store, words[1], &(ladder_series_options){LADDER_INIT(ladder_series_options)}, &series, NULL);
   if (code == LADDER_OK) code = ladder_series_current(series, &before, NULL);
   if (code == LADDER_OK) code = ladder_series_close(series, before->number, NULL, NULL);
   if (code == LADDER_OK) code = ladder_series_current(series, &after, NULL);
   if (code == LADDER_OK) {
-    code = ladder_series_submit(series, ladder_string("winner"), ladder_int((int64_t)after->number), NULL, NULL, NULL, NULL);
+    code = ladder_series_submit(series, ladder_string("winner"), ladder_int((int64_t)after->number),
+                                NULL, NULL, NULL, NULL);
     printf("%" PRIu64, after->number);
   }
   ladder_free(before);
@@ -170,11 +180,13 @@ static ladder_code Answer(ladder_text folder) {
 }
 
 int main(int argc, char** argv) {
-  if (argc != 2 || ladder_store_open(ladder_string(argv[1]), NULL, &store, NULL) != LADDER_OK) return 1;
+  if (argc != 2 || ladder_store_open(ladder_string(argv[1]), NULL, &store, NULL) != LADDER_OK)
+    return 1;
   for (char line[256]; fgets(line, sizeof(line), stdin) != NULL; printf("\n")) {
     memset(words, 0, sizeof(words));
     word_count = 0;
-    for (char* word = strtok(line, " \n"); word != NULL; word = strtok(NULL, " \n")) words[word_count++] = Unescaped(word);
+    for (char* word = strtok(line, " \n"); word != NULL; word = strtok(NULL, " \n"))
+      words[word_count++] = Unescaped(word);
     const ladder_code code = Answer(ladder_string(argv[1]));
     if (code != LADDER_OK) printf("error %d", (int)code);
   }
