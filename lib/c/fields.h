@@ -156,7 +156,7 @@ inline constexpr int kEnumShift = std::same_as<Enum, Op> ? LADDER_OP_SET : 0;
 
 #define LADDER_LAST_CONSTANT(constant, enumerator)                   \
   constexpr auto LastOf(decltype(enumerator)) { return enumerator; } \
-  static_assert(constant == static_cast<int>(enumerator) + kEnumShift<decltype(enumerator)>)
+  static_assert((constant) == static_cast<int>(enumerator) + kEnumShift<decltype(enumerator)>)
 
 LADDER_LAST_CONSTANT(LADDER_NEWER_FORMAT, Code::kNewerFormat);
 LADDER_LAST_CONSTANT(LADDER_COLUMN_TYPE_TIME, ColumnType::kTime);

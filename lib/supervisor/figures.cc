@@ -105,7 +105,8 @@ std::string PrometheusText(Core& core) {
     uint64_t up_to = 0;
     for (std::size_t i = 0; i < counts.buckets.size(); ++i) {
       const std::string end = i < kBucketEnds.size() ? SecondsOfMicro(kBucketEnds[i]) : "+Inf";
-      AddLine(text, "request_duration_seconds_bucket", labels + (",le=\"" + end + '"'),
+      const std::string bound = ",le=\"" + end + '"';
+      AddLine(text, "request_duration_seconds_bucket", labels + bound,
               to_string(up_to += counts.buckets[i]));
     }
     AddLine(text, "request_duration_seconds_sum", labels,
