@@ -23,6 +23,12 @@ example() {
   sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`/!p}" "$source/docs/languages.md"
 }
 
+# use_library_for_go PKG_CONFIG_FOLDER LIBRARY_FOLDER. Go's build cache keeps what pkg-config once
+# said, but tells builds apart by CGO_LDFLAGS.
+use_library_for_go() {
+  export PKG_CONFIG_PATH=$1 LD_LIBRARY_PATH=$2 CGO_LDFLAGS=-L$2
+}
+
 check_example() {
   diff <("$@") <(printf '2\n1 bo 1500\n2 ana 1200\n')
 }
@@ -35,7 +41,7 @@ test_python() {
 
 test_go() {
   require go
-  export PKG_CONFIG_PATH=$build/lib LD_LIBRARY_PATH=$build/lib
+  use_library_for_go "$build/lib" "$build/lib"
   go -C "$here/go" build -o "$scratch/scenario"
   "$here/scenario_test.sh" "$scratch/scenario"
   go -C "$here/go" test -count=1
@@ -73,8 +79,9 @@ test_nuget() {
 test_go_module() {
   require go
   cmake --install "$build" --prefix prefix >/dev/null
-  PKG_CONFIG_PATH=$(find "$scratch/prefix" -name pkgconfig)
-  export PKG_CONFIG_PATH LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..
+  local found
+  found=$(find "$scratch/prefix" -name pkgconfig)
+  use_library_for_go "$found" "$found/.."
   mkdir -p ladder.git/lib/bindings game
   cp -r "$source/lib/bindings/go" ladder.git/lib/bindings
   git init -q -b main ladder.git
