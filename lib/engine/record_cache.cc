@@ -9,14 +9,18 @@ namespace ladder::detail {
 
 std::atomic<const RecordCache::Map::value_type*>& RecordCache::ShortcutTo(
     std::string_view key) const {
-  return shortcuts_[std::hash<std::string_view>()(key) & (shortcuts_.size() - 1)];
+  const std::size_t span = std::bit_ceil(shortcuts_.size());
+  const std::size_t slot = std::hash<std::string_view>()(key) & (span - 1);
+  return shortcuts_[slot < shortcuts_.size() ? slot : slot - span / 2];
 }
 
-void RecordCache::FitShortcuts() {
+void RecordCache::GrowShortcuts() {
   constexpr std::size_t kMostShortcuts = 1 << 20;
-  const std::size_t fitting = std::min(std::bit_ceil(2 * records_.size()), kMostShortcuts);
-  if (fitting <= shortcuts_.size() && fitting >= shortcuts_.size() / 4) return;
-  decltype(shortcuts_)(fitting, shortcuts_.get_allocator()).swap(shortcuts_);
+  while (shortcuts_.size() < std::min(2 * (records_.size() + 1), kMostShortcuts)) {
+    // Half of this slot's keys move to the new one, where Erase would look for them.
+    shortcuts_[shortcuts_.size() - std::bit_floor(shortcuts_.size())] = nullptr;
+    shortcuts_.emplace_back(nullptr);
+  }
 }
 
 const RecordCache::Record* RecordCache::Find(std::string_view key) const {
@@ -55,7 +59,7 @@ RecordCache::Map::iterator RecordCache::Put(Map::iterator hint, std::string_view
   std::optional<std::pmr::string> kept;
   if (value) kept.emplace(*value, records_.get_allocator());
   if (hint == records_.end() || hint->first != key) {
-    FitShortcuts();
+    GrowShortcuts();
     hint = records_.emplace_hint(hint, std::piecewise_construct, std::tuple(key), std::tuple());
   }
   hint->second.value.reset();
@@ -81,10 +85,10 @@ void RecordCache::Erase(Map::iterator record) {
   if (hand_ == record) ++hand_;
   if (auto& shortcut = ShortcutTo(record->first); shortcut == &*record) shortcut = nullptr;
   records_.erase(record);
+  while (shortcuts_.size() > 4 * records_.size() + 1) shortcuts_.pop_back();
 }
 
 std::size_t RecordCache::Sweep() {
-  FitShortcuts();
   const std::size_t visits = CacheClock::VisitsPerTick(records_.size());
   for (std::size_t visit = 0; visit < visits && !records_.empty(); ++visit) {
     if (hand_ == records_.end()) hand_ = records_.begin();

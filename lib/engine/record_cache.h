@@ -4,13 +4,13 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory_resource>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "format/keys.h"
 #include "storage/sort_buffer.h"
@@ -53,13 +53,14 @@ class RecordCache {
                     std::optional<std::string_view> value);
   void Erase(Map::iterator record);
   std::atomic<const Map::value_type*>& ShortcutTo(std::string_view key) const;
-  void FitShortcuts();
+  void GrowShortcuts();
 
   const CacheClock& clock_;
   Map records_;
   // By a key's hash, the record that was last found with it, which spares most searches of the map.
-  // Unlike a hash table it may lose them all, so it grows without a pause. Readers fill it in.
-  mutable std::pmr::vector<std::atomic<const Map::value_type*>> shortcuts_;
+  // Readers fill it in. It grows a slot at a time, by linear hashing: even clearing a new table of
+  // some megabytes would hold the cache's lock for tens of milliseconds.
+  mutable std::pmr::deque<std::atomic<const Map::value_type*>> shortcuts_;
   Map::iterator hand_ = records_.end();
   uint64_t evictions_ = 0;
 };
