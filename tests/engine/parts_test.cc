@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 #include "engine/fixture.h"
+#include "engine/record_cache.h"
 #include "storage/external_sorter.h"
 #include "storage/table_writer.h"
 #include "tree/forest.h"
@@ -155,6 +156,27 @@ TEST(ForestTest, ASlidingWindowKeepsItsTreeSmallAndAnEmptyTreeIsOneNode) {
   for (uint64_t score = 19 * kWindow; score < 20 * kWindow; ++score) change(score, false);
   EXPECT_EQ(tree.root->level, 0);
   EXPECT_EQ(forest.nodes().bytes(), empty_bytes);
+}
+
+TEST(RecordCacheShortcuts, NeverOutliveTheirRecordAsTheTableGrowsAndShrinks) {
+  // It reuses no memory, so a stale shortcut would still find its key.
+  std::pmr::monotonic_buffer_resource memory;
+  const detail::CacheClock clock;
+  detail::RecordCache cache(clock, memory);
+  std::mt19937 random(1);
+  std::vector<bool> is_known(300);
+  for (int step = 0; step < 100'000; ++step) {
+    const bool is_growing = step / 2000 % 2 == 0;
+    const std::size_t changed = random() % is_known.size();
+    is_known[changed] = (random() % 20 != 0) == is_growing;
+    if (is_known[changed]) {
+      cache.Write(std::to_string(changed), "value");
+    } else {
+      cache.Forget(std::to_string(changed));
+    }
+    const std::size_t read = random() % is_known.size();
+    ASSERT_EQ(cache.Find(std::to_string(read)) != nullptr, is_known[read]) << step;
+  }
 }
 
 }  // namespace
