@@ -30,7 +30,10 @@ Status Examine(Remains remains, const Files& files, bool read_only, bool verify_
   Demand(!read_only || life.disk().state().Contents() == files, "a reader changed the files");
   // Without its head file a folder cannot be told from somebody else's.
   const bool foreign = status.code() == Code::kConflict && !files.contains("LADDER");
-  Demand(status.ok() || status.code() == Code::kDamaged || foreign,
+  // Background work can meet the damage first, and then the store stops writing and says why.
+  const bool latched = !read_only && status.code() == Code::kUnavailable &&
+                       status.ToString().find("because of: damaged") != std::string::npos;
+  Demand(status.ok() || status.code() == Code::kDamaged || foreign || latched,
          "damage was reported as " + status.ToString());
   return status;
 }
