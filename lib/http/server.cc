@@ -15,9 +15,8 @@ ServerOptions Settled(ServerOptions options, const supervisor::Core& core) {
       options.patience.count() <= 0 || options.write_timeout.count() <= 0) {
     service::FailInvalid("a server's limits must be above zero");
   }
-  // Far enough to mean never, and near enough for the arithmetic.
   for (auto* span : {&options.patience, &options.write_timeout})
-    *span = std::min<std::chrono::milliseconds>(*span, std::chrono::years(10));
+    *span = net::WithinClockRange(*span);
   options.max_body_bytes = std::min(options.max_body_bytes, SIZE_MAX / 4);
   options.max_connections = net::WithinFileLimit(options.max_connections, 4);
   return options;

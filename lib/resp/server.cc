@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <utility>
 
 #include "ladder/resp.h"
@@ -25,9 +24,8 @@ ServerOptions Settled(ServerOptions options, const supervisor::Core& core) {
                     options.write_timeout.count() > 0 && options.script_timeout.count() > 0 &&
                     options.script_memory_bytes > 0,
                 "a server's limits must be above zero");
-  // Far enough to mean never, and near enough for the clock's arithmetic.
   for (auto* span : {&options.patience, &options.write_timeout, &options.script_timeout}) {
-    *span = std::min<std::chrono::milliseconds>(*span, std::chrono::years(10));
+    *span = net::WithinClockRange(*span);
   }
   options.max_connections = net::WithinFileLimit(options.max_connections, 2);
   return options;

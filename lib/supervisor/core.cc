@@ -25,7 +25,7 @@ SupervisorOptions Validated(SupervisorOptions options) {
     FailInvalid("backups are at least a second apart, and at least one is kept");
   // Far enough to mean never, and near enough for the clock's arithmetic.
   for (auto* span : {&options.backup_every, &options.slow_request})
-    *span = std::clamp<std::chrono::milliseconds>(*span, {}, std::chrono::years(10));
+    *span = net::WithinClockRange(std::max<std::chrono::milliseconds>(*span, {}));
   return options;
 }
 
