@@ -27,7 +27,7 @@ class Arena final : public std::pmr::memory_resource {
   // over them, which the blocks' owner does, since it knows what points to them.
   void* AllocateMovable(std::size_t bytes);
   // Counts only the gaps that have a movable block after them, so that packing comes to an end.
-  bool IsFragmented() const { return closable_gap_bytes_ > mapped_bytes_ / 12 + 2 * kLargestGap; }
+  bool IsFragmented() const { return closable_gap_bytes_ > mapped_bytes_ / 24 + 2 * kLargestGap; }
   // Moves a movable block over the gap before it, and returns where it is now. Null without a gap.
   void* SlideDown(void* memory);
   // The movable block past the gap that follows this one. Null if there is no such pair.

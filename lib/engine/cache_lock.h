@@ -27,7 +27,8 @@ bool SpinUntil(Condition holds, int spins = 2000) {
 }
 
 // Each thread announces itself on a cache line of its own, so readers scale where those of a
-// std::shared_mutex would fight over one counter. Writers go first. Not recursive.
+// std::shared_mutex would fight over one counter. A waiting writer keeps new readers out. Not
+// recursive.
 class CacheLock {
   struct alignas(128) Slot {
     std::atomic<uint32_t> readers = 0;
@@ -40,7 +41,7 @@ class CacheLock {
     explicit Shared(CacheLock& lock) : slot_(lock.slots_[SlotOfThread()]) {
       HeldLocks::Add(LockRank::kCache);
       slot_.readers.fetch_add(1);
-      if (lock.writing_.load() != 0) lock.WaitToRead(slot_);
+      if (lock.closed_.load() != 0) lock.WaitToRead(slot_);
     }
     ~Shared() {
       slot_.readers.fetch_sub(1, std::memory_order_release);
@@ -78,10 +79,12 @@ class CacheLock {
     thread_local const std::size_t slot = threads++ % kSlots;
     return slot;
   }
+  uint32_t BitOf(const Slot& slot) const { return uint32_t{1} << (&slot - slots_.data()); }
   void WaitToRead(Slot& slot);
+  void CloseOnly(uint32_t slots);
 
   std::array<Slot, kSlots> slots_;
-  std::atomic<uint32_t> writing_ = 0;
+  std::atomic<uint32_t> closed_ = 0;  // A bit for each slot whose new readers must wait.
   Mutex writers_{LockRank::kCache};
 };
 

@@ -21,6 +21,17 @@ std::optional<std::size_t> BetterInLeaf(const Leaf& leaf, std::size_t i) {
   return std::nullopt;
 }
 
+// Visits each of the segments once, with the number of times that it is in the list.
+template <typename Visit>
+void CountEach(std::vector<Branch>& segments, Visit visit) {
+  std::ranges::sort(segments);
+  for (auto first = segments.begin(); first != segments.end();) {
+    const auto last = std::upper_bound(first, segments.end(), *first);
+    visit(*first, static_cast<std::size_t>(last - first));
+    first = last;
+  }
+}
+
 }  // namespace
 
 Miss Miss::Of(Branch branch) {
@@ -242,8 +253,12 @@ void CacheView::PlanRoutes(const std::vector<EntryChange>& changes, std::vector<
   if (missed()) return;
   // These arrive while the journal is written.
   Forest::PrefetchFirst(routes);
+  PlanSplits(routes);
+  PlanMerges(routes);
+}
 
-  // Only a segment that could overflow has to be read, because a split needs all of its keys.
+// A split needs all of a segment's keys.
+void CacheView::PlanSplits(std::span<const Route> routes) {
   const std::size_t most = contents_.forest.shape().max_entries;
   std::vector<Branch> incomplete;
   for (const Route& route : routes) {
@@ -251,12 +266,37 @@ void CacheView::PlanRoutes(const std::vector<EntryChange>& changes, std::vector<
     if (route.to.leaf() != nullptr) route.to.leaf()->used.Raise(contents_.clock.tick);
     if (!route.to.is_complete()) incomplete.push_back(route.to);
   }
-  std::ranges::sort(incomplete);
-  for (auto first = incomplete.begin(); first != incomplete.end();) {
-    const auto last = std::upper_bound(first, incomplete.end(), *first);
-    if (first->count() + (last - first) > most) Whole(*first);
-    first = last;
+  CountEach(incomplete, [&](Branch segment, std::size_t arrivals) {
+    if (segment.count() + arrivals > most) Whole(segment);
+  });
+}
+
+// A merge works without them. But until a checkpoint, the disk keeps every entry that has left the
+// merged range, and each read of it would go through them all, more of them after every merge.
+void CacheView::PlanMerges(std::span<const Route> routes) {
+  const TreeShape& shape = contents_.forest.shape();
+  const auto may_shrink = [&](Branch segment) {
+    return segment.count() < shape.min_entries() + routes.size();
+  };
+  std::vector<Branch> shrinking;
+  for (const Route& route : routes) {
+    if (route.from && route.from != route.to && may_shrink(route.from) &&
+        route.from.node->size() > 1) {
+      shrinking.push_back(route.from);
+    }
   }
+  CountEach(shrinking, [&](Branch segment, std::size_t departures) {
+    const uint64_t staying = segment.count() - std::min<uint64_t>(segment.count(), departures);
+    const Branch partner = segment.MergePartner();
+    if (staying >= shape.min_entries() || !shape.Merges(staying, partner.count())) return;
+    Whole(segment);
+    Whole(partner);
+    // If both are drained, they go on to merge with the next.
+    const Branch next{segment.node, segment.index + 1};
+    if (next.index < segment.node->size() && std::ranges::binary_search(shrinking, partner)) {
+      Whole(next);
+    }
+  });
 }
 
 }  // namespace ladder::detail

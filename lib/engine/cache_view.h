@@ -72,7 +72,7 @@ class CacheView final : public View {
   void Expect(TreeId tree, std::string_view id) const;
   // Looks for all of them at once, so that their cache misses and their disk reads go together.
   void Warm(std::span<const TreeMember> members);
-  // Finds where the changes go, and misses whatever Forest::Apply would lack.
+  // Finds where the changes go, and misses their nodes and any segment that could split or merge.
   void PlanRoutes(const std::vector<EntryChange>& changes, std::vector<Route>& routes);
 
   std::vector<Miss> TakeMisses() { return std::move(misses_); }
@@ -94,6 +94,8 @@ class CacheView final : public View {
   // Whether a descent reached a segment, and whether that is complete too. Each notes a miss.
   bool Reached(Branch branch);
   bool Whole(Branch branch);
+  void PlanSplits(std::span<const Route> routes);
+  void PlanMerges(std::span<const Route> routes);
   // The current entries of a passing segment that the cache lacks. Empty for any other branch.
   std::span<const Entry> PassingRows(Branch branch) {
     return passing_ == nullptr ? std::span<const Entry>() : FindPassing(branch);

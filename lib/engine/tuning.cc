@@ -24,7 +24,7 @@ Tuning Tuning::For(const StoreOptions& options) {
   tuning.database.memtable_bytes = std::min(budget / 64, 8 * kMiB);
   tuning.database.journal_file_bytes = std::min(budget / 16, 2 * kMiB);
   // This cap bounds what a restart replays, whatever the budget.
-  tuning.checkpoint_bytes = std::min(budget / 8, 96 * kMiB);
+  tuning.checkpoint_bytes = std::min(budget / 8, 80 * kMiB);
   tuning.database.first_level_bytes =
       std::clamp(4 * tuning.checkpoint_bytes, 32 * kMiB, 256 * kMiB);
   const std::size_t rest = budget - tuning.database.block_cache_bytes -

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "base/error.h"
@@ -28,6 +29,50 @@ std::string_view SharedIdPrefix(TreeId tree, std::span<const Entry> rows) {
   return prefix.value_or("");
 }
 
+// One number for each row, as its excess over the least, in as few bytes as the greatest needs.
+template <typename NumberOf>
+void PutNumbers(std::string& out, std::span<const Entry> rows, NumberOf number_of) {
+  uint64_t least = UINT64_MAX;
+  uint64_t greatest = 0;
+  for (const Entry& row : rows) {
+    least = std::min(least, number_of(row));
+    greatest = std::max(greatest, number_of(row));
+  }
+  const std::size_t width = (std::bit_width(greatest - least) + 7) / 8;
+  PutVarint(out, least);
+  PutByte(out, width);
+  if (width == 0) return;
+  const std::size_t begin = out.size();
+  out.resize(begin + rows.size() * width + kWordBytes);
+  char* at = &out[begin];
+  for (const Entry& row : rows) {
+    StoreWord(at, (number_of(row) - least) << 8 * (kWordBytes - width));
+    at += width;
+  }
+  out.resize(at - out.data());
+}
+
+class PackedNumbers {
+ public:
+  PackedNumbers() = default;
+  PackedNumbers(ByteReader& in, std::size_t rows) : least_(in.Varint()), width_(in.Byte()) {
+    in.Require(width_ <= kWordBytes);
+    // With what follows it, so that nearly every number can be loaded as a whole word.
+    bytes_ = ByteReader(in).Rest();
+    in.Bytes(rows * width_);
+  }
+
+  uint64_t operator[](std::size_t row) const {
+    if (width_ == 0) return least_;
+    return least_ + (PaddedWord(bytes_, row * width_) >> 8 * (kWordBytes - width_));
+  }
+
+ private:
+  uint64_t least_ = 0;
+  std::size_t width_ = 0;
+  std::string_view bytes_;
+};
+
 std::string PagePrefix(PagePart part, TreeId tree) {
   std::string key(1, static_cast<char>(part));
   PutTreePrefix(key, tree);
@@ -41,26 +86,25 @@ void PutRows(std::string& out, TreeId tree, std::span<const Entry> rows) {
   const std::string_view prefix = SharedIdPrefix(tree, rows);
   PutVarint(out, rows.size());
   PutString(out, prefix);
-  const std::size_t begin = out.size();
-  std::size_t most_bytes = rows.size() * (tree.columns() + 2) * kMaxVarintBytes;
-  for (const Entry& row : rows) most_bytes += row.id.size();
-  out.resize(begin + most_bytes);
-  char* at = &out[begin];
-  const Entry* previous = nullptr;
-  for (const Entry& row : rows) {
-    const std::string_view suffix = StoresId(tree, row) ? row.id.substr(prefix.size()) : "";
-    const ScoreWords& score = row.value.score;
-    at = StoreVarint(at, suffix.size() << kRowFlagBits | row.value.flags);
-    at = StoreVarint(at, previous != nullptr ? score[0] - previous->value.score[0]
-                                             : ZigZag(score[0] ^ kMiddleWord));
-    for (std::size_t i = 1; i < tree.columns(); ++i) {
-      at = StoreVarint(at, ZigZag(score[i] ^ kMiddleWord));
-    }
-    if (tree.has_tie_word()) at = StoreVarint(at, ZigZag(row.value.tie));
-    at = CopyShort(suffix, at);
-    previous = &row;
+  const auto suffix = [&](const Entry& row) {
+    return StoresId(tree, row) ? row.id.substr(prefix.size()) : std::string_view();
+  };
+  PutNumbers(out, rows, [&](const Entry& row) {
+    return uint64_t{suffix(row).size()} << kRowFlagBits | row.value.flags;
+  });
+  for (std::size_t i = 0; i < tree.columns(); ++i) {
+    PutNumbers(out, rows,
+               [i](const Entry& row) { return ZigZag(row.value.score[i] ^ kMiddleWord); });
   }
-  out.resize(at - out.data());
+  if (tree.has_tie_word()) {
+    PutNumbers(out, rows, [](const Entry& row) { return ZigZag(row.value.tie); });
+  }
+  const std::size_t begin = out.size();
+  std::size_t end = begin;
+  for (const Entry& row : rows) end += suffix(row).size();
+  out.resize(end);
+  char* at = &out[begin];
+  for (const Entry& row : rows) at = CopyShort(suffix(row), at);
 }
 
 Rows DecodeRows(TreeId tree, std::string_view bytes, std::pmr::memory_resource& memory) {
@@ -70,16 +114,21 @@ Rows DecodeRows(TreeId tree, std::string_view bytes, std::pmr::memory_resource& 
   const std::string_view prefix = in.String();
   in.Require(count >= 1 && count <= kMaxSegmentEntries && prefix.size() <= kMaxIdBytes);
   Rows rows(count, &memory);
+  const PackedNumbers leads(in, count);
+  for (std::size_t column = 0; column < tree.columns(); ++column) {
+    const PackedNumbers scores(in, count);
+    for (std::size_t i = 0; i < count; ++i) {
+      rows[i].value.score[column] = UnZigZag(scores[i]) ^ kMiddleWord;
+    }
+  }
+  const PackedNumbers ties = tree.has_tie_word() ? PackedNumbers(in, count) : PackedNumbers();
   auto* ids = static_cast<char*>(memory.allocate(count * prefix.size() + in.remaining(), 1));
   const Entry* previous = nullptr;
-  for (Entry& row : rows) {
-    const uint64_t lead = in.Varint();
+  for (std::size_t i = 0; i < count; ++i) {
+    Entry& row = rows[i];
+    const uint64_t lead = leads[i];
     row.value.flags = lead % (1U << kRowFlagBits);
-    ScoreWords& score = row.value.score;
-    score[0] = previous != nullptr ? previous->value.score[0] + in.Varint()
-                                   : UnZigZag(in.Varint()) ^ kMiddleWord;
-    for (std::size_t i = 1; i < tree.columns(); ++i) score[i] = UnZigZag(in.Varint()) ^ kMiddleWord;
-    if (tree.has_tie_word()) row.value.tie = UnZigZag(in.Varint());
+    row.value.tie = UnZigZag(ties[i]);
     const std::string_view suffix = in.Bytes(lead >> kRowFlagBits);
     if (StoresId(tree, row)) {
       row.id = {ids, prefix.size() + suffix.size()};

@@ -18,6 +18,9 @@ struct TreeShape {
   std::size_t min_children() const { return std::max<std::size_t>(2, max_children / 4); }
   std::size_t packed_entries() const { return max_entries * 3 / 4; }
   std::size_t packed_children() const { return max_children * 3 / 4; }
+  bool Merges(uint64_t small, uint64_t neighbour) const {
+    return small == 0 || small + neighbour <= packed_entries();
+  }
 
   // A stored segment's delta is folded into its page once it has more changes than this. It varies
   // with the page's checksum, or all the segments of a load would fill and fold at the same time.

@@ -123,13 +123,17 @@ rocksdb::BlockBasedTableOptions TableOptions(Family family, const DatabaseOption
   table.format_version = 5;
   table.checksum = rocksdb::kXXH3;
   table.block_cache = cache;
+  if (family == Family::kOrder) {
+    table.block_size = 1536;  // A usual page gets a block to itself.
+    // A lookup asks the filter of every newer file, and those of pages are small enough to keep.
+    table.metadata_cache_options.unpartitioned_pinning = rocksdb::PinningTier::kAll;
+  }
   table.block_size = std::min<uint64_t>(table.block_size, settings.table_file_bytes / 2);
   // Indexes and filters count against the budget, and are read a piece at a time.
   table.cache_index_and_filter_blocks = true;
   table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
   if (family != Family::kJournal) {
     table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
-    // A filter in pieces takes two lookups in the cache. That of a file of pages is small.
     table.partition_filters = family != Family::kOrder;
   }
   return table;
@@ -221,7 +225,7 @@ RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& setti
 void RocksHandles::FitCache() {
   uint64_t stored = 0;
   db->GetAggregatedIntProperty("rocksdb.live-sst-files-size", &stored);
-  cache->SetCapacity(std::min(most_cached_bytes, 8 * kMiB + stored / 48));
+  cache->SetCapacity(std::min(most_cached_bytes, 4 * kMiB + stored / 48));
 }
 
 RocksHandles::~RocksHandles() { Close().PermitUncheckedError(); }

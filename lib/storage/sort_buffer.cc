@@ -4,6 +4,7 @@
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <tuple>
 
+#include "base/prefetch.h"
 #include "format/bytes.h"
 
 namespace ladder::detail {
@@ -86,8 +87,8 @@ Mutation SortBuffer::operator[](std::size_t index) const {
   constexpr std::size_t kLookAhead = 16;
   if (index + kLookAhead < items_.size()) {
     const Item& later = items_[index + kLookAhead];
-    __builtin_prefetch(chunks_[later.chunk].get() + later.offset);
-    __builtin_prefetch(chunks_[later.chunk].get() + later.offset + 40);
+    Prefetch(chunks_[later.chunk].get() + later.offset);
+    Prefetch(chunks_[later.chunk].get() + later.offset + 40);
   }
   return At(items_[index]);
 }

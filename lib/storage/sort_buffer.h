@@ -23,20 +23,16 @@ class SortBuffer {
   void Add(std::string_view key, std::optional<std::string_view> value);
   // Equal keys keep the order in which they were added.
   void Sort();
-  // Leaves only the newest mutation of each key, and not even that if `cancels(oldest, newest)`.
+  // Leaves only the newest mutation of each key. Of a key with several, it leaves none if
+  // `cancels(oldest, newest)`.
   template <typename Cancels>
   void SortAndKeepNewest(Cancels cancels) {
     Sort();
     std::size_t kept = 0;
-    for (std::size_t i = 0; i < size();) {
-      const Mutation oldest = (*this)[i];
-      Mutation newest = oldest;
-      for (++i; i < size(); ++i) {
-        const Mutation next = (*this)[i];
-        if (next.key != oldest.key) break;
-        newest = next;
-      }
-      if (!cancels(oldest, newest)) items_[kept++] = items_[i - 1];
+    for (std::size_t i = 0; i < size(); ++i) {
+      const std::size_t oldest = i;
+      while (i + 1 < size() && HaveOneKey(items_[i], items_[i + 1])) ++i;
+      if (i == oldest || !cancels(At(items_[oldest]), At(items_[i]))) items_[kept++] = items_[i];
     }
     items_.resize(kept);
   }
@@ -68,6 +64,9 @@ class SortBuffer {
   using Chunk = std::unique_ptr<char, FreeChunk>;
 
   Mutation At(const Item& item) const;
+  bool HaveOneKey(const Item& a, const Item& b) const {
+    return a.high == b.high && a.low == b.low && At(a).key == At(b).key;
+  }
   void SortFrom(Item* begin, Item* end, std::size_t depth);
 
   std::vector<Item, SystemAllocator<Item>> items_;

@@ -200,9 +200,9 @@ void Forest::Rebalance(Tree& tree, std::string_view key) {
 void Forest::MergeSegment(Branch segment) {
   Node& node = *segment.node;
   if (node.size() == 1) return;
-  const Branch left{&node, segment.index > 0 ? segment.index - 1 : 0};
-  const Branch right{&node, left.index + 1};
-  if (segment.count() > 0 && left.count() + right.count() > shape_.packed_entries()) return;
+  const Branch partner = segment.MergePartner();
+  if (!shape_.Merges(segment.count(), partner.count())) return;
+  const auto [left, right] = std::minmax(segment, partner);
   nodes_.Touch(node);
   NoteBoundary(node, right.label().boundary, /*added=*/false);
   leaves_.Absorb(left, right);

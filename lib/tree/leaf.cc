@@ -109,7 +109,7 @@ std::size_t Leaf::NextMatch(uint64_t hash, std::size_t begin) const {
 
 std::optional<std::size_t> Leaf::Find(uint64_t hash, std::string_view id) const {
   for (std::size_t i = NextMatch(hash, 0); i < size_; i = NextMatch(hash, i + 1)) {
-    __builtin_prefetch(Scores() + i * score_width_);
+    Prefetch(Scores() + i * score_width_);
     if (HasId(i, id)) return i;
   }
   return std::nullopt;

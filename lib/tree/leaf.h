@@ -11,6 +11,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/prefetch.h"
 #include "format/entry.h"
 #include "tree/cache_clock.h"
 #include "tree/search.h"
@@ -117,12 +118,12 @@ class Leaf {
   }
   void PrefetchScores() const { Prefetch(Scores(), std::size_t{size_} * score_width_); }
   void PrefetchEntry(std::size_t i) const {
-    __builtin_prefetch(Scores() + i * score_width_);
-    __builtin_prefetch(Tail(i));
-    __builtin_prefetch(Tail(i) + 15);
+    Prefetch(Scores() + i * score_width_);
+    Prefetch(Tail(i));
+    Prefetch(Tail(i) + 15);
   }
   void PrefetchFreeTail() const {
-    __builtin_prefetch(Tails() + (hole_ != 0 ? hole_ >> kFingerprintBits : tails_end_));
+    Prefetch(Tails() + (hole_ != 0 ? hole_ >> kFingerprintBits : tails_end_));
   }
 
   Node* parent = nullptr;

@@ -45,7 +45,7 @@ std::optional<CachedEntry> LeafCache::Find(TreeId tree, std::string_view id, uin
     leaf->PrefetchSlots();
     if (leaf->tree() != tree) return false;
     // A rank and a move both go on to the segment's count.
-    __builtin_prefetch(leaf->parent->before.data() + leaf->index);
+    Prefetch(leaf->parent->before.data() + leaf->index);
     if (const std::optional<std::size_t> index = leaf->Find(hash, id)) found = {leaf, *index};
     return found.has_value();
   });
@@ -124,7 +124,7 @@ std::span<const uint64_t> LeafCache::HashesOf(TreeId tree, std::span<const LeafE
   for (std::size_t i = 0; i < entries.size(); ++i) {
     if (!wanted(entries[i])) continue;
     hashes_[i] = Hash(tree, entries[i].id);
-    index_.Prefetch(hashes_[i]);
+    index_.PrefetchHome(hashes_[i]);
   }
   return hashes_;
 }
@@ -161,6 +161,7 @@ uint32_t LeafCache::Erase(Branch segment, const Entry& entry, uint64_t hash) {
 
 void LeafCache::Move(Branch from, Branch to, const EntryChange& change, uint64_t hash) {
   Tree& tree = *(from ? from : to).node->tree;
+  if (from && !from.is_complete()) from.label().departures.Add(*change.before);
   const uint32_t indexed_in = from ? Erase(from, {change.id, *change.before}, hash) : 0;
   if (from && from.is_complete()) {
     Fail(Code::kDamaged, "the journal moves an entry that the count tree does not hold");
@@ -213,31 +214,39 @@ std::pmr::vector<LeafEntry> LeafCache::Complete(
     if (std::is_neq(order)) all.push_back({entry});
   }
   all.insert(all.end(), cached, here.end());
-  // Every current entry is among them, so if the count is right, none is stale.
-  if (all.size() > segment.count()) DropStale(tree, all, all.size() - segment.count(), was_removed);
+  const Departures departures = segment.label().departures;
+  DropStale(segment, all, was_removed,
+            [&](const Entry& row) { return departures.MayHold(row.value); });
+  DropStale(segment, all, was_removed, [](const Entry& /*row*/) { return true; });
   if (all.size() == segment.count()) return all;
   Fail(Code::kDamaged, "a segment holds " + std::to_string(all.size()) +
                            " entries and is counted as " + std::to_string(segment.count()));
 }
 
-void LeafCache::DropStale(TreeId tree, std::pmr::vector<LeafEntry>& entries, std::size_t count,
-                          const std::function<bool(std::string_view id)>& was_removed) const {
-  std::array<uint64_t, 32> hashes{};
-  for (std::size_t end = entries.size(); end > 0 && count > 0;) {
-    const std::size_t begin = end - std::min(end, hashes.size());
-    for (std::size_t i = begin; i < end; ++i) {
-      index_.Prefetch(hashes[i - begin] = Hash(tree, entries[i].id));
+template <typename IsSuspect>
+void LeafCache::DropStale(Branch segment, std::pmr::vector<LeafEntry>& entries,
+                          const std::function<bool(std::string_view id)>& was_removed,
+                          IsSuspect is_suspect) const {
+  const TreeId tree = segment.node->tree->id;
+  std::size_t excess = entries.size() - std::min<std::size_t>(entries.size(), segment.count());
+  // Every current entry is among them, so if the count is right, none is stale.
+  if (excess == 0) return;
+  std::array<std::pair<LeafEntry*, uint64_t>, 32> suspects;
+  for (auto next = entries.begin(); next != entries.end() && excess > 0;) {
+    std::size_t count = 0;
+    for (; next != entries.end() && count < suspects.size(); ++next) {
+      if (IsIndexed(*next) || !is_suspect(*next)) continue;
+      suspects[count] = {&*next, Hash(tree, next->id)};
+      index_.PrefetchHome(suspects[count++].second);
     }
-    for (; end > begin && count > 0; --end) {
-      const auto entry = entries.begin() + static_cast<std::ptrdiff_t>(end - 1);
-      if (IsIndexed(*entry)) continue;
-      if (Find(tree, entry->id, hashes[end - 1 - begin]) ||
-          (was_removed && was_removed(entry->id))) {
-        entries.erase(entry);
-        --count;
-      }
+    for (std::size_t i = 0; i < count && excess > 0; ++i) {
+      const auto [entry, hash] = suspects[i];
+      if (!Find(tree, entry->id, hash) && !(was_removed && was_removed(entry->id))) continue;
+      entry->value.flags = kRemovedRow;
+      --excess;
     }
   }
+  std::erase_if(entries, IsRemoved);
 }
 
 void LeafCache::IndexAll(Branch segment) {
@@ -301,7 +310,7 @@ void LeafCache::Evict(Leaf& leaf) {
     if (is_dirty(i)) {
       entries_.push_back({KeepRow(entry, ids_), leaf.Fingerprint(i), leaf.Mark(i)});
     } else {
-      index_.Prefetch(hashes_.emplace_back(Hash(leaf.tree(), entry.id)));
+      index_.PrefetchHome(hashes_.emplace_back(Hash(leaf.tree(), entry.id)));
     }
   }
   if (entries_.size() == leaf.size()) return;
@@ -316,7 +325,7 @@ void LeafCache::Evict(Leaf& leaf) {
 bool LeafCache::Sweep() {
   if (++hand_ >= leaves_.size()) hand_ = 0;
   constexpr std::size_t kLookAhead = 4;
-  if (hand_ + kLookAhead < leaves_.size()) __builtin_prefetch(leaves_[hand_ + kLookAhead]);
+  if (hand_ + kLookAhead < leaves_.size()) Prefetch(leaves_[hand_ + kLookAhead]);
   Leaf* leaf = leaves_[hand_];
   if (leaf != nullptr && clock_.IsIdle(leaf->used)) Evict(*leaf);
   if (++visits_in_tick_ < CacheClock::VisitsPerTick(leaves_.size())) return false;

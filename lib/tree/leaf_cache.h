@@ -36,7 +36,7 @@ class LeafCache {
 
   std::optional<CachedEntry> Find(TreeId tree, std::string_view id, uint64_t hash) const;
   // Three steps of Find that only start its cache misses, so that those of many ids overlap.
-  void PrefetchIndex(uint64_t hash) const { index_.Prefetch(hash); }
+  void PrefetchIndex(uint64_t hash) const { index_.PrefetchHome(hash); }
   void PrefetchLeaf(uint64_t hash) const;
   void PrefetchEntry(uint64_t hash) const;
 
@@ -85,8 +85,11 @@ class LeafCache {
   void Release(Branch segment);
   uint32_t Erase(Branch segment, const Entry& entry, uint64_t hash);
   void Insert(Branch segment, const LeafEntry& entry);
-  void DropStale(TreeId tree, std::pmr::vector<LeafEntry>& entries, std::size_t count,
-                 const std::function<bool(std::string_view id)>& was_removed) const;
+  // Drops suspects that are stale, until the segment's count is reached.
+  template <typename IsSuspect>
+  void DropStale(Branch segment, std::pmr::vector<LeafEntry>& entries,
+                 const std::function<bool(std::string_view id)>& was_removed,
+                 IsSuspect is_suspect) const;
   void Reindex(std::span<const LeafEntry> entries, TreeId tree, uint32_t from, uint32_t to);
   void Evict(Leaf& leaf);
   // Of those for which `wanted` holds, with the index's cache misses started.

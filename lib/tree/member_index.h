@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "base/arena.h"
+#include "base/prefetch.h"
 
 namespace ladder::detail {
 
@@ -35,9 +36,9 @@ class MemberIndex {
     }
   }
 
-  void Prefetch(uint64_t hash) const {
+  void PrefetchHome(uint64_t hash) const {
     const Shard& shard = shards_[ShardOf(hash)];
-    if (shard.size != 0) __builtin_prefetch(shard.slots + shard.Home(TagOf(hash)));
+    if (shard.size != 0) Prefetch(shard.slots + shard.Home(TagOf(hash)));
   }
 
  private:

@@ -106,8 +106,8 @@ Node* Tree::LastNodeTowards(std::string_view key) const {
 
 Branch Branch::Holding(Node& node, std::string_view key) {
   const Branch branch{&node, node.ChildHolding(key)};
-  __builtin_prefetch(&branch.child());
-  __builtin_prefetch(&node.before[branch.index]);
+  Prefetch(&branch.child());
+  Prefetch(&node.before[branch.index]);
   return branch;
 }
 

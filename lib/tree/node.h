@@ -8,6 +8,8 @@
 //     equals the segment's count.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -36,10 +38,28 @@ struct Child {
   NodePointer node;      // Above it, if the node is in memory.
 };
 
+// A hint of the last few entries that left a segment while it was incomplete. The disk may still
+// have them there, and with this they are found without a lookup for every row.
+class Departures {
+ public:
+  void Add(const EntryValue& value) { marks_ = {MarkOf(value), marks_[0], marks_[1], marks_[2]}; }
+  bool MayHold(const EntryValue& value) const {
+    return std::ranges::count(marks_, MarkOf(value)) > 0;
+  }
+
+ private:
+  static uint16_t MarkOf(const EntryValue& value) {
+    return static_cast<uint16_t>(value.score[0] * 31 + value.tie);
+  }
+
+  std::array<uint16_t, 4> marks_{};
+};
+
 // The part of a child that a descent seldom reads, kept apart so that it stays out of its way.
 struct ChildLabel {
   std::string boundary;
   uint64_t node_id = 0;
+  Departures departures{};
 };
 
 // A child on its way from one node to another.
@@ -113,11 +133,13 @@ struct Branch {
 
   explicit operator bool() const { return node != nullptr; }
   Child& child() const { return node->children[index]; }
-  const ChildLabel& label() const { return node->labels[index]; }
+  ChildLabel& label() const { return node->labels[index]; }
   Leaf* leaf() const { return child().leaf; }
   uint64_t count() const { return node->CountOf(index); }
   bool is_segment() const { return node->level == 0; }
   bool is_complete() const { return count() == (leaf() != nullptr ? leaf()->size() : 0); }
+  // For a segment that is not its node's only one.
+  Branch MergePartner() const { return {node, index > 0 ? index - 1 : 1}; }
 
   // The entries of the whole tree that are left of it.
   uint64_t EntriesBefore() const {

@@ -1,18 +1,9 @@
-// Searching and prefetching flat arrays. A hot operation costs its cache misses and its
-// mispredicted branches, and little else.
+// Searching a flat array with no branch to mispredict.
 #pragma once
 
 #include <cstddef>
 
 namespace ladder::detail {
-
-inline constexpr std::size_t kCacheLineBytes = 64;
-
-inline void Prefetch(const void* begin, std::size_t bytes) {
-  for (std::size_t offset = 0; offset < bytes; offset += kCacheLineBytes) {
-    __builtin_prefetch(static_cast<const char*>(begin) + offset);
-  }
-}
 
 // How many of the indexes [0, size) satisfy `is_before`, which must hold for a prefix of them.
 template <typename IsBefore>

@@ -115,7 +115,9 @@ TEST(Format, TheDocumentedExampleIsWhatIsStored) {
             "00"
             "0000000000000000"
             "0103616e61"
-            "01e11204");
+            "0100"
+            "e11200"
+            "0400");
   EXPECT_EQ(stored(Family::kRecords, "6d0129616e61"), "726564");
   EXPECT_EQ(stored(Family::kRecords, "63012900"), "000001000001");
 }

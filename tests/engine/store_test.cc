@@ -152,6 +152,30 @@ TEST_F(StoreTest, ColdWritesAndSharedRanksOfTiesReadNoSegment) {
   EXPECT_LT(sparse, store_.GetMetrics().cache_bytes / 5);
 }
 
+// Otherwise every read of the merged segment would go through all the removed entries on the disk.
+TEST_F(StoreTest, ColdSegmentsAreReadBeforeTheyMerge) {
+  constexpr int kMembers = 10'000;
+  constexpr int kRemoved = 20 * 128;
+  Fill("arena", kMembers);
+  Reopen();
+  for (int i = 1; i <= kRemoved; ++i) Must(board_.Remove(Player(kMembers - i)));
+  const uint64_t misses = store_.GetMetrics().cache_misses;
+  EXPECT_EQ(Names(Must(board_.Top(1))), Player(kMembers - kRemoved - 1));
+  EXPECT_EQ(store_.GetMetrics().cache_misses, misses);
+}
+
+// The hint of a segment's departures holds four.
+TEST_F(StoreTest, AColdSegmentLeavesOutAnyNumberOfMembersThatHaveMoved) {
+  Fill("arena", 2000);
+  Reopen();
+  for (int moved = 0; moved < 9; ++moved) {
+    const int best = 1999 - 128 * moved;
+    for (int i = 0; i < moved; ++i) Must(board_.Submit(Player(best - i), -1, Op::kSet));
+    const uint64_t before = 128 * moved - moved * (moved - 1) / 2;
+    EXPECT_EQ(Names(Must(board_.Page(before, 1))), Player(best - moved));
+  }
+}
+
 TEST_F(StoreTest, ANonblockingReadIsFetchedInTheBackground) {
   Fill("arena", 10'000);
   Reopen();

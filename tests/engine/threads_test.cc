@@ -3,10 +3,13 @@
 #include <atomic>
 #include <bit>
 #include <functional>
+#include <future>
+#include <latch>
 #include <random>
 #include <set>
 #include <thread>
 
+#include "engine/cache_lock.h"
 #include "engine/fixture.h"
 
 namespace ladder::test {
@@ -56,6 +59,34 @@ class ThreadsTest : public StoreFixture {
     EXPECT_EQ(total, members * (members - 1) / 2);
   }
 };
+
+TEST(CacheLockTest, AWriterThatWaitsForASlowReaderLetsOthersRead) {
+  detail::CacheLock lock;
+  std::latch slow_is_in(1);
+  std::latch slow_may_leave(1);
+  std::atomic<bool> written = false;
+  const std::jthread slow([&] {
+    const detail::CacheLock::Shared shared(lock);
+    slow_is_in.count_down();
+    slow_may_leave.wait();
+  });
+  slow_is_in.wait();
+  std::jthread writer([&] {
+    const detail::CacheLock::Exclusive exclusive(lock);
+    written = true;
+  });
+  auto other = std::async(std::launch::async, [&] {
+    for (int i = 0; i < 50; ++i) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      const detail::CacheLock::Shared shared(lock);
+    }
+  });
+  EXPECT_EQ(other.wait_for(std::chrono::seconds(60)), std::future_status::ready);
+  EXPECT_FALSE(written);
+  slow_may_leave.count_down();
+  writer.join();
+  EXPECT_TRUE(written);
+}
 
 TEST_F(ThreadsTest, EveryReadSeesOneState) {
   constexpr int kMembers = 500;
