@@ -23,7 +23,6 @@ SupervisorOptions Validated(SupervisorOptions options) {
     FailInvalid("TLS needs both a certificate and its key");
   if (options.backup_every < std::chrono::seconds(1) || options.backups_kept == 0)
     FailInvalid("backups are at least a second apart, and at least one is kept");
-  // Far enough to mean never, and near enough for the clock's arithmetic.
   for (auto* span : {&options.backup_every, &options.slow_request})
     *span = net::WithinClockRange(std::max<std::chrono::milliseconds>(*span, {}));
   return options;

@@ -13,6 +13,11 @@ namespace ladder::detail {
 
 namespace {
 
+bool FeatureKnowsMember(StoreTxn& txn, const BoardCell& board, std::string_view id) {
+  return std::ranges::any_of(
+      txn.features(), [&](const auto& feature) { return feature->KnowsMember(txn, board, id); });
+}
+
 using Action = IdWork::Action;
 
 void ValidateId(std::string_view space, std::string_view id) {
@@ -100,15 +105,10 @@ class IdJob final : public Job {
            (work_.action == Action::kErase || (SetsBan() && !entries.is_frozen()));
   }
 
-  bool FeatureKnowsMember(StoreTxn& txn, const BoardCell& board) const {
-    return std::ranges::any_of(txn.features(), [&](const auto& feature) {
-      return feature->KnowsMember(txn, board, work_.id);
-    });
-  }
-
   bool Concerns(StoreTxn& txn, const BoardCell& board) const {
     Mutator entries(txn, board);
-    if (IsMemberWork(board, entries) && (entries.Has(work_.id) || FeatureKnowsMember(txn, board)))
+    if (IsMemberWork(board, entries) &&
+        (entries.Has(work_.id) || FeatureKnowsMember(txn, board, work_.id)))
       return true;
     return std::ranges::any_of(txn.features(), [&](const auto& feature) {
       return feature->HoldsRecordsOf(txn, board, work_);
@@ -152,7 +152,7 @@ class IdJob final : public Job {
     if (SetsBan()) return entries.SetHidden(work_.id, work_.action == Action::kHide);
     MemberSlot slot(board.options.ties, work_.id);
     entries.Locate(slot);
-    const bool known = slot.value || FeatureKnowsMember(txn, board);
+    const bool known = slot.value || FeatureKnowsMember(txn, board, work_.id);
     if (slot.visible() && entries.is_frozen()) {
       if (Anonymize(txn, board, slot)) txn.features().Get<Moderation>().NoteUnsettledRows();
     } else if (known) {
@@ -198,10 +198,8 @@ MemberReport DescribeId(StoreTxn& txn, std::string_view space, std::string_view 
                                 entries.MetadataOf(slot), entries.RankAt(slot.visible())});
     }
     for (const auto& feature : txn.features()) feature->DescribeId(txn, *board, space, id, report);
-    const bool is_remembered = board->options.id_space == space &&
-                               std::ranges::any_of(txn.features(), [&](const auto& feature) {
-                                 return feature->KnowsMember(txn, *board, id);
-                               });
+    const bool is_remembered =
+        board->options.id_space == space && FeatureKnowsMember(txn, *board, id);
     if (is_remembered && board->options.votes == Votes::kNone) report.remembered_by.push_back(name);
   }
   for (const auto& feature : txn.features()) feature->DescribeIdInStore(txn, space, id, report);
