@@ -113,14 +113,14 @@ class Planner {
     Add(Pattern::kWide, plan_.members, kLadder, {"restart_killed", "restart_clean"});
     for (const std::string_view contender : {kLadderTight, kReleaseTight}) {
       Add(Pattern::kWide, plan_.large_members, contender,
-          {"load", "churn", "batch", "settle", "page_in", "score", "rank", "find", "page", "screen",
-           "hot_beside_cold", "skewed_batch", "skewed_rank", "skewed_find", "restart_killed",
-           "restart_clean"});
+          {"load", "churn", "batch", "settle", "page_in", "fill", "score", "rank", "find", "page",
+           "screen", "hot_beside_cold", "skewed_batch", "skewed_rank", "skewed_find",
+           "restart_killed", "restart_clean"});
     }
     Add(Pattern::kWide, plan_.large_members, kLadderTight, {"verify", "export"});
     Add(Pattern::kUniform, plan_.large_members, kLadderTight,
-        {"load", "churn", "batch", "settle", "page_in", "score", "rank", "find", "page", "screen",
-         "hot_beside_cold"});
+        {"load", "churn", "batch", "settle", "page_in", "fill", "score", "rank", "find", "page",
+         "screen", "hot_beside_cold"});
   }
 
   void AddAudit() {

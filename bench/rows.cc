@@ -224,6 +224,19 @@ Figures ReadRow(Rig& rig) {
       .ToFigures(PerCall);
 }
 
+// A cache with room takes in all that it reads, which is slower than its steady state.
+Figures FillRow(Rig& rig) {
+  const Call read = Reader(rig, ReadPlace, Usual(rig), Sharing::kAlone);
+  const auto evictions = [&] { return rig.contender->Counters().at("evictions"); };
+  const double before = evictions();
+  return TimeOnce(Usual(rig).members(), [&] {
+    constexpr int kMostRounds = 20;
+    for (int round = 0; round < kMostRounds && evictions() == before; ++round) {
+      Repeat({rig.job.row_seconds}, read);
+    }
+  });
+}
+
 // Several threads.
 
 Figures TwoReadersRow(Rig& rig) {
@@ -332,6 +345,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"paced", PacedRow},
     {"settle", SettleRow},
     {"page_in", PageInRow},
+    {"fill", FillRow},
     {"score", ReadRow<ReadScore>},
     {"rank", ReadRow<ReadRank>},
     {"rank_batch", ReadRow<ReadManyRanks, Usual, kBatchSize>},

@@ -71,17 +71,6 @@ std::vector<std::string> FileEdges(const RocksHandles& rocks, Family family) {
   return edges;
 }
 
-// A block that enters RocksDB's cache pushes another out, at a cost, and one of members or pages is
-// seldom read again. So few of their lookups fill it. Indexes and filters still get in, since many
-// lookups share each.
-rocksdb::ReadOptions LookupOptions(Family family, std::string_view key) {
-  constexpr std::size_t kKeysForOneFill = 16;
-  rocksdb::ReadOptions options;
-  options.fill_cache =
-      family == Family::kRecords || std::hash<std::string_view>()(key) % kKeysForOneFill == 0;
-  return options;
-}
-
 // A flush can return just before RocksDB lets go of its memtable. Until it has, an ingest that
 // overlaps that memtable is refused, and changes nothing.
 rocksdb::Status IngestAfterFlush(rocksdb::DB& db,
@@ -163,8 +152,7 @@ void Database::RequireWritable() const {
 
 std::optional<std::string> Database::Get(Family family, std::string_view key, const View* view) {
   const Use use(*this);
-  rocksdb::ReadOptions options =
-      view == nullptr ? LookupOptions(family, key) : rocksdb::ReadOptions();
+  rocksdb::ReadOptions options;
   if (view != nullptr) options.snapshot = view->snapshot();
   if (family == Family::kMembers) ++rocks_->lookups;
   std::string value;
@@ -182,8 +170,8 @@ std::vector<std::optional<std::string>> Database::GetAll(Family family,
   const std::vector<rocksdb::Slice> slices(keys.begin(), keys.end());
   std::vector<rocksdb::PinnableSlice> pinned(keys.size());
   std::vector<rocksdb::Status> statuses(keys.size());
-  rocks_->db->MultiGet(LookupOptions(family, keys[0]), (*rocks_)[family], keys.size(),
-                       slices.data(), pinned.data(), statuses.data(), /*sorted_input=*/false);
+  rocks_->db->MultiGet({}, (*rocks_)[family], keys.size(), slices.data(), pinned.data(),
+                       statuses.data(), /*sorted_input=*/false);
   std::vector<std::optional<std::string>> values(keys.size());
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (statuses[i].IsNotFound()) continue;

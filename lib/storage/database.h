@@ -120,7 +120,7 @@ class Database {
   void RequireWritable() const;
 
   std::optional<std::string> Get(Family family, std::string_view key, const View* view = nullptr);
-  // The same for one or more keys of the latest state.
+  // The same for many keys of the latest state.
   std::vector<std::optional<std::string>> GetAll(Family family, std::span<const std::string> keys);
 
   // Makes every write to RocksDB durable. It starts a new log without syncing the last, so a write
