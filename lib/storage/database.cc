@@ -73,11 +73,12 @@ std::vector<std::string> FileEdges(const RocksHandles& rocks, Family family) {
 
 // A flush can return just before RocksDB lets go of its memtable. Until it has, an ingest that
 // overlaps that memtable is refused, and changes nothing.
-rocksdb::Status IngestAfterFlush(rocksdb::DB& db,
+rocksdb::Status IngestAfterFlush(RocksHandles& rocks,
                                  const std::vector<rocksdb::IngestExternalFileArg>& arguments) {
   constexpr std::chrono::seconds kLongestPause{8};
   for (std::chrono::milliseconds pause{1};; pause *= 2) {
-    rocksdb::Status status = db.IngestExternalFiles(arguments);
+    rocksdb::Status status =
+        rocks.ingest_gate->Pass([&] { return rocks.db->IngestExternalFiles(arguments); });
     const bool too_early =
         status.IsInvalidArgument() && status.ToString().find("requires flush") != std::string::npos;
     if (!too_early || pause > kLongestPause) return status;
@@ -267,7 +268,7 @@ void Database::Ingest(std::span<TableWriter* const> tables) {
   Mutate([&](RocksHandles& rocks) {
     const MutexLock lock(data_mutex_);
     FlushDataFamilies(rocks);
-    CheckRocks(IngestAfterFlush(*rocks.db, arguments), "add sorted files to the store");
+    CheckRocks(IngestAfterFlush(rocks, arguments), "add sorted files to the store");
     rocks.FitCache();
   });
 }

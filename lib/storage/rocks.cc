@@ -190,6 +190,7 @@ RocksHandles::RocksHandles(const std::string& path, const DatabaseOptions& setti
   env = NewGuardedEnv(options.env, failure, wal_failure);
   options.env = env.get();
   options.listeners.push_back(std::make_shared<WalListener>(new_wal));
+  options.listeners.push_back(ingest_gate);
   for (std::size_t i = 0; i < kFamilyNames.size(); ++i) {
     descriptors.emplace_back(kFamilyNames[i],
                              FamilyOptions(static_cast<Family>(i), settings, cache));

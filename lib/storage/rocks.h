@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "storage/database.h"
+#include "storage/ingest_gate.h"
 
 namespace ladder::detail {
 
@@ -34,6 +35,7 @@ struct RocksHandles {
   std::unique_ptr<rocksdb::Env> env;
   const std::size_t most_cached_bytes;
   const std::shared_ptr<rocksdb::Cache> cache;
+  const std::shared_ptr<IngestGate> ingest_gate = std::make_shared<IngestGate>();
   rocksdb::DBOptions options;
   std::vector<rocksdb::ColumnFamilyDescriptor> descriptors;
   std::unique_ptr<rocksdb::DB> db;

@@ -16,3 +16,6 @@ target_compile_options(ladder-crash-tests PRIVATE -O1)
 add_dependencies(ladder-crash-tests ladder-crash-victim)
 target_compile_definitions(ladder-crash-tests
   PRIVATE LADDER_CRASH_VICTIM="$<TARGET_FILE:ladder-crash-victim>")
+
+ladder_add_test(ladder-late-thread-tests SOURCES late_thread_test.cc
+  LIBRARIES ladder_test_support RocksDB::rocksdb-shared)
