@@ -62,6 +62,7 @@ void Checkpointer::Note(const CacheContents& all, const JournalBatch& record,
                         std::string_view encoded) {
   active_.Append(record, encoded);
   dirty_bytes_ += encoded.size();
+  changes_.fetch_add(record.entries.size(), std::memory_order_relaxed);
   if (active_.has_garbage()) has_garbage_ = true;
   const double fill = std::max(Ratio(active_.weight(), tuning_.checkpoint_bytes),
                                Ratio(all.forest.nodes().dirty_bytes(), tuning_.dirty_node_bytes));

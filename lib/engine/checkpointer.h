@@ -49,6 +49,8 @@ class Checkpointer {
 
   void Stop() { worker_.Stop(); }
 
+  // How many entries have changed since the last call.
+  uint64_t TakeChangeCount() { return changes_.exchange(0); }
   void AddMetrics(Metrics& metrics) const;
 
  private:
@@ -93,6 +95,7 @@ class Checkpointer {
 
   std::atomic<uint64_t> landed_commit_;
   std::atomic<uint64_t> dirty_bytes_ = 0;
+  std::atomic<uint64_t> changes_ = 0;
   std::atomic<uint64_t> checkpoints_ = 0;
   std::atomic<uint64_t> total_microseconds_ = 0;
   std::atomic<uint64_t> stalls_ = 0;

@@ -32,7 +32,7 @@ Engine::Engine(const std::filesystem::path& folder, const Tuning& tuning, LogFun
     if (std::exchange(converts, false)) converter_.Post([this] { ConvertInBackground(); }, 1);
     Sync();
     checkpointer_.StartIfGarbage();
-    database_.PaceCompaction();
+    database_.PaceCompaction(checkpointer_.TakeChangeCount());
   });
 }
 

@@ -301,10 +301,13 @@ double Database::CompactionLag() {
   return std::clamp(excess / kLazyLevel0Files, 0.0, 1.0);
 }
 
-void Database::PaceCompaction() {
+void Database::PaceCompaction(uint64_t changes) {
   constexpr uint64_t kManyLookups = 500;
+  // Eager compaction costs each change about as much as it saves this many lookups.
+  constexpr uint64_t kLookupsWorthAChange = 8;
   constexpr int kSecondsToCalmDown = 10;
-  const bool busy = Use(*this).rocks().lookups.exchange(0) >= kManyLookups;
+  const bool busy =
+      Use(*this).rocks().lookups.exchange(0) >= kManyLookups + kLookupsWorthAChange * changes;
   calm_seconds_ = busy ? 0 : std::min(calm_seconds_ + 1, kSecondsToCalmDown);
   const bool eager = busy || (eager_ && calm_seconds_ < kSecondsToCalmDown);
   // RocksDB writes its options to a file at each change, so that waits until it matters.

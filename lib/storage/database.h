@@ -145,9 +145,10 @@ class Database {
   // How far compaction is behind, from 0 (not at all) to 1 (no room for another image).
   double CompactionLag();
   void AwaitCompaction();
-  // Makes compaction eager while much is read from the disk, and lazy otherwise. Call it about once
-  // a second, from one thread.
-  void PaceCompaction();
+  // Makes compaction eager while far more is read from the disk than is changed, and lazy
+  // otherwise. Call it about once a second, from one thread, with the entries changed since the
+  // last call.
+  void PaceCompaction(uint64_t changes);
 
   // For keys that nothing will read or write again. Neither is atomic. The second returns the disk
   // space before it returns, which takes a compaction.

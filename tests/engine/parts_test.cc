@@ -90,29 +90,37 @@ TEST(ExternalSorterTest, IsStableThroughSpillsAndLongSharedPrefixes) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
 }
 
-TEST(DatabaseTest, CompactionWaitsForManyFilesUnlessTheDiskIsRead) {
+TEST(DatabaseTest, CompactionWaitsForManyFilesUnlessTheDiskIsMostlyRead) {
   const ScratchFolder scratch;
   detail::Database database(scratch.path(), {.largest_batched_image = 0});
   const auto add_files = [&](int files) {
     detail::Image image;
     image[detail::Family::kMembers].Add("member", "place");
     for (int i = 0; i < files; ++i) database.WriteImage(image);
-    database.PaceCompaction();
+    database.PaceCompaction(0);
   };
   add_files(20);
   const int gathered = database.Level0Files();
   EXPECT_GE(gathered, 10);
 
-  for (int i = 0; i < 1000; ++i)
-    EXPECT_EQ(database.Get(detail::Family::kMembers, "member"), "place");
-  database.PaceCompaction();
+  const auto look_up_beside = [&](uint64_t changes) {
+    for (int i = 0; i < 1000; ++i) {
+      EXPECT_EQ(database.Get(detail::Family::kMembers, "member"), "place");
+    }
+    database.PaceCompaction(changes);
+  };
+  look_up_beside(1000);
+  add_files(1);
+  EXPECT_EQ(database.Level0Files(), gathered + 1);
+
+  look_up_beside(10);
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
   while (database.Level0Files() > 1 && std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   EXPECT_EQ(database.Level0Files(), 1);  // The records have one, which holds the mark.
 
-  for (int second = 0; second < 10; ++second) database.PaceCompaction();
+  for (int second = 0; second < 10; ++second) database.PaceCompaction(0);
   add_files(5);
   add_files(gathered - 5);
   EXPECT_EQ(database.Level0Files(), gathered);
