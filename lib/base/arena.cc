@@ -1,4 +1,5 @@
 #include "base/arena.h"
+#include "base/system_allocator.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -20,7 +21,6 @@ constexpr std::size_t kTagBytes = sizeof(uint64_t);
 constexpr std::size_t kSmallestBlock = 4 * kTagBytes;
 constexpr std::size_t kSmallestMapping = 64 << 10;
 constexpr std::size_t kLargestMapping = 32 << 20;
-constexpr std::size_t kHugePageBytes = 2 << 20;
 constexpr int kClassBits = 4;
 
 std::size_t RoundUp(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }

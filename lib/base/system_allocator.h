@@ -9,6 +9,8 @@
 
 namespace ladder::detail {
 
+inline constexpr std::size_t kHugePageBytes = 2 << 20;
+
 // Large blocks come from the system and go back to it.
 template <typename T>
 struct SystemAllocator {
@@ -17,9 +19,13 @@ struct SystemAllocator {
 
   T* allocate(std::size_t count) {
     if (count < kLarge) return std::allocator<T>().allocate(count);
-    void* bytes = mmap(nullptr, count * sizeof(T), PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    const std::size_t size = count * sizeof(T);
+    // Huge pages make a jump into the block cheaper, and need few faults to fill.
+    const bool huge = size >= kHugePageBytes;
+    void* bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | (huge ? 0 : MAP_POPULATE), -1, 0);
     if (bytes == MAP_FAILED) throw std::bad_alloc();
+    if (huge) madvise(bytes, size, MADV_HUGEPAGE);
     return static_cast<T*>(bytes);
   }
   void deallocate(T* block, std::size_t count) {

@@ -11,7 +11,6 @@ namespace ladder::detail {
 namespace {
 
 constexpr std::size_t kSmallestChunk = 4 << 10;
-constexpr std::size_t kLargestChunk = 1 << 20;
 constexpr std::size_t kPrefixBytes = 2 * kWordBytes;
 
 }  // namespace
@@ -21,8 +20,8 @@ void SortBuffer::Add(std::string_view key, std::optional<std::string_view> value
   const std::string_view stored = value.value_or(std::string_view());
   const std::size_t needed = 2 * kMaxVarintBytes + key.size() + stored.size();
   if (last_chunk_used_ + needed > last_chunk_size_) {
-    const std::size_t size =
-        std::max(needed, std::clamp(chunk_bytes_ / 8, kSmallestChunk, kLargestChunk));
+    const std::size_t usual = chunk_bytes_ < 2 * kHugePageBytes ? chunk_bytes_ / 8 : kHugePageBytes;
+    const std::size_t size = std::max({needed, usual, kSmallestChunk});
     chunks_.push_back(Chunk(SystemAllocator<char>().allocate(size), {size}));
     chunk_bytes_ += size;
     last_chunk_size_ = size;

@@ -37,6 +37,8 @@ void PrefetchSegments(const Route& route) {
     Prefetch(counts.data(), counts.size_bytes());
     if (segment.leaf() != nullptr) segment.leaf()->PrefetchKeys(segment.count());
   }
+  const bool all_cached = route.tree->indexed_entries == route.tree->size();
+  if (route.from && !all_cached) Prefetch(&route.from.label().departures);
 }
 
 }  // namespace
