@@ -101,8 +101,8 @@ class Planner {
   void AddTargets() {
     for (const std::string_view contender : {kLadder, {"pbds"}, {"pbds-huge"}, {plan_.server}}) {
       Add(Pattern::kWide, plan_.members, contender,
-          {"load", "churn", "batch", "update", "rank", "rank_batch", "find", "page", "skewed_batch",
-           "skewed_find", "restart_killed", "restart_clean"});
+          {"load", "churn", "batch", "update", "settle", "rank", "rank_batch", "find", "page",
+           "skewed_batch", "skewed_find", "restart_killed", "restart_clean"});
     }
     Add(Pattern::kWide, plan_.members, kLadder,
         {"warm", "paced", "fresh_page", "find_2_threads", "find_beside_writer", "sync",

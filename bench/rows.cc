@@ -224,17 +224,21 @@ Figures ReadRow(Rig& rig) {
       .ToFigures(PerCall);
 }
 
-// A cache with room takes in all that it reads, which is slower than its steady state.
+// A cache with room takes in all that it reads, which is slower than its steady state. These reads
+// also make compaction eager, so it waits for that.
 Figures FillRow(Rig& rig) {
   const Call read = Reader(rig, ReadPlace, Usual(rig), Sharing::kAlone);
   const auto evictions = [&] { return rig.contender->Counters().at("evictions"); };
   const double before = evictions();
-  return TimeOnce(Usual(rig).members(), [&] {
+  Figures figures = TimeOnce(Usual(rig).members(), [&] {
     constexpr int kMostRounds = 20;
     for (int round = 0; round < kMostRounds && evictions() == before; ++round) {
       Repeat({rig.job.row_seconds}, read);
     }
+    AwaitQuiet();
   });
+  if (evictions() == before) figures["cache_not_full"] = 1;
+  return figures;
 }
 
 // Several threads.
