@@ -1,6 +1,5 @@
 #include "engine/cache_lock.h"
 
-#include <bit>
 #include <chrono>
 #include <thread>
 
@@ -23,24 +22,29 @@ void CacheLock::CloseOnly(uint32_t slots) {
   closed_.notify_all();
 }
 
+// The first slot whose readers do not leave within the time of a usual read, or null.
+const CacheLock::Slot* CacheLock::FindSlowSlot() const {
+  constexpr int kSpinsOfAUsualRead = 200;
+  for (const Slot& slot : slots_) {
+    if (!SpinUntil([&slot] { return slot.is_empty(); }, kSpinsOfAUsualRead)) return &slot;
+  }
+  return nullptr;
+}
+
 // A reader that is slow to leave has lost its core, or is reading a great many rows. The others go
 // on meanwhile, but only for the first few such, or a writer would wait for every long read in
 // turn.
 CacheLock::Exclusive::Exclusive(CacheLock& lock) : lock_(lock), one_writer_(lock.writers_) {
-  constexpr int kSpinsOfAUsualRead = 200;
-  constexpr int kMostSlowSlots = 2;
-  uint32_t slow = 0;
-  lock.closed_.store(UINT32_MAX);
-  for (std::size_t i = 0; i < kSlots;) {
-    const Slot& slot = lock.slots_[i++];
-    const auto is_empty = [&slot] { return slot.readers.load() == 0; };
-    if (SpinUntil(is_empty, kSpinsOfAUsualRead)) continue;
-    const bool reopens = std::popcount(slow) < kMostSlowSlots && (slow & lock.BitOf(slot)) == 0;
-    if (reopens) lock.CloseOnly(slow |= lock.BitOf(slot));
-    while (!SpinUntil(is_empty)) std::this_thread::sleep_for(std::chrono::microseconds(20));
-    if (!reopens) continue;
+  constexpr int kMostReopenings = 2;
+  uint32_t slow_slots = 0;
+  for (int round = 0;; ++round) {
     lock.closed_.store(UINT32_MAX);
-    i = 0;
+    const Slot* slow = lock.FindSlowSlot();
+    if (slow == nullptr) return;
+    if (round < kMostReopenings) lock.CloseOnly(slow_slots |= lock.BitOf(*slow));
+    while (!SpinUntil([slow] { return slow->is_empty(); })) {
+      std::this_thread::sleep_for(std::chrono::microseconds(20));
+    }
   }
 }
 

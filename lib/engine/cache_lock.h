@@ -27,12 +27,14 @@ bool SpinUntil(Condition holds, int spins = 2000) {
 }
 
 // Each thread announces itself on a cache line of its own, so readers scale where those of a
-// std::shared_mutex would fight over one counter. A waiting writer keeps new readers out. Not
-// recursive.
+// std::shared_mutex would fight over one counter. A waiting writer keeps new readers out, except
+// while it waits for a slow one. Not recursive.
 class CacheLock {
   struct alignas(128) Slot {
     std::atomic<uint32_t> readers = 0;
     std::atomic<uint64_t> tally = 0;
+
+    bool is_empty() const { return readers.load() == 0; }
   };
 
  public:
@@ -80,6 +82,7 @@ class CacheLock {
     return slot;
   }
   uint32_t BitOf(const Slot& slot) const { return uint32_t{1} << (&slot - slots_.data()); }
+  const Slot* FindSlowSlot() const;
   void WaitToRead(Slot& slot);
   void CloseOnly(uint32_t slots);
 

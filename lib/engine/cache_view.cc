@@ -273,15 +273,13 @@ void CacheView::PlanSplits(std::span<const Route> routes) {
 
 // A merge works without them. But until a checkpoint, the disk keeps every entry that has left the
 // merged range, and each read of it would go through them all, more of them after every merge.
+// This foresees Forest::Rebalance. Where the two differ, only speed is lost.
 void CacheView::PlanMerges(std::span<const Route> routes) {
   const TreeShape& shape = contents_.forest.shape();
-  const auto may_shrink = [&](Branch segment) {
-    return segment.count() < shape.min_entries() + routes.size();
-  };
   std::vector<Branch> shrinking;
   for (const Route& route : routes) {
-    if (route.from && route.from != route.to && may_shrink(route.from) &&
-        route.from.node->size() > 1) {
+    if (route.from && route.from != route.to && route.from.node->size() > 1 &&
+        route.from.count() < shape.min_entries() + routes.size()) {
       shrinking.push_back(route.from);
     }
   }

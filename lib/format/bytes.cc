@@ -1,6 +1,5 @@
 #include "format/bytes.h"
 
-#include <bit>
 #include <boost/algorithm/hex.hpp>
 #include <iterator>
 
@@ -9,7 +8,7 @@
 namespace ladder::detail {
 
 void PutOrdered(std::string& out, uint64_t number) {
-  const int count = (static_cast<int>(std::bit_width(number)) + 7) / 8;
+  const int count = static_cast<int>(SignificantBytes(number));
   PutByte(out, count);
   for (int i = count - 1; i >= 0; --i) PutByte(out, number >> (8 * i));
 }

@@ -84,6 +84,8 @@ inline uint64_t LoadVarint(const char*& at) {
   }
 }
 
+// Without its leading zero bytes.
+inline std::size_t SignificantBytes(uint64_t number) { return (std::bit_width(number) + 7) / 8; }
 inline std::size_t VarintBytes(uint64_t number) { return (std::bit_width(number | 1) + 6) / 7; }
 
 // Gives the end of the copy. For the length of most ids, it is quicker than a call of memcpy.

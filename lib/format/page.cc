@@ -4,7 +4,6 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 
 #include "base/error.h"
@@ -38,7 +37,7 @@ void PutNumbers(std::string& out, std::span<const Entry> rows, NumberOf number_o
     least = std::min(least, number_of(row));
     greatest = std::max(greatest, number_of(row));
   }
-  const std::size_t width = (std::bit_width(greatest - least) + 7) / 8;
+  const std::size_t width = SignificantBytes(greatest - least);
   PutVarint(out, least);
   PutByte(out, width);
   if (width == 0) return;

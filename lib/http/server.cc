@@ -4,6 +4,7 @@
 #include "http/routes.h"
 #include "ladder/http.h"
 #include "net/listener.h"
+#include "net/time_span.h"
 #include "service/guarded.h"
 
 namespace ladder::http {

@@ -2,8 +2,6 @@
 // a rebuild, and so it holds up only the client that made it.
 #pragma once
 
-#include <algorithm>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -20,11 +18,6 @@ Result<bool> IsLoopback(const std::string& address);
 // A store that cannot open a file stops taking writes, so clients get only a share of the
 // process's limit on open files.
 std::size_t WithinFileLimit(std::size_t connections, std::size_t one_in);
-
-// Far enough to mean never, and near enough for the clock's arithmetic.
-inline std::chrono::milliseconds WithinClockRange(std::chrono::milliseconds span) {
-  return std::min<std::chrono::milliseconds>(span, std::chrono::years(10));
-}
 
 class Listener {
  public:

@@ -2,6 +2,7 @@
 
 #include "ladder/resp.h"
 #include "net/listener.h"
+#include "net/time_span.h"
 #include "resp/command.h"
 #include "resp/connection.h"
 #include "service/errors.h"

@@ -44,7 +44,8 @@ std::size_t HeaderRun::LowerBound(std::string_view key) const {
 
 std::size_t HeaderRun::memory_bytes() const {
   constexpr std::size_t kOverheadBytes = 256;
-  return kOverheadBytes + bytes_.capacity() + starts_.capacity() * sizeof(uint32_t);
+  return kOverheadBytes + Key(size() - 1).size() + bytes_.capacity() +
+         starts_.capacity() * sizeof(uint32_t);
 }
 
 HeaderCache::Update::Update(HeaderCache& cache) : cache_(cache) {
@@ -74,8 +75,8 @@ void HeaderCache::Update::Replace(TreeId tree, const HeaderRun& run) {
 void HeaderCache::Update::Forget(TreeId tree) {
   const KeyRange keys = PageKeysOf(PagePart::kHeader, tree);
   const MutexLock lock(cache_.mutex_);
-  for (auto run = cache_.runs_.lower_bound(RunKey(keys.begin));
-       run != cache_.runs_.end() && run->first.all < keys.end;) {
+  for (auto run = cache_.runs_.lower_bound(keys.begin);
+       run != cache_.runs_.end() && run->first < keys.end;) {
     run = cache_.Erase(run);
   }
 }
@@ -87,8 +88,8 @@ HeaderCache::Run HeaderCache::Find(TreeId tree, const std::string& key, std::str
   {
     const MutexLock lock(mutex_);
     version = version_;
-    const auto found = runs_.lower_bound(RunKey(key));
-    if (found != runs_.end() && found->first.all < keys.end) next = found->second;
+    const auto found = runs_.lower_bound(key);
+    if (found != runs_.end() && found->first < keys.end) next = found->second;
   }
   if (next) {
     std::string before = KeyBefore(tree, *next);
@@ -144,9 +145,8 @@ bool HeaderCache::EraseOverlapping(TreeId tree, const HeaderRun& run) {
   const std::string_view last = run.Key(run.size() - 1);
   const std::string tree_end = PageKeysOf(PagePart::kHeader, tree).end;
   bool any = false;
-  for (auto other = runs_.upper_bound(RunKey(KeyBefore(tree, run)));
-       other != runs_.end() && other->first.all < tree_end &&
-       KeyBefore(tree, *other->second) < last;
+  for (auto other = runs_.upper_bound(KeyBefore(tree, run));
+       other != runs_.end() && other->first < tree_end && KeyBefore(tree, *other->second) < last;
        any = true) {
     other = Erase(other);
   }
@@ -160,9 +160,9 @@ void HeaderCache::Insert(const Run& run) {
   runs_.emplace(run->Key(run->size() - 1), run);
   bytes_ += run->memory_bytes();
   while (bytes_ > most_bytes_) {
-    auto victim = runs_.upper_bound(RunKey(evicted_last_));
+    auto victim = runs_.upper_bound(evicted_last_);
     if (victim == runs_.end()) victim = runs_.begin();
-    evicted_last_ = victim->first.all;
+    evicted_last_ = victim->first;
     Erase(victim);
   }
 }

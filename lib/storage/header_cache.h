@@ -82,16 +82,7 @@ class HeaderCache {
   const std::atomic<std::size_t>& bytes() const { return bytes_; }
 
  private:
-  // A key whose start is held in the map's node, so that a search seldom leaves the nodes.
-  struct RunKey {
-    explicit RunKey(std::string_view key)
-        : start{PaddedWord(key), PaddedWord(key, kWordBytes)}, all(key) {}
-    friend auto operator<=>(const RunKey&, const RunKey&) = default;
-
-    std::pair<uint64_t, uint64_t> start;
-    std::string_view all;
-  };
-  using Runs = std::map<RunKey, Run>;  // By the key of the last header, which is in the run.
+  using Runs = std::map<std::string, Run, std::less<>>;  // By the key of the last header.
 
   Run Keep(const HeaderRun& run) {
     return std::allocate_shared<HeaderRun>(std::pmr::polymorphic_allocator<>(&memory_), run,

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "net/listener.h"
+#include "net/time_span.h"
 #include "service/guarded.h"
 #include "service/text.h"
 #include "service/text_file.h"

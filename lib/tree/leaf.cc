@@ -41,7 +41,7 @@ Leaf::Plan::Plan(TreeId tree, std::span<const LeafEntry> entries)
   // The scores lie in the middle of what the offsets can reach.
   const uint64_t least = entries.front().value.score[0];
   const uint64_t spread = entries.back().value.score[0] - least;
-  score_width = static_cast<uint8_t>(std::clamp<uint64_t>((std::bit_width(spread) + 7) / 8, 1, 8));
+  score_width = static_cast<uint8_t>(SignificantBytes(spread | 1));
   const uint64_t greatest_offset = (uint64_t{2} << (8 * score_width - 1)) - 1;
   score_base = least - std::min(least, (greatest_offset - spread) / 2);
 }

@@ -214,36 +214,34 @@ std::pmr::vector<LeafEntry> LeafCache::Complete(
     if (std::is_neq(order)) all.push_back({entry});
   }
   all.insert(all.end(), cached, here.end());
-  const Departures departures = segment.label().departures;
-  DropStale(segment, all, was_removed,
-            [&](const Entry& row) { return departures.MayHold(row.value); });
-  DropStale(segment, all, was_removed, [](const Entry& /*row*/) { return true; });
+  // Every current entry is among them, so if the count is right, none is stale.
+  if (all.size() > segment.count()) DropStale(segment, all, was_removed);
   if (all.size() == segment.count()) return all;
   Fail(Code::kDamaged, "a segment holds " + std::to_string(all.size()) +
                            " entries and is counted as " + std::to_string(segment.count()));
 }
 
-template <typename IsSuspect>
 void LeafCache::DropStale(Branch segment, std::pmr::vector<LeafEntry>& entries,
-                          const std::function<bool(std::string_view id)>& was_removed,
-                          IsSuspect is_suspect) const {
+                          const std::function<bool(std::string_view id)>& was_removed) const {
   const TreeId tree = segment.node->tree->id;
-  std::size_t excess = entries.size() - std::min<std::size_t>(entries.size(), segment.count());
-  // Every current entry is among them, so if the count is right, none is stale.
-  if (excess == 0) return;
+  const Departures departures = segment.label().departures;
+  std::size_t excess = entries.size() - segment.count();
   std::array<std::pair<LeafEntry*, uint64_t>, 32> suspects;
-  for (auto next = entries.begin(); next != entries.end() && excess > 0;) {
-    std::size_t count = 0;
-    for (; next != entries.end() && count < suspects.size(); ++next) {
-      if (IsIndexed(*next) || !is_suspect(*next)) continue;
-      suspects[count] = {&*next, Hash(tree, next->id)};
-      index_.PrefetchHome(suspects[count++].second);
-    }
-    for (std::size_t i = 0; i < count && excess > 0; ++i) {
-      const auto [entry, hash] = suspects[i];
-      if (!Find(tree, entry->id, hash) && !(was_removed && was_removed(entry->id))) continue;
-      entry->value.flags = kRemovedRow;
-      --excess;
+  // The hint usually names them all.
+  for (const bool hinted : {true, false}) {
+    for (auto next = entries.begin(); next != entries.end() && excess > 0;) {
+      std::size_t count = 0;
+      for (; next != entries.end() && count < suspects.size(); ++next) {
+        if (IsIndexed(*next) || departures.MayHold(next->value) != hinted) continue;
+        suspects[count] = {&*next, Hash(tree, next->id)};
+        index_.PrefetchHome(suspects[count++].second);
+      }
+      for (std::size_t i = 0; i < count && excess > 0; ++i) {
+        const auto [entry, hash] = suspects[i];
+        if (!Find(tree, entry->id, hash) && !(was_removed && was_removed(entry->id))) continue;
+        entry->value.flags = kRemovedRow;
+        --excess;
+      }
     }
   }
   std::erase_if(entries, IsRemoved);

@@ -85,11 +85,9 @@ class LeafCache {
   void Release(Branch segment);
   uint32_t Erase(Branch segment, const Entry& entry, uint64_t hash);
   void Insert(Branch segment, const LeafEntry& entry);
-  // Drops suspects that are stale, until the segment's count is reached.
-  template <typename IsSuspect>
+  // For more entries than the segment's count. Drops stale ones until that is reached.
   void DropStale(Branch segment, std::pmr::vector<LeafEntry>& entries,
-                 const std::function<bool(std::string_view id)>& was_removed,
-                 IsSuspect is_suspect) const;
+                 const std::function<bool(std::string_view id)>& was_removed) const;
   void Reindex(std::span<const LeafEntry> entries, TreeId tree, uint32_t from, uint32_t to);
   void Evict(Leaf& leaf);
   // Of those for which `wanted` holds, with the index's cache misses started.
