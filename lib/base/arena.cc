@@ -1,5 +1,4 @@
 #include "base/arena.h"
-#include "base/system_allocator.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,6 +12,8 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #endif
+
+#include "base/system_allocator.h"
 
 namespace ladder::detail {
 namespace {

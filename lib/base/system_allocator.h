@@ -5,11 +5,13 @@
 
 #include <cstddef>
 #include <memory>
-#include <new>
 
 namespace ladder::detail {
 
 inline constexpr std::size_t kHugePageBytes = 2 << 20;
+
+// From the system, in huge pages where they fit, which make a jump into the block cheaper.
+void* MapBlock(std::size_t bytes);
 
 // Large blocks come from the system and go back to it.
 template <typename T>
@@ -19,14 +21,7 @@ struct SystemAllocator {
 
   T* allocate(std::size_t count) {
     if (count < kLarge) return std::allocator<T>().allocate(count);
-    const std::size_t size = count * sizeof(T);
-    // Huge pages make a jump into the block cheaper, and need few faults to fill.
-    const bool huge = size >= kHugePageBytes;
-    void* bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | (huge ? 0 : MAP_POPULATE), -1, 0);
-    if (bytes == MAP_FAILED) throw std::bad_alloc();
-    if (huge) madvise(bytes, size, MADV_HUGEPAGE);
-    return static_cast<T*>(bytes);
+    return static_cast<T*>(MapBlock(count * sizeof(T)));
   }
   void deallocate(T* block, std::size_t count) {
     if (count < kLarge) return std::allocator<T>().deallocate(block, count);

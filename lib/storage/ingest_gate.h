@@ -1,8 +1,9 @@
 // Keeps an ingest apart from the moment at which a compaction swaps its files.
 //
-// RocksDB takes a compaction's files in two steps, which another thread's write of the manifest can
-// part. In between, an ingest of RocksDB 7.8 looks for older keys among the files of before, but
-// only at the levels that have files now. So it can miss them, and rank its own keys no newer.
+// A compaction installs a new Version and then a new SuperVersion. If another thread writes the
+// manifest for it, RocksDB's mutex is free in between. An ingest of RocksDB 7.8 then takes its
+// levels from the one and their keys from the other (AssignLevelAndSeqnoForIngestedFile). So it can
+// miss older keys, and rank its own no newer.
 #pragma once
 
 #include <rocksdb/listener.h>
@@ -14,7 +15,7 @@ namespace ladder::detail {
 
 class IngestGate final : public rocksdb::EventListener {
  public:
-  // One at a time. It waits for swaps, but not for the merging that comes before them.
+  // Callers take turns. It waits for swaps, but not for the merging that comes before them.
   template <typename Ingest>
   rocksdb::Status Pass(const Ingest& ingest) {
     {
@@ -30,7 +31,7 @@ class IngestGate final : public rocksdb::EventListener {
     return ingest();
   }
 
-  // A compaction has one subcompaction, or none if it only moves files.
+  // These require that a compaction has one subcompaction, or none if it only moves files.
   void OnCompactionBegin(rocksdb::DB* /*db*/, const rocksdb::CompactionJobInfo& /*job*/) override {
     BeginSwap();
   }
@@ -51,6 +52,7 @@ class IngestGate final : public rocksdb::EventListener {
   }
   void EndSwap() {
     const MutexLock lock(mutex_);
+    LADDER_ASSERT(swaps_ > 0);
     --swaps_;
     changed_.NotifyAll();
   }

@@ -74,6 +74,8 @@ class BlockAllocator : public rocksdb::MemoryAllocator {
 std::shared_ptr<rocksdb::Cache> NewBlockCache(std::size_t bytes) {
   rocksdb::LRUCacheOptions options;
   options.capacity = bytes;
+  // Few shards, because each must hold several whole filters of checkpoints at once.
+  options.num_shard_bits = 3;
   options.memory_allocator = std::make_shared<BlockAllocator>();
   return rocksdb::NewLRUCache(options);
 }

@@ -5,7 +5,6 @@
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/table.h>
 
-#include <rocksdb/filter_policy.h>
 #include <algorithm>
 #include <utility>
 
@@ -54,8 +53,6 @@ void TableWriter::StartFile() {
   if (has_whole_filter_) {
     auto table = *options.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>();
     table.partition_filters = false;
-    // A lookup asks dozens of these, and each false answer costs a read.
-    table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(16));
     options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   }
   file_ = std::make_unique<rocksdb::SstFileWriter>(rocksdb::EnvOptions(options), options,

@@ -108,7 +108,8 @@ TEST(LateCompaction, DoesNotHideOldKeysFromACheckpoint) {
     return done;
   };
   disk->stalled = true;
-  // The second writes the third's change to the manifest along with its own, and goes on.
+  // An ingest first reserves file numbers in the manifest. So the second writes the third's change
+  // along with its own, and goes on.
   std::array steps = {start([&] { database.Compact(Family::kRecords, {}); }), start([&] {
                         database.WriteImage(ImageOf({"a", "b"}, "new"));
                       }),

@@ -1,4 +1,6 @@
 // The parts whose faults the API's tests would find only by luck.
+#include <rocksdb/iostats_context.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstring>
@@ -124,6 +126,23 @@ TEST(DatabaseTest, CompactionWaitsForManyFilesUnlessTheDiskIsMostlyRead) {
   add_files(5);
   add_files(gathered - 5);
   EXPECT_EQ(database.Level0Files(), gathered);
+}
+
+TEST(DatabaseTest, TheFiltersOfCheckpointsStayCached) {
+  const ScratchFolder scratch;
+  detail::Database database(scratch.path(), {.block_cache_bytes = 128 << 20});
+  detail::Image image;
+  for (int i = 100'000; i < 200'000; ++i) {
+    image[detail::Family::kMembers].Add(std::to_string(i), "place");
+  }
+  for (int file = 0; file < 3; ++file) database.WriteImage(image);
+  const auto bytes_to_look_up = [&] {
+    const uint64_t before = rocksdb::get_iostats_context()->bytes_read;
+    EXPECT_EQ(database.Get(detail::Family::kMembers, "150000 is absent"), std::nullopt);
+    return rocksdb::get_iostats_context()->bytes_read - before;
+  };
+  EXPECT_GT(bytes_to_look_up(), 0U);
+  EXPECT_EQ(bytes_to_look_up(), 0U);
 }
 
 TEST(TableWriterTest, AFailureOnTheBuildersThreadReachesTheCaller) {
