@@ -171,7 +171,9 @@ std::vector<std::optional<std::string>> Database::GetAll(Family family,
   const std::vector<rocksdb::Slice> slices(keys.begin(), keys.end());
   std::vector<rocksdb::PinnableSlice> pinned(keys.size());
   std::vector<rocksdb::Status> statuses(keys.size());
-  rocks_->db->MultiGet({}, (*rocks_)[family], keys.size(), slices.data(), pinned.data(),
+  rocksdb::ReadOptions options;
+  if (family == Family::kMembers) options.fill_cache = rocks_->AdmitsBatch();
+  rocks_->db->MultiGet(options, (*rocks_)[family], keys.size(), slices.data(), pinned.data(),
                        statuses.data(), /*sorted_input=*/false);
   std::vector<std::optional<std::string>> values(keys.size());
   for (std::size_t i = 0; i < keys.size(); ++i) {

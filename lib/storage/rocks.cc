@@ -231,6 +231,13 @@ void RocksHandles::FitCache() {
   cache->SetCapacity(std::min(most_cached_bytes, 4 * kMiB + stored / 48));
 }
 
+// Each would evict another, and few are read twice. Some batches still do, for the indexes' sake.
+bool RocksHandles::AdmitsBatch() {
+  constexpr uint64_t kBatchesForOneAdmission = 16;
+  return cache->GetUsage() < cache->GetCapacity() / 16 * 15 ||
+         ++batches_when_full % kBatchesForOneAdmission == 0;
+}
+
 RocksHandles::~RocksHandles() { Close().PermitUncheckedError(); }
 
 rocksdb::Status RocksHandles::Close() {

@@ -42,6 +42,7 @@ struct RocksHandles {
   std::vector<rocksdb::ColumnFamilyHandle*> families;
   std::atomic<bool> new_wal = false;  // Since the last image that went through the log.
   std::atomic<uint64_t> lookups = 0;  // Of members, since compaction was last paced.
+  std::atomic<uint64_t> batches_when_full = 0;
 
   RocksHandles(const std::string& path, const DatabaseOptions& settings, bool create,
                FailureLatch& failure);
@@ -55,6 +56,8 @@ struct RocksHandles {
   void CheckWal() const { Check(wal_failure.cause()); }
   // Call it when files have been added.
   void FitCache();
+  // Whether the blocks that a batch of lookups reads should go into the cache.
+  bool AdmitsBatch();
   rocksdb::Status Close();
   rocksdb::ColumnFamilyHandle* operator[](Family family) const {
     return families[static_cast<std::size_t>(family)];
